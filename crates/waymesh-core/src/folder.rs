@@ -1,0 +1,45 @@
+//! Reading a baked folder.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::{FormatError, Index, Tile, TileEntry};
+
+/// A file of a baked folder that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum LoadError {
+    #[error("{}: {cause}; give a folder that a bake wrote, or bake again", file.display())]
+    Unreadable { file: PathBuf, cause: io::Error },
+    #[error("{}: {cause}", file.display())]
+    Damaged { file: PathBuf, cause: FormatError },
+}
+
+/// Reads the index of a baked folder.
+///
+/// # Errors
+/// The index is missing or damaged.
+pub fn read_index(folder: &Path) -> Result<Index, LoadError> {
+    read(folder.join(Index::FILE_NAME), Index::from_bytes)
+}
+
+/// Reads the tile that `entry` lists; `None` if it has no polygons, and so no file.
+///
+/// # Errors
+/// The file is missing, damaged, or not the one that the index lists.
+pub fn read_tile(folder: &Path, entry: &TileEntry) -> Result<Option<Tile>, LoadError> {
+    let decode = |bytes: &[u8]| {
+        let tile = Tile::from_bytes(bytes)?;
+        let found = TileEntry::new(tile.coord(), entry.input_hash, tile.polygon_count(), bytes);
+        if found == *entry { Ok(tile) } else { Err(FormatError::NotAsListed) }
+    };
+    entry.file_name().map(|name| read(folder.join(name), decode)).transpose()
+}
+
+fn read<T>(file: PathBuf, decode: impl FnOnce(&[u8]) -> Result<T, FormatError>) -> Result<T, LoadError> {
+    match fs::read(&file) {
+        Ok(bytes) => decode(&bytes).map_err(|cause| LoadError::Damaged { file, cause }),
+        Err(cause) => Err(LoadError::Unreadable { file, cause }),
+    }
+}

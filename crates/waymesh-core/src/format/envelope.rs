@@ -1,0 +1,42 @@
+//! What every file starts with, and the only use of bincode.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{FormatError, invalid};
+
+const VERSION: u32 = 1;
+const HEADER_LENGTH: usize = 16;
+
+/// The body of a kind of file.
+pub(super) trait Body: Serialize + DeserializeOwned {
+    const MAGIC: [u8; 4];
+    const KIND: &'static str;
+}
+
+pub(super) fn seal<B: Body>(body: &B) -> Vec<u8> {
+    let mut file = [B::MAGIC, VERSION.to_le_bytes(), [0; 4], [0; 4]].concat();
+    bincode::serde::encode_into_std_write(body, &mut file, bincode::config::standard())
+        .expect("plain data can always be written to memory");
+    let checksum = xxh3_64(&file[HEADER_LENGTH..]);
+    file[8..HEADER_LENGTH].copy_from_slice(&checksum.to_le_bytes());
+    file
+}
+
+/// Decoding from a slice through serde allocates in step with the bytes read, whatever a length claims.
+pub(super) fn open<B: Body>(file: &[u8]) -> Result<B, FormatError> {
+    let rest = file.strip_prefix(&B::MAGIC).ok_or(FormatError::WrongKind { expected: B::KIND })?;
+    let (&version, rest) = rest.split_first_chunk().ok_or(FormatError::Checksum)?;
+    let (&checksum, body) = rest.split_first_chunk().ok_or(FormatError::Checksum)?;
+    let found = u32::from_le_bytes(version);
+    if found != VERSION {
+        return Err(FormatError::Version { found, supported: VERSION });
+    }
+    if u64::from_le_bytes(checksum) != xxh3_64(body) {
+        return Err(FormatError::Checksum);
+    }
+    let (decoded, used) =
+        bincode::serde::borrow_decode_from_slice(body, bincode::config::standard()).map_err(invalid)?;
+    if used == body.len() { Ok(decoded) } else { Err(invalid("bytes follow the end")) }
+}

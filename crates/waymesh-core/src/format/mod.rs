@@ -1,0 +1,27 @@
+//! The `.bin` files, as `docs/format.md` describes them. Their types are apart from the runtime's,
+//! so that the runtime can change while the bytes do not.
+
+mod envelope;
+mod index;
+mod tile;
+
+/// Why bytes are not a tile or an index.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum FormatError {
+    #[error("not a Waymesh {expected} file, or its start is damaged; bake again")]
+    WrongKind { expected: &'static str },
+    #[error("format version {found}, but this Waymesh reads version {supported}; update it, or bake again")]
+    Version { found: u32, supported: u32 },
+    #[error("the file is damaged or cut short (its checksum does not match); bake again")]
+    Checksum,
+    #[error("the file is not the one that the index lists; bake again")]
+    NotAsListed,
+    #[error("the file's contents are invalid: {reason}; bake again")]
+    Invalid { reason: String },
+}
+
+fn invalid(reason: impl ToString) -> FormatError {
+    FormatError::Invalid { reason: reason.to_string() }
+}

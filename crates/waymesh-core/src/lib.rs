@@ -1,0 +1,23 @@
+//! The words that Waymesh's baker and runtime share: agent types, areas, scenes, tiles, and the
+//! files that hold them.
+//!
+//! Everything is Y-up and in the level's own units. "Plan view" is the x-z plane.
+
+mod agent;
+mod area;
+mod folder;
+mod format;
+mod grid;
+mod index;
+mod scene;
+mod tile;
+
+pub use agent::{AgentType, Partition, SettingError};
+pub use area::{Area, AreaError, Areas};
+pub use folder::{LoadError, read_index, read_tile};
+pub use format::FormatError;
+pub use glam::{self, Vec3};
+pub use grid::{TileCoord, TileGrid};
+pub use index::{Index, TileEntry, UpAxis};
+pub use scene::{Scene, SceneError};
+pub use tile::{Across, Corner, Tile, TileBuilder, TileError};

@@ -1,0 +1,49 @@
+//! The one way to make a tile.
+
+use glam::{IVec2, Vec3};
+
+use super::{Corner, Polygon, Tile, TileError};
+use crate::{Area, TileCoord};
+
+/// A tile that has not been checked yet.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct TileBuilder(Tile);
+
+impl TileBuilder {
+    /// A tile whose vertices are given in the surface's own space, and kept exactly.
+    pub fn new(coord: TileCoord) -> Self {
+        Self::on_lattice(coord, IVec2::ZERO, 1.0)
+    }
+
+    /// A tile whose vertices have their x and z in cells of size `unit`, counted from cell `origin`.
+    pub fn on_lattice(coord: TileCoord, origin: IVec2, unit: f32) -> Self {
+        let (vertices, polygons, corners, triangles) = Default::default();
+        Self(Tile { coord, origin, unit, vertices, polygons, corners, triangles })
+    }
+
+    pub fn add_vertex(&mut self, position: Vec3) -> u32 {
+        self.0.vertices.push(position);
+        self.0.vertices.len() as u32 - 1
+    }
+
+    /// See [`Tile::corners`] and [`Tile::height_triangles`].
+    pub fn add_polygon(
+        &mut self,
+        area: Area,
+        corners: impl IntoIterator<Item = Corner>,
+        height_triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) {
+        let tile = &mut self.0;
+        tile.corners.extend(corners);
+        tile.triangles.extend(height_triangles);
+        let (corners_end, triangles_end) = (tile.corners.len() as u32, tile.triangles.len() as u32);
+        tile.polygons.push(Polygon { corners_end, triangles_end, area });
+    }
+
+    /// Checks all that a query relies on.
+    pub fn build(self) -> Result<Tile, TileError> {
+        self.0.check()?;
+        Ok(self.0)
+    }
+}

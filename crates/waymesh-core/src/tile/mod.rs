@@ -1,0 +1,127 @@
+//! A tile: convex polygons, what lies across their edges, and the ground's height on them.
+
+mod builder;
+mod check;
+mod height;
+
+use std::ops::Range;
+
+use glam::{DVec3, IVec2, Vec3};
+
+pub use builder::TileBuilder;
+pub use check::TileError;
+
+use crate::{Area, TileCoord};
+
+/// What lies on the other side of a polygon's edge.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Across {
+    /// Nothing that can be walked to.
+    Wall,
+    /// Whichever seam edges run the other way along the same line at about the same height, in this
+    /// tile or one beside it, each over the stretch that they share. The rest of the edge is a wall.
+    Seam,
+    /// This polygon of the same tile, which has the same two vertices in the other order.
+    Polygon(u32),
+}
+
+/// A polygon's corner, and the edge from it to the next corner.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Corner {
+    pub vertex: u32,
+    pub across: Across,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Polygon {
+    corners_end: u32,
+    triangles_end: u32,
+    area: Area,
+}
+
+/// One square of a navmesh, with all its storeys. It is checked when made and never changes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tile {
+    coord: TileCoord,
+    /// Where the vertices' x and z count from, in `unit`s.
+    pub(crate) origin: IVec2,
+    pub(crate) unit: f32,
+    pub(crate) vertices: Vec<Vec3>,
+    polygons: Vec<Polygon>,
+    corners: Vec<Corner>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Tile {
+    /// The tile's place in its grid.
+    pub fn coord(&self) -> TileCoord {
+        self.coord
+    }
+
+    /// How many polygons the tile has.
+    pub fn polygon_count(&self) -> usize {
+        self.polygons.len()
+    }
+}
+
+/// For sibling crates. These panic on an index that the tile did not give out.
+#[doc(hidden)]
+impl Tile {
+    /// Counts the vertices that only carry heights, too.
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len()
+    }
+
+    /// A vertex in the surface's space. The arithmetic is exact, so tiles agree on shared vertices.
+    #[inline]
+    pub fn vertex(&self, vertex: u32) -> DVec3 {
+        let (local, unit) = (self.vertices[vertex as usize].as_dvec3(), f64::from(self.unit));
+        DVec3::new(
+            (f64::from(self.origin.x) + local.x) * unit,
+            local.y,
+            (f64::from(self.origin.y) + local.z) * unit,
+        )
+    }
+
+    #[inline]
+    pub fn area(&self, polygon: usize) -> Area {
+        self.polygons[polygon].area
+    }
+
+    /// Three or more corners, some perhaps in line. With points as (x, z), the inside is where
+    /// `edge.perp_dot(point - edge_start)` is positive: clockwise seen from above.
+    #[inline]
+    pub fn corners(&self, polygon: usize) -> &[Corner] {
+        &self.corners[self.range(polygon, |polygon| polygon.corners_end)]
+    }
+
+    /// The triangles that give the polygon its heights; none if its corners say it all.
+    #[inline]
+    pub fn height_triangles(&self, polygon: usize) -> &[[u32; 3]] {
+        &self.triangles[self.range(polygon, |polygon| polygon.triangles_end)]
+    }
+
+    /// The polygon's surface, wound as its corners are: its height triangles, or else a fan from
+    /// its first corner. Some may have no area.
+    pub fn surface(&self, polygon: usize) -> impl Iterator<Item = [u32; 3]> {
+        let (corners, triangles) = (self.corners(polygon), self.height_triangles(polygon));
+        let rim = if triangles.is_empty() { &corners[1..] } else { &[] };
+        let fan = rim.windows(2).map(|pair| [corners[0].vertex, pair[0].vertex, pair[1].vertex]);
+        triangles.iter().copied().chain(fan)
+    }
+
+    /// Each edge as its first vertex, its last, and what lies across it.
+    pub fn edges(&self, polygon: usize) -> impl Iterator<Item = (u32, u32, Across)> {
+        let corners = self.corners(polygon);
+        let ends = corners[1..].iter().chain(&corners[..1]);
+        corners.iter().zip(ends).map(|(from, to)| (from.vertex, to.vertex, from.across))
+    }
+
+    #[inline]
+    fn range(&self, polygon: usize, end: impl Fn(&Polygon) -> u32) -> Range<usize> {
+        let start = polygon.checked_sub(1).map_or(0, |before| end(&self.polygons[before]));
+        start as usize..end(&self.polygons[polygon]) as usize
+    }
+}
