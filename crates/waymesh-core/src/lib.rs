@@ -9,6 +9,8 @@ mod folder;
 mod format;
 mod grid;
 mod index;
+#[doc(hidden)]
+pub mod plan;
 mod scene;
 mod tile;
 
@@ -20,4 +22,4 @@ pub use glam::{self, Vec3};
 pub use grid::{TileCoord, TileGrid};
 pub use index::{Index, TileEntry, UpAxis};
 pub use scene::{Scene, SceneError};
-pub use tile::{Across, Corner, Tile, TileBuilder, TileError};
+pub use tile::{Across, Corner, FaceFault, Patchwork, Tile, TileBuilder, TileError};

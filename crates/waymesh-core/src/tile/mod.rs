@@ -3,6 +3,7 @@
 mod builder;
 mod check;
 mod height;
+mod patchwork;
 
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use glam::{DVec3, IVec2, Vec3};
 
 pub use builder::TileBuilder;
 pub use check::TileError;
+pub use patchwork::{FaceFault, Patchwork};
 
 use crate::{Area, TileCoord};
 

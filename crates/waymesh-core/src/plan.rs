@@ -1,0 +1,108 @@
+//! Polygons in plan view, for the crates that convert other programs' meshes. Outlines are wound as
+//! a tile's polygons are.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// Each item with the one after it, and the last with the first.
+pub fn sides<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> {
+    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+}
+
+/// Positive if `point` is on the inner side of the edge from `from` to `to`.
+pub fn turn(from: DVec2, to: DVec2, point: DVec2) -> f64 {
+    (to - from).perp_dot(point - from)
+}
+
+/// Twice the outline's area; negative if it is wound the other way.
+pub fn double_area(outline: &[DVec2]) -> f64 {
+    sides(outline).map(|(from, to)| turn(outline[0], from, to)).sum()
+}
+
+/// The part of a triangle that lies over a convex outline, as a fan of triangles.
+pub fn clip(triangle: [DVec3; 3], outline: &[DVec2]) -> impl Iterator<Item = [DVec3; 3]> + use<> {
+    let mut ring = triangle.to_vec();
+    for (from, to) in sides(outline) {
+        let depth = |point: DVec3| turn(from, to, point.xz());
+        if ring.iter().all(|&point| depth(point) >= 0.0) {
+            continue;
+        }
+        let kept = sides(&ring).flat_map(|(a, b)| {
+            let (inner, outer) = if depth(a) > 0.0 { (a, b) } else { (b, a) };
+            let crossing = || inner.lerp(outer, depth(inner) / (depth(inner) - depth(outer)));
+            [(depth(a) >= 0.0).then_some(a), (depth(a) * depth(b) < 0.0).then(crossing)]
+        });
+        ring = kept.flatten().collect();
+    }
+    (2..ring.len()).map(move |last| [ring[0], ring[last - 1], ring[last]])
+}
+
+/// Cuts an outline along diagonals into convex pieces, each given as indices of its corners.
+/// `None` if the outline crosses itself or is wound the wrong way.
+pub(crate) fn convex_pieces(outline: &[DVec2]) -> Option<Vec<Vec<usize>>> {
+    let (mut pieces, mut pending) = (Vec::new(), vec![Vec::from_iter(0..outline.len())]);
+    while let Some(mut piece) = pending.pop() {
+        let mut points: Vec<DVec2> = piece.iter().map(|&corner| outline[corner]).collect();
+        let Some(notch) = (0..points.len()).find(|&corner| is_notch(around(&points, corner))) else {
+            if !goes_round_once(&points) {
+                return None;
+            }
+            pieces.push(piece);
+            continue;
+        };
+        piece.rotate_left(notch);
+        points.rotate_left(notch);
+        let end = diagonal_from_first(&points)?;
+        pending.push(piece[..=end].to_vec());
+        piece.drain(1..end);
+        pending.push(piece);
+    }
+    Some(pieces)
+}
+
+fn around(points: &[DVec2], corner: usize) -> [DVec2; 3] {
+    [points.len() - 1, 0, 1].map(|step| points[(corner + step) % points.len()])
+}
+
+/// Whether the outline bends inwards here, or doubles back.
+fn is_notch([before, at, after]: [DVec2; 3]) -> bool {
+    let bend = turn(before, at, after);
+    bend < 0.0 || (bend == 0.0 && (at - before).dot(after - at) < 0.0)
+}
+
+/// A star has no notch either, but goes round more than once.
+fn goes_round_once(points: &[DVec2]) -> bool {
+    let rises = |from: DVec2, to: DVec2| (to.y, to.x) > (from.y, from.x);
+    let corners = (0..points.len()).map(|corner| around(points, corner));
+    double_area(points) > 0.0 && corners.filter(|&[a, b, c]| rises(a, b) != rises(b, c)).count() == 2
+}
+
+/// A corner that the first one sees: near, and near the middle of its view, to avoid slivers.
+fn diagonal_from_first(points: &[DVec2]) -> Option<usize> {
+    let [before, start, after] = around(points, 0);
+    let middle = ((start - before).normalize() + (after - start).normalize()).perp();
+    let middle = middle.normalize_or((start - before).normalize());
+    let badness = |end: usize| {
+        let cut = points[end] - start;
+        let squareness = 1.0 + cut.normalize().dot(middle);
+        cut.length() / (squareness * squareness)
+    };
+    let opens_inwards =
+        |&end: &usize| sees(around(points, 0), points[end]) && sees(around(points, end), start);
+    let mut ends: Vec<_> =
+        (2..points.len() - 1).filter(opens_inwards).map(|end| (badness(end), end)).collect();
+    ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let is_clear = |&end: &usize| !sides(points).any(|side| obstructs(side, start, points[end]));
+    ends.into_iter().map(|(_, end)| end).find(is_clear)
+}
+
+/// Whether the way from a corner to `point` starts strictly inside the outline.
+fn sees(corner @ [before, at, after]: [DVec2; 3], point: DVec2) -> bool {
+    let (first, second) = (turn(before, at, point) > 0.0, turn(at, after, point) > 0.0);
+    if is_notch(corner) { first || second } else { first && second }
+}
+
+fn obstructs((from, to): (DVec2, DVec2), start: DVec2, end: DVec2) -> bool {
+    let starts_on_it = turn(start, end, from) == 0.0 && (from - start).dot(from - end) < 0.0;
+    let straddles = |a, b, c, d| turn(a, b, c) * turn(a, b, d) < 0.0;
+    starts_on_it || (straddles(start, end, from, to) && straddles(from, to, start, end))
+}

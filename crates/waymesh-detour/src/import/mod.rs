@@ -1,0 +1,86 @@
+//! A tile set to tiles.
+
+mod merge;
+mod parse;
+mod report;
+
+use std::collections::BTreeSet;
+
+use glam::{DVec2, Vec2};
+use waymesh_core::{AgentType, Index, Tile, TileGrid};
+
+pub use parse::is_tile_set;
+pub use report::{ImportError, ImportWarning};
+
+use crate::areas;
+use crate::records::{Layer, Polygon, TileHeader};
+use merge::Merger;
+
+/// The navmesh that a tile set held.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The agent, the grid and the areas. It lists no tiles, since they have no files yet.
+    pub index: Index,
+    /// The tiles that have polygons, in order of coordinate.
+    pub tiles: Vec<Tile>,
+    /// What was left out.
+    pub warnings: Vec<ImportWarning>,
+}
+
+/// Reads a Detour tile set that was saved with 32-bit or 64-bit references.
+///
+/// # Errors
+/// The bytes are not a tile set, are damaged, or hold no polygons.
+pub fn import(file: &[u8]) -> Result<Imported, ImportError> {
+    let (set, mut layers) = parse::parse(file)?;
+    layers.sort_by_key(|layer| (layer.header.coord, layer.header.layer));
+    let origin = DVec2::new(set.origin[0].into(), set.origin[2].into());
+    let grid = TileGrid::new(origin, Vec2::from(set.tile_extent).as_dvec2())
+        .ok_or(ImportError::BadHeader { reason: "its tiles have no size" })?;
+    let agent = agent_of(&layers.first().ok_or(ImportError::Empty)?.header, &grid)?;
+    let mut index = Index::new(agent, grid);
+
+    let used_areas = ground(&layers).fold(0, |used, polygon| used | 1 << polygon.area_and_kind);
+    let mut merger = Merger::new(grid, index.agent.cell_size, areas::import(used_areas, &mut index.areas));
+    let places = layers.chunk_by(|a, b| a.header.coord == b.header.coord);
+    let mut tiles = places.map(|layers| merger.tile(layers)).collect::<Result<Vec<_>, _>>()?;
+    tiles.retain(|tile| tile.polygon_count() > 0);
+    if tiles.is_empty() {
+        return Err(ImportError::Empty);
+    }
+    let warnings = dropped_features(&layers, used_areas).chain(merger.warnings()).collect();
+    Ok(Imported { index, tiles, warnings })
+}
+
+fn ground(layers: &[Layer]) -> impl Iterator<Item = &Polygon> {
+    layers.iter().flat_map(|layer| &layer.polygons).filter(|polygon| polygon.is_ground())
+}
+
+fn dropped_features(layers: &[Layer], used_areas: u64) -> impl Iterator<Item = ImportWarning> {
+    let count = layers.iter().flat_map(|layer| &layer.polygons).count() - ground(layers).count();
+    let flags: BTreeSet<u16> = ground(layers).map(|polygon| polygon.flags).collect();
+    let warnings = [
+        (count > 0).then_some(ImportWarning::OffMeshLinks { count }),
+        (flags != [1].into()).then(|| ImportWarning::Flags { values: flags.into_iter().collect() }),
+        (used_areas == u64::MAX).then_some(ImportWarning::AreasMerged),
+    ];
+    warnings.into_iter().flatten()
+}
+
+/// The nearest valid settings to those that made a tile.
+fn agent_of(header: &TileHeader, grid: &TileGrid) -> Result<AgentType, ImportError> {
+    // Detour never reads the height or the radius, so some programs leave them at zero.
+    let height =
+        if header.agent_height == 0.0 { 2.0 * header.agent_climb.max(1.0) } else { header.agent_height };
+    let mut agent = AgentType::new(header.agent_radius, height);
+    agent.max_climb = header.agent_climb.min(0.9 * height);
+    // Recast measures the tree's boxes in cells.
+    if header.tree_scale.is_normal() {
+        agent.cell_size = header.tree_scale.recip().max(agent.radius / 64.0);
+    }
+    let cells = grid.tile_extent().x / f64::from(agent.cell_size);
+    agent.tile_size = (cells.round() as u32).clamp(8, AgentType::MAX_TILE_SIZE);
+    agent.validate().map_err(|_| ImportError::BadHeader { reason: "the agent's size is out of range" })?;
+    Ok(agent)
+}
