@@ -1,0 +1,23 @@
+//! Reads level files into meshes, and from them scenes to bake.
+//!
+//! ```
+//! use waymesh_core::UpAxis;
+//!
+//! let mesh = waymesh_import::parse_obj("v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4")?;
+//! let scene = mesh.to_scene(UpAxis::Y)?;
+//! assert_eq!(scene.triangles().len(), 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod file;
+mod mesh;
+mod obj;
+mod triangulate;
+
+pub use error::{ImportError, Problem};
+#[doc(hidden)]
+pub use file::read_text;
+pub use file::{MAX_FILE_BYTES, read_mesh};
+pub use mesh::{Face, Mesh};
+pub use obj::parse_obj;
