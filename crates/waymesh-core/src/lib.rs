@@ -16,7 +16,7 @@ mod tile;
 
 pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};
-pub use folder::{LoadError, read_index, read_tile};
+pub use folder::{FolderWriter, LoadError, WriteError, clear_folder, read_index, read_tile, write_folder};
 pub use format::FormatError;
 pub use glam::{self, Vec3};
 pub use grid::{TileCoord, TileGrid};

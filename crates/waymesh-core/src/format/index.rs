@@ -30,7 +30,7 @@ struct AgentRecord {
 type TileRecord = ([i32; 2], u64, u32, u64, u64);
 
 impl Body for IndexFile {
-    const MAGIC: [u8; 4] = *b"WAYI";
+    const MAGIC: [u8; 4] = super::INDEX_MAGIC;
     const KIND: &'static str = "index";
 }
 

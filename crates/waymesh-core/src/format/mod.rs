@@ -5,6 +5,9 @@ mod envelope;
 mod index;
 mod tile;
 
+pub(crate) const TILE_MAGIC: [u8; 4] = *b"WAYT";
+pub(crate) const INDEX_MAGIC: [u8; 4] = *b"WAYI";
+
 /// Why bytes are not a tile or an index.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]

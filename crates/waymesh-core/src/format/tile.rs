@@ -32,7 +32,7 @@ enum Vertices {
 }
 
 impl Body for TileFile {
-    const MAGIC: [u8; 4] = *b"WAYT";
+    const MAGIC: [u8; 4] = super::TILE_MAGIC;
     const KIND: &'static str = "tile";
 }
 

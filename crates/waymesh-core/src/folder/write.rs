@@ -1,0 +1,178 @@
+//! Replacing a baked folder's contents in one step.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::lock::Lock;
+use super::ours::{self, SCRATCH};
+use super::read_index;
+use crate::{Index, Tile, TileCoord, TileEntry};
+
+/// A baked folder that cannot be written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum WriteError {
+    #[error("{}: {cause}", path.display())]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("{}: Waymesh did not write this file and will not touch it; move it, or name another folder", file.display())]
+    Foreign { file: PathBuf },
+    #[error("{}: another bake is writing to this folder; try again when it ends", folder.display())]
+    Busy { folder: PathBuf },
+    #[error("tile {coord} is given twice or out of order")]
+    RepeatedTile { coord: TileCoord },
+}
+
+impl WriteError {
+    pub(super) fn io(path: &Path, cause: io::Error) -> Self {
+        Self::Io { path: path.into(), cause }
+    }
+}
+
+/// Makes `tiles` the navmesh in `folder`, with the settings of `index`, and returns the index written.
+///
+/// Until it succeeds, an earlier navmesh there stays whole. Other files are left alone.
+///
+/// # Errors
+/// The folder cannot be written or is being written, or two tiles have one coordinate.
+pub fn write_folder(folder: &Path, index: Index, tiles: &[Tile]) -> Result<Index, WriteError> {
+    FolderWriter::open(folder)?.replace(index, tiles)
+}
+
+/// Removes the navmesh in `folder`, and the folder too if nothing else is in it. Returns how many
+/// files went.
+///
+/// # Errors
+/// The folder is missing, cannot be written, or is being written.
+pub fn clear_folder(folder: &Path) -> Result<usize, WriteError> {
+    let mut writer = FolderWriter::open_existing(folder)?;
+    // The index goes first, so that no reader finds it with half of its tiles.
+    let removed = usize::from(writer.remove(Index::FILE_NAME)?) + writer.remove_tiles_but(&BTreeSet::new())?;
+    writer.remove_if_empty = removed > 0;
+    Ok(removed)
+}
+
+/// The right to write a folder. New tiles go beside the old ones, and renaming the index into place
+/// commits them. Dropped before that, it takes back what it wrote.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct FolderWriter {
+    folder: PathBuf,
+    lock: Option<Lock>,
+    /// What the folder's index listed, if it was sound.
+    earlier: Vec<TileEntry>,
+    uncommitted: Vec<String>,
+    remove_if_empty: bool,
+}
+
+impl FolderWriter {
+    /// Makes the folder if need be. Gives [`WriteError::Busy`] rather than wait.
+    pub fn open(folder: &Path) -> Result<Self, WriteError> {
+        if folder.is_file() {
+            return Err(WriteError::Foreign { file: folder.into() });
+        }
+        let is_new = !folder.exists();
+        fs::create_dir_all(folder).map_err(|cause| WriteError::io(folder, cause))?;
+        let mut writer = Self::open_existing(folder)?;
+        writer.remove_if_empty = is_new;
+        Ok(writer)
+    }
+
+    fn open_existing(folder: &Path) -> Result<Self, WriteError> {
+        let lock = Some(Lock::take(folder)?);
+        if ours::index_is_foreign(folder).map_err(|cause| WriteError::io(folder, cause))? {
+            return Err(WriteError::Foreign { file: folder.join(Index::FILE_NAME) });
+        }
+        let earlier = read_index(folder).map(|index| index.tiles).unwrap_or_default();
+        let writer =
+            Self { folder: folder.into(), lock, earlier, uncommitted: Vec::new(), remove_if_empty: false };
+        writer.remove(SCRATCH)?;
+        Ok(writer)
+    }
+
+    /// The earlier bake's tile, if it came from the same input and its file is intact.
+    pub fn reusable(&self, coord: TileCoord, input_hash: u64) -> Option<TileEntry> {
+        let entry = self.earlier[self.earlier.binary_search_by_key(&coord, |entry| entry.coord).ok()?];
+        let intact = |name: String| {
+            let found = |bytes: Vec<u8>| TileEntry::new(coord, input_hash, entry.polygons as usize, &bytes);
+            fs::read(self.folder.join(name)).is_ok_and(|bytes| found(bytes) == entry)
+        };
+        (entry.input_hash == input_hash && entry.file_name().is_none_or(intact)).then_some(entry)
+    }
+
+    /// Writes a tile's file, unless it has none or is there already.
+    pub fn add_tile(&mut self, entry: &TileEntry, bytes: &[u8]) -> Result<(), WriteError> {
+        let Some(name) = entry.file_name() else { return Ok(()) };
+        match fs::read(self.folder.join(&name)) {
+            Ok(found) if found == bytes => return Ok(()),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => self.uncommitted.push(name.clone()),
+            _ => {}
+        }
+        self.put(&name, |file| file.write_all(bytes))
+    }
+
+    /// Makes `index` the folder's, and removes the tiles that it does not list. Each of its tiles
+    /// must have been added, or be reusable.
+    pub fn commit(mut self, index: &Index) -> Result<(), WriteError> {
+        if let Some(pair) = index.tiles.windows(2).find(|pair| pair[0].coord >= pair[1].coord) {
+            return Err(WriteError::RepeatedTile { coord: pair[1].coord });
+        }
+        self.put(Index::FILE_NAME, |file| file.write_all(&index.to_bytes()).and_then(|()| file.sync_all()))?;
+        self.uncommitted.clear();
+        self.remove_tiles_but(&index.tiles.iter().filter_map(TileEntry::file_name).collect()).map(drop)
+    }
+
+    /// See [`write_folder`].
+    pub fn replace(mut self, mut index: Index, tiles: &[Tile]) -> Result<Index, WriteError> {
+        index.tiles.clear();
+        for tile in tiles.iter().filter(|tile| tile.polygon_count() > 0) {
+            let bytes = tile.to_bytes();
+            let entry = TileEntry::new(tile.coord(), 0, tile.polygon_count(), &bytes);
+            self.add_tile(&entry, &bytes)?;
+            index.tiles.push(entry);
+        }
+        index.tiles.sort_by_key(|entry| entry.coord);
+        self.commit(&index)?;
+        Ok(index)
+    }
+
+    fn put(&self, name: &str, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), WriteError> {
+        let (scratch, file) = (self.folder.join(SCRATCH), self.folder.join(name));
+        let written = File::create_new(&scratch).and_then(|mut scratch| write(&mut scratch));
+        written.and_then(|()| fs::rename(&scratch, &file)).map_err(|cause| WriteError::io(&file, cause))
+    }
+
+    /// Removes the earlier bake's tiles, and any that a killed one left.
+    fn remove_tiles_but(&self, keep: &BTreeSet<String>) -> Result<usize, WriteError> {
+        let mut unwanted = ours::tile_files(&self.folder, |name| keep.contains(name))
+            .map_err(|cause| WriteError::io(&self.folder, cause))?;
+        unwanted
+            .extend(self.earlier.iter().filter_map(TileEntry::file_name).filter(|name| !keep.contains(name)));
+        unwanted.iter().map(|name| self.remove(name).map(usize::from)).sum()
+    }
+
+    /// Whether there was such a file.
+    fn remove(&self, name: &str) -> Result<bool, WriteError> {
+        let file = self.folder.join(name);
+        match fs::remove_file(&file) {
+            Ok(()) => Ok(true),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
+            Err(cause) => Err(WriteError::io(&file, cause)),
+        }
+    }
+}
+
+impl Drop for FolderWriter {
+    /// What cannot be removed here does no harm, and the next commit removes it.
+    fn drop(&mut self) {
+        for name in self.uncommitted.iter().map(String::as_str).chain([SCRATCH]) {
+            _ = self.remove(name);
+        }
+        drop(self.lock.take());
+        if self.remove_if_empty {
+            _ = fs::remove_dir(&self.folder);
+        }
+    }
+}
