@@ -88,4 +88,9 @@ impl Index {
     pub fn new(agent: AgentType, grid: TileGrid) -> Self {
         Self { agent, grid, up: UpAxis::Y, areas: Areas::default(), tiles: Vec::new() }
     }
+
+    /// The size of the index's file and its tiles' together: all that a game loads.
+    pub fn folder_bytes(&self) -> u64 {
+        self.tiles.iter().fold(self.to_bytes().len() as u64, |sum, tile| sum.saturating_add(tile.bytes))
+    }
 }

@@ -1,0 +1,154 @@
+//! `waymesh info`.
+
+use std::fmt;
+
+use anyhow::Result;
+use indicatif::DecimalBytes;
+use serde::Serialize;
+use waymesh::glam::{DVec3, Vec3Swizzles};
+use waymesh::{Index, Tile, UpAxis, Vec3};
+
+use crate::baked::{Baked, Folder};
+use crate::console::{Console, Status};
+use crate::numbers::rounded;
+
+/// Show a navmesh's settings, counts and walkable area
+#[derive(clap::Args)]
+pub struct Info {
+    #[command(flatten)]
+    folder: Folder,
+}
+
+#[derive(Serialize)]
+struct Facts {
+    settings: Settings,
+    tiles: usize,
+    polygons: usize,
+    bytes: u64,
+    /// In plan view.
+    walkable_area: f64,
+    /// The lowest and the highest corner, in the level's axes.
+    bounds: Option<[[f32; 3]; 2]>,
+    areas: Vec<AreaFacts>,
+}
+
+#[derive(Serialize)]
+struct Settings {
+    radius: f32,
+    height: f32,
+    max_climb: f32,
+    max_slope: f32,
+    cell_size: f32,
+    cell_height: f32,
+    tile_size: u32,
+    partition: &'static str,
+    max_gap: f32,
+    min_island_area: f32,
+    fill_solids: bool,
+    up: &'static str,
+}
+
+#[derive(Serialize)]
+struct AreaFacts {
+    name: String,
+    cost: f32,
+    walkable_area: f64,
+}
+
+impl Info {
+    pub fn run(self, console: &Console) -> Result<Status> {
+        let baked = self.folder.read()?;
+        let areas = areas(&baked);
+        let status = console.report(&Facts {
+            settings: Settings::of(&baked.index),
+            tiles: baked.tiles.len(),
+            polygons: baked.polygons().count(),
+            bytes: baked.index.folder_bytes(),
+            walkable_area: areas.iter().fold(0.0, |sum, area| sum + area.walkable_area),
+            bounds: bounds(&baked),
+            areas,
+        })?;
+        console.hint_at_picture(&self.folder.path);
+        Ok(status)
+    }
+}
+
+/// The areas that have ground.
+fn areas(baked: &Baked) -> Vec<AreaFacts> {
+    let mut sizes = std::collections::BTreeMap::new();
+    for (tile, polygon) in baked.polygons() {
+        *sizes.entry(tile.area(polygon)).or_default() += plan_area(tile, polygon);
+    }
+    let areas = &baked.index.areas;
+    let facts = |(area, walkable_area)| AreaFacts {
+        name: areas.name(area).map_or_else(|| area.id().to_string(), str::to_owned),
+        cost: areas.cost(area),
+        walkable_area,
+    };
+    sizes.into_iter().map(facts).collect()
+}
+
+fn plan_area(tile: &Tile, polygon: usize) -> f64 {
+    let first = tile.vertex(tile.corners(polygon)[0].vertex);
+    let at = |vertex| DVec3::xz(tile.vertex(vertex) - first);
+    tile.edges(polygon).map(|(from, to, _)| at(from).perp_dot(at(to)) / 2.0).sum()
+}
+
+fn bounds(baked: &Baked) -> Option<[[f32; 3]; 2]> {
+    let vertices =
+        baked.tiles.iter().flat_map(|tile| (0..tile.vertex_count() as u32).map(|v| tile.vertex(v)));
+    let points = vertices.map(|vertex| baked.index.up.to_level(vertex.as_vec3()));
+    let (low, high) = (points.clone().reduce(Vec3::min)?, points.reduce(Vec3::max)?);
+    Some([low.into(), high.into()])
+}
+
+impl Settings {
+    fn of(Index { agent, up, .. }: &Index) -> Self {
+        Self {
+            radius: agent.radius,
+            height: agent.height,
+            max_climb: agent.max_climb,
+            max_slope: agent.max_slope,
+            cell_size: agent.cell_size,
+            cell_height: agent.cell_height,
+            tile_size: agent.tile_size,
+            partition: agent.partition.name(),
+            max_gap: agent.max_gap,
+            min_island_area: agent.min_island_area,
+            fill_solids: agent.fill_solids,
+            up: if *up == UpAxis::Z { "z" } else { "y" },
+        }
+    }
+}
+
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { radius, height, max_climb, max_slope, cell_size, cell_height, tile_size, .. } = self;
+        let Self { partition, max_gap, min_island_area, fill_solids, up, .. } = self;
+        let solids = if *fill_solids { "filled" } else { "hollow" };
+        writeln!(f, "Agent     radius {radius}, height {height}, climb {max_climb}, slope {max_slope}°")?;
+        writeln!(
+            f,
+            "Grid      cells {cell_size} wide and {cell_height} high, tiles of {tile_size}, {up} up"
+        )?;
+        write!(f, "Rules     {partition}, gaps to {max_gap}, islands from {min_island_area}, solids {solids}")
+    }
+}
+
+impl fmt::Display for Facts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.settings)?;
+        writeln!(f, "Tiles     {} ({})", self.tiles, DecimalBytes(self.bytes))?;
+        writeln!(f, "Polygons  {}", self.polygons)?;
+        if let Some(bounds) = self.bounds {
+            let [low, high] =
+                bounds.map(|corner| corner.map(|value| rounded(value.into()).to_string()).join(","));
+            writeln!(f, "Bounds    {low} to {high}")?;
+        }
+        writeln!(f, "Walkable  {} square units", rounded(self.walkable_area))?;
+        for AreaFacts { name, cost, walkable_area } in &self.areas {
+            writeln!(f, "          {} of {name:?}, at cost {cost}", rounded(*walkable_area))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! The commands, one to a file.
+
+mod clear;
+mod export;
+mod info;
+
+use anyhow::Result;
+
+use crate::console::{Console, Status};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Info(info::Info),
+    Export(export::Export),
+    Clear(clear::Clear),
+}
+
+impl Command {
+    pub fn run(self, console: &Console) -> Result<Status> {
+        match self {
+            Self::Info(command) => command.run(console),
+            Self::Export(command) => command.run(console),
+            Self::Clear(command) => command.run(console),
+        }
+    }
+}

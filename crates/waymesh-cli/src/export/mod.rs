@@ -1,0 +1,4 @@
+//! The formats that `export` writes.
+
+pub mod obj;
+pub mod picture;

@@ -1,0 +1,54 @@
+//! The `waymesh` command line, as a library so that `cargo xtask` runs the same code.
+
+mod baked;
+mod commands;
+mod console;
+mod export;
+mod numbers;
+mod output_file;
+#[allow(dead_code, reason = "bake and import use it")]
+mod summary;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use crate::commands::Command;
+use crate::console::Console;
+
+/// Bakes levels into navmeshes, finds paths on them, and draws them.
+#[derive(Parser)]
+#[command(name = "waymesh", version, no_binary_name = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on standard output, and nothing else
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+}
+
+/// Runs the command in `arguments`. `program` is what the user types before them, for help and hints.
+pub fn run(program: &'static str, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let status = match parse(program, &arguments) {
+        Ok(Arguments { command, json }) => {
+            let console = Console::new(program, json);
+            command.run(&console).unwrap_or_else(|error| console.fail(&error))
+        }
+        Err(usage) => Console::new(program, arguments.iter().any(|word| word == "--json")).usage(&usage),
+    };
+    ExitCode::from(status as u8)
+}
+
+fn parse(program: &'static str, arguments: &[OsString]) -> Result<Arguments, clap::Error> {
+    let parser = Arguments::command()
+        .bin_name(program)
+        .mut_subcommands(|command| command.mut_args(accept_negative_numbers));
+    Arguments::from_arg_matches(&parser.try_get_matches_from(arguments)?)
+}
+
+fn accept_negative_numbers(argument: clap::Arg) -> clap::Arg {
+    let takes_values = argument.get_action().takes_values();
+    argument.allow_negative_numbers(takes_values)
+}

@@ -1,0 +1,8 @@
+//! A navmesh engine: it bakes levels into tiles and finds paths on them.
+//!
+//! This crate gathers Waymesh's libraries. The shared types are at its root, and each other library
+//! is a module behind a feature of the same name, on by default.
+
+pub use waymesh_core::*;
+#[cfg(feature = "import")]
+pub use waymesh_import as import;
