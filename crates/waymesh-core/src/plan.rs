@@ -18,10 +18,13 @@ pub fn double_area(outline: &[DVec2]) -> f64 {
     sides(outline).map(|(from, to)| turn(outline[0], from, to)).sum()
 }
 
-/// The part of a triangle that lies over a convex outline, as a fan of triangles.
-pub fn clip(triangle: [DVec3; 3], outline: &[DVec2]) -> impl Iterator<Item = [DVec3; 3]> + use<> {
+/// The part of a triangle that lies on the inner side of all these edges, as a fan of triangles.
+pub fn clip(
+    triangle: [DVec3; 3],
+    edges: impl IntoIterator<Item = (DVec2, DVec2)>,
+) -> impl Iterator<Item = [DVec3; 3]> {
     let mut ring = triangle.to_vec();
-    for (from, to) in sides(outline) {
+    for (from, to) in edges {
         let depth = |point: DVec3| turn(from, to, point.xz());
         if ring.iter().all(|&point| depth(point) >= 0.0) {
             continue;

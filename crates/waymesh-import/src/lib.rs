@@ -12,6 +12,7 @@
 mod error;
 mod file;
 mod mesh;
+mod navmesh;
 mod obj;
 mod triangulate;
 
@@ -20,4 +21,5 @@ pub use error::{ImportError, Problem};
 pub use file::read_text;
 pub use file::{MAX_FILE_BYTES, read_mesh};
 pub use mesh::{Face, Mesh};
+pub use navmesh::{Modelled, NavmeshError};
 pub use obj::parse_obj;

@@ -1,4 +1,5 @@
 //! Level files, as people save them, become the right meshes.
 
+mod navmesh;
 mod obj;
 mod triangles;
