@@ -87,6 +87,12 @@ impl Tile {
         )
     }
 
+    /// How far storing a vertex as `f32` may have moved it in plan view.
+    pub fn rounding(&self) -> f64 {
+        let reach = self.vertices.iter().fold(0.0, |reach, at| at.x.abs().max(at.z.abs()).max(reach));
+        f64::from(reach * f32::EPSILON) * f64::from(self.unit)
+    }
+
     #[inline]
     pub fn area(&self, polygon: usize) -> Area {
         self.polygons[polygon].area

@@ -1,0 +1,149 @@
+//! Which ground a query may use, and at what cost.
+
+use std::fmt;
+use std::sync::Arc;
+
+use waymesh_core::{Area, Areas};
+
+use crate::mesh::{Key, State, States};
+use crate::{NavMesh, Polygon, QueryError};
+
+type Rule<T> = Arc<dyn Fn(Polygon<'_>) -> T + Send + Sync>;
+
+/// Which ground a query may use, and what a unit of plan-view distance costs there.
+///
+/// Start from a clone of [`NavMesh::filter`], which has the level's own costs.
+#[derive(Clone)]
+pub struct Filter {
+    costs: [f32; Area::COUNT],
+    mask: u64,
+    rule: Option<Rule<bool>>,
+    surcharge: Option<Rule<f32>>,
+}
+
+impl Default for Filter {
+    /// Admits every area but "unwalk", each at cost 1.
+    fn default() -> Self {
+        Self { costs: [1.0; Area::COUNT], mask: !(1 << Area::UNWALK.id()), rule: None, surcharge: None }
+    }
+}
+
+impl Filter {
+    /// Admits every area but "unwalk", at the costs that `areas` gives them.
+    pub fn new(areas: &Areas) -> Self {
+        let mut filter = Self::default();
+        for (area, _, cost) in areas.iter() {
+            filter.costs[usize::from(area.id())] = cost;
+        }
+        filter
+    }
+
+    /// Sets what a unit of distance costs in `area`. Costs below 1 are fine.
+    ///
+    /// # Errors
+    /// The cost is not above 0 and finite.
+    pub fn with_cost(mut self, area: Area, cost: f32) -> Result<Self, QueryError> {
+        QueryError::unless(cost > 0.0 && cost.is_finite(), "an area's cost", "above 0 and finite")?;
+        self.costs[usize::from(area.id())] = cost;
+        Ok(self)
+    }
+
+    /// Keeps queries out of `area`.
+    #[must_use]
+    pub fn without(mut self, area: Area) -> Self {
+        self.mask &= !(1 << area.id());
+        self
+    }
+
+    /// Admits just the areas whose bit, `1 << area.id()`, is set.
+    #[must_use]
+    pub fn with_mask(self, mask: u64) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Also keeps queries off each polygon for which `admits` is false. It must not change its mind
+    /// during a query.
+    #[must_use]
+    pub fn with_rule(self, admits: impl Fn(Polygon<'_>) -> bool + Send + Sync + 'static) -> Self {
+        Self { rule: Some(Arc::new(admits)), ..self }
+    }
+
+    /// Multiplies each polygon's cost by `factor`. A factor below 1 counts as 1, and an infinite one
+    /// keeps queries off the polygon.
+    #[must_use]
+    pub fn with_surcharge(self, factor: impl Fn(Polygon<'_>) -> f32 + Send + Sync + 'static) -> Self {
+        Self { surcharge: Some(Arc::new(factor)), ..self }
+    }
+
+    /// What a unit of distance costs in `area`.
+    pub fn cost(&self, area: Area) -> f32 {
+        self.costs[usize::from(area.id())]
+    }
+
+    /// The admitted areas, with bit `1 << area.id()` set for each.
+    pub fn mask(&self) -> u64 {
+        self.mask
+    }
+}
+
+impl fmt::Debug for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Filter").field("mask", &self.mask).field("costs", &self.costs).finish_non_exhaustive()
+    }
+}
+
+/// A navmesh as a filter sees it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ground<'a> {
+    pub mesh: &'a NavMesh,
+    pub filter: &'a Filter,
+}
+
+impl Ground<'_> {
+    /// What a unit of distance costs on `polygon`, if it is admitted.
+    #[inline]
+    pub fn cost(&self, polygon: Key) -> Option<f32> {
+        let state = self.mesh.tile(polygon.slot).states[polygon.index as usize];
+        if !state.is_enabled() || self.filter.mask & (1 << state.area().id()) == 0 {
+            return None;
+        }
+        let cost = self.filter.cost(state.area());
+        if self.has_rules() { self.apply_rules(polygon, cost) } else { Some(cost) }
+    }
+
+    #[inline]
+    pub fn admits(&self, polygon: Key) -> bool {
+        self.cost(polygon).is_some()
+    }
+
+    /// Whether every polygon of the tile is surely admitted.
+    #[inline]
+    pub fn admits_all_of(&self, slot: u32) -> bool {
+        !self.has_rules() && self.mesh.tile(slot).present & !States::from(self.filter.mask) == 0
+    }
+
+    /// The lowest cost of any admitted ground, and whether all of it costs just that.
+    pub fn cheapest(&self) -> (f32, bool) {
+        let (mut least, mut most) = (f32::MAX, 0.0_f32);
+        for state in State::each_of(self.mesh.present() & States::from(self.filter.mask)) {
+            let cost = self.filter.cost(state.area());
+            (least, most) = (least.min(cost), most.max(cost));
+        }
+        (least, least >= most && self.filter.surcharge.is_none())
+    }
+
+    #[inline]
+    fn has_rules(&self) -> bool {
+        self.filter.rule.is_some() | self.filter.surcharge.is_some()
+    }
+
+    #[cold]
+    fn apply_rules(&self, polygon: Key, cost: f32) -> Option<f32> {
+        let polygon = Polygon::new(self.mesh, polygon);
+        if self.filter.rule.as_ref().is_some_and(|admits| !admits(polygon)) {
+            return None;
+        }
+        let cost = cost * self.filter.surcharge.as_ref().map_or(1.0, |factor| factor(polygon).max(1.0));
+        cost.is_finite().then_some(cost)
+    }
+}

@@ -1,0 +1,21 @@
+//! Paths, raycasts and other queries on a navmesh. This is what a game links.
+//!
+//! Load a [`NavMesh`], take a [`Query`] of it, and ask. Everything is Y-up and in the level's own
+//! units. "Plan view" is the x-z plane.
+
+#![expect(dead_code, reason = "the exact search and random points will use the rest")]
+
+mod error;
+mod filter;
+mod guide;
+mod mesh;
+mod path;
+mod plan;
+mod query;
+mod search;
+
+pub use error::QueryError;
+pub use filter::Filter;
+pub use mesh::{Island, NavMesh, Neighbour, Polygon, PolygonId, PreparedTile};
+pub use path::{Path, PathStatus};
+pub use query::{Extents, Place, Quality, Query, Scratch, Spot};

@@ -1,0 +1,95 @@
+//! A bounding-box hierarchy over the polygons or seams of one tile.
+
+use glam::{DVec3, Vec3};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// A box that holds the points, rounded outwards.
+    pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
+        let grow = |bounds: Self, at: DVec3| bounds.union(Self { min: at.as_vec3(), max: at.as_vec3() });
+        let Self { min, max } = points.into_iter().fold(Self::EMPTY, grow);
+        Self { min: min.map(f32::next_down), max: max.map(f32::next_up) }
+    }
+
+    pub fn grown(self, by: Vec3) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    bounds: Bounds,
+    /// The first node that is not below this one.
+    end: u32,
+    item: u32,
+}
+
+/// Nodes in depth-first order, so that a walk needs no stack.
+#[derive(Debug)]
+pub(crate) struct BoxTree(Vec<Node>);
+
+impl BoxTree {
+    const BRANCH: u32 = u32::MAX;
+    const LEAVES_PER_BRANCH: usize = 6;
+
+    pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
+        let mut leaves: Vec<_> = boxes.into_iter().zip(0..).collect();
+        let mut tree = Self(Vec::with_capacity(leaves.len() * 3 / 2 + 1));
+        tree.add_branch(&mut leaves);
+        tree
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.0[0].bounds
+    }
+
+    /// Visits each item whose box overlaps `within`. The visitor may shrink that as it goes.
+    #[inline]
+    pub fn visit(&self, within: &mut Bounds, mut visitor: impl FnMut(u32, &mut Bounds)) {
+        let mut next = 0;
+        while let Some(node) = self.0.get(next) {
+            if !node.bounds.overlaps(within) {
+                next = node.end as usize;
+                continue;
+            }
+            if node.item != Self::BRANCH {
+                visitor(node.item, within);
+            }
+            next += 1;
+        }
+    }
+
+    fn add_branch(&mut self, leaves: &mut [(Bounds, u32)]) {
+        let bounds = leaves.iter().fold(Bounds::EMPTY, |all, leaf| all.union(leaf.0));
+        let branch = self.0.len();
+        self.0.push(Node { bounds, end: 0, item: Self::BRANCH });
+        if leaves.len() <= Self::LEAVES_PER_BRANCH {
+            let ends = branch as u32 + 2..;
+            self.0.extend(leaves.iter().zip(ends).map(|(&(bounds, item), end)| Node { bounds, end, item }));
+        } else {
+            let (axis, half) = ((bounds.max - bounds.min).max_position(), leaves.len() / 2);
+            let middle = |leaf: &(Bounds, u32)| leaf.0.min[axis] + leaf.0.max[axis];
+            leaves.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)));
+            let (low, high) = leaves.split_at_mut(half);
+            self.add_branch(low);
+            self.add_branch(high);
+        }
+        self.0[branch].end = self.0.len() as u32;
+    }
+}

@@ -1,0 +1,166 @@
+//! A tile in its place: its portals, and the run-time state of its polygons.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DVec2, Vec3Swizzles};
+use waymesh_core::Area;
+
+use super::Key;
+use super::shape::Shape;
+
+/// The stretch of an edge over which one polygon leads to another. Left and right are those of
+/// someone going through.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portal {
+    pub right: DVec2,
+    pub left: DVec2,
+    pub to: Key,
+    /// The polygon that it leaves, in its own tile.
+    pub from: u32,
+    pub width: f32,
+    /// The pivots at the right and left ends.
+    pub pivots: [u32; 2],
+}
+
+impl Portal {
+    /// Marks a pivot of the tile ahead, as at a T-junction.
+    pub const AHEAD: u32 = 1 << 31;
+
+    pub fn new(from: u32, to: Key, [right, left]: [DVec2; 2], pivots: [u32; 2]) -> Self {
+        Self { right, left, to, from, width: right.distance(left) as f32, pivots }
+    }
+
+    /// The pivot at an end (0 is right, 1 left) of this portal of the tile in `slot`.
+    #[inline]
+    pub fn pivot(&self, slot: u32, end: usize) -> Key {
+        let pivot = self.pivots[end];
+        Key { slot: if pivot & Self::AHEAD == 0 { slot } else { self.to.slot }, index: pivot & !Self::AHEAD }
+    }
+
+    #[inline]
+    pub fn ends(&self) -> [DVec2; 2] {
+        [self.right, self.left]
+    }
+
+    /// Rises from right to left along the portal's line.
+    fn station(&self) -> f64 {
+        let along = self.left - self.right;
+        let axis = along.abs().max_position();
+        self.right[axis] * along[axis].signum()
+    }
+}
+
+/// A polygon's area, and whether it is switched on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct State(u8);
+
+/// A set of states. The low half has the areas of polygons that are switched on.
+pub(crate) type States = u128;
+
+impl State {
+    const OFF: u8 = Area::COUNT as u8;
+
+    pub fn new(area: Area, enabled: bool) -> Self {
+        Self(area.id() | if enabled { 0 } else { Self::OFF })
+    }
+
+    #[inline]
+    pub fn area(self) -> Area {
+        Area::new(self.0 % Self::OFF).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn is_enabled(self) -> bool {
+        self.0 < Self::OFF
+    }
+
+    pub fn each_of(mut states: States) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let lowest = (states != 0).then(|| Self(states.trailing_zeros() as u8));
+            states &= states.wrapping_sub(1);
+            lowest
+        })
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    pub fn set_of(states: &[Self]) -> States {
+        states.iter().fold(0, |set, state| set | 1 << state.0)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct JoinedTile {
+    pub shape: Arc<Shape>,
+    /// Tells this tile from the others that have been in its slot.
+    pub generation: u32,
+    /// In order of the polygon that they leave.
+    pub portals: Arc<[Portal]>,
+    first_portals: Arc<[u32]>,
+    pub states: Arc<[State]>,
+    pub present: States,
+    /// Each part of this tile with a part that it meets at a seam.
+    pub bridges: Arc<[(u32, Key)]>,
+}
+
+impl JoinedTile {
+    /// A tile that has yet to be given its portals.
+    pub fn new(shape: Arc<Shape>, generation: u32) -> Self {
+        let polygons = 0..shape.tile.polygon_count();
+        let states: Arc<[_]> = polygons.map(|polygon| State::new(shape.tile.area(polygon), true)).collect();
+        let (portals, first_portals, bridges) = Default::default();
+        Self { shape, generation, portals, first_portals, present: State::set_of(&states), states, bridges }
+    }
+
+    pub fn inner_portals(&self, slot: u32) -> impl Iterator<Item = Portal> {
+        self.shape.inner_edges.iter().map(move |&(edge, index)| {
+            let pivots = [edge.right, edge.left];
+            Portal::new(
+                edge.polygon,
+                Key { slot, index },
+                pivots.map(|end| self.shape.pivot(end).xz()),
+                pivots,
+            )
+        })
+    }
+
+    /// Takes these portals, in an order that does not depend on the order in which tiles came.
+    pub fn set_portals(&mut self, portals: &mut Vec<Portal>) {
+        portals.sort_by(|a, b| {
+            (a.from, a.to.index).cmp(&(b.from, b.to.index)).then_with(|| {
+                let by_place = a.right.x.total_cmp(&b.right.x).then(a.right.y.total_cmp(&b.right.y));
+                a.station().total_cmp(&b.station()).then(by_place)
+            })
+        });
+        portals.dedup_by(|next, kept| {
+            let continues = (next.from, next.to) == (kept.from, kept.to) && next.right == kept.left;
+            if continues {
+                let pivots = [kept.pivots[0], next.pivots[1]];
+                *kept = Portal::new(kept.from, kept.to, [kept.right, next.left], pivots);
+            }
+            continues
+        });
+        let mut first = 0;
+        let first_of = |polygon| {
+            first += portals[first..].iter().take_while(|portal| portal.from < polygon).count();
+            first as u32
+        };
+        self.first_portals = (0..self.states.len() as u32 + 1).map(first_of).collect();
+        self.portals = portals.as_slice().into();
+    }
+
+    #[inline]
+    pub fn portal_range(&self, polygon: u32) -> Range<u32> {
+        self.first_portals[polygon as usize]..self.first_portals[polygon as usize + 1]
+    }
+
+    /// The portals that leave `polygon`, each with its number in the tile.
+    #[inline]
+    pub fn portals_of(&self, polygon: u32) -> impl Iterator<Item = (u32, &Portal)> + Clone {
+        let range = self.portal_range(polygon);
+        range.clone().zip(&self.portals[range.start as usize..range.end as usize])
+    }
+}

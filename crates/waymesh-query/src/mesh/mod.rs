@@ -1,0 +1,228 @@
+//! The navmesh: tiles, and what joins them.
+
+mod box_tree;
+mod directory;
+mod edit;
+mod islands;
+mod joined;
+mod polygon;
+mod seams;
+mod sets;
+mod shape;
+mod slots;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec2;
+use waymesh_core::{AgentType, Areas, Index, LoadError, Tile, TileCoord, TileGrid, UpAxis};
+
+pub(crate) use box_tree::Bounds;
+use directory::Directory;
+use edit::Census;
+pub use islands::Island;
+use islands::Islands;
+pub(crate) use joined::{JoinedTile, Portal, State, States};
+pub use polygon::{Neighbour, Polygon, PolygonId};
+pub use shape::PreparedTile;
+pub(crate) use slots::Slots;
+
+use crate::guide::Guide;
+use crate::{Filter, QueryError};
+
+/// A polygon, portal, pivot or part: the slot of its tile, and its number there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Key {
+    pub slot: u32,
+    pub index: u32,
+}
+
+impl Key {
+    pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
+}
+
+/// The walkable ground for one type of agent.
+///
+/// A clone is a snapshot. It costs a few pointers, never changes when the original does, and shares
+/// with it all that has not changed.
+#[derive(Clone)]
+pub struct NavMesh {
+    settings: Arc<(Index, Filter)>,
+    directory: Arc<Directory>,
+    tiles: Slots<Arc<JoinedTile>>,
+    /// How many tiles have ever been added, which gives each its generation.
+    added: u32,
+    /// How far any tile has reached out of its square.
+    overhang: f64,
+    census: Arc<Census>,
+    islands: Arc<OnceLock<Islands>>,
+    pub(crate) guide: Guide,
+}
+
+impl NavMesh {
+    /// A navmesh with the agent, grid and areas of `index`, and none of its tiles yet.
+    pub fn new(index: &Index) -> Self {
+        let mut settings = Index::new(index.agent.clone(), index.grid);
+        (settings.up, settings.areas) = (index.up, index.areas.clone());
+        let (directory, tiles, census, islands, guide) = Default::default();
+        let settings = Arc::new((settings, Filter::new(&index.areas)));
+        Self { settings, directory, tiles, added: 0, overhang: 0.0, census, islands, guide }
+    }
+
+    /// A navmesh of these tiles, with the tables that speed up long searches.
+    pub fn from_tiles(index: &Index, tiles: impl IntoIterator<Item = impl Into<PreparedTile>>) -> Self {
+        let mut mesh = Self::new(index);
+        mesh.add_tiles(tiles);
+        mesh.survey();
+        mesh
+    }
+
+    /// Loads a folder that a bake or an import wrote.
+    ///
+    /// # Errors
+    /// Names the file that is missing or damaged.
+    pub fn load(folder: impl AsRef<std::path::Path>) -> Result<Self, LoadError> {
+        let index = waymesh_core::read_index(folder.as_ref())?;
+        let read = |entry| waymesh_core::read_tile(folder.as_ref(), entry).transpose();
+        let tiles: Vec<Tile> = index.tiles.iter().filter_map(read).collect::<Result<_, _>>()?;
+        Ok(Self::from_tiles(&index, tiles))
+    }
+
+    /// The agent that it was baked for.
+    pub fn agent(&self) -> &AgentType {
+        &self.settings.0.agent
+    }
+
+    /// Where its tiles lie.
+    pub fn grid(&self) -> TileGrid {
+        self.settings.0.grid
+    }
+
+    /// The up axis of the level's own file. The navmesh itself is always Y-up.
+    pub fn up_axis(&self) -> UpAxis {
+        self.settings.0.up
+    }
+
+    /// The names and costs of its areas.
+    pub fn areas(&self) -> &Areas {
+        &self.settings.0.areas
+    }
+
+    /// The filter that a query starts with: every area but "unwalk", at the level's costs.
+    pub fn filter(&self) -> &Filter {
+        &self.settings.1
+    }
+
+    /// Its tiles, in order of coordinate.
+    pub fn tiles(&self) -> impl Iterator<Item = &Arc<Tile>> {
+        self.joined_tiles().map(|(_, tile)| &tile.shape.tile)
+    }
+
+    /// The tile at `coord`, if there is one.
+    pub fn tile_at(&self, coord: TileCoord) -> Option<&Arc<Tile>> {
+        Some(&self.tiles.get(self.directory.slot(coord)?)?.shape.tile)
+    }
+
+    /// Every polygon, in order of tile.
+    pub fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
+        self.directory.slots().flat_map(|slot| self.polygons_in(slot))
+    }
+
+    /// The polygons of the tile at `coord`.
+    pub fn polygons_of(&self, coord: TileCoord) -> impl Iterator<Item = Polygon<'_>> {
+        self.directory.slot(coord).into_iter().flat_map(|slot| self.polygons_in(slot))
+    }
+
+    /// The polygon that `id` names.
+    ///
+    /// # Errors
+    /// Its tile has been replaced or removed.
+    pub fn polygon(&self, id: PolygonId) -> Result<Polygon<'_>, QueryError> {
+        self.key(id).map(|key| Polygon::new(self, key))
+    }
+
+    /// How many connected pieces it has.
+    pub fn island_count(&self) -> usize {
+        self.islands().count
+    }
+
+    fn polygons_in(&self, slot: u32) -> impl Iterator<Item = Polygon<'_>> {
+        let count = self.tiles.get(slot).map_or(0, |tile| tile.states.len() as u32);
+        (0..count).map(move |index| Polygon::new(self, Key { slot, index }))
+    }
+}
+
+/// For the rest of the crate. Keys come from this same snapshot, so they are trusted.
+impl NavMesh {
+    #[inline]
+    pub(crate) fn tile(&self, slot: u32) -> &JoinedTile {
+        self.tiles.get(slot).expect("portals and checked handles lead only to loaded tiles")
+    }
+
+    #[inline]
+    pub(crate) fn portal(&self, portal: Key) -> &Portal {
+        &self.tile(portal.slot).portals[portal.index as usize]
+    }
+
+    pub(crate) fn joined_tiles(&self) -> impl Iterator<Item = (u32, &JoinedTile)> {
+        self.directory.slots().filter_map(|slot| Some((slot, &**self.tiles.get(slot)?)))
+    }
+
+    pub(crate) fn slot_count(&self) -> usize {
+        self.directory.slots().len()
+    }
+
+    #[inline]
+    pub(crate) fn key(&self, id: PolygonId) -> Result<Key, QueryError> {
+        let holds = |tile: &&Arc<JoinedTile>| {
+            tile.generation == id.generation && (id.key.index as usize) < tile.states.len()
+        };
+        self.tiles.get(id.key.slot).filter(holds).map(|_| id.key).ok_or(QueryError::StalePolygon)
+    }
+
+    #[inline]
+    pub(crate) fn id(&self, key: Key) -> PolygonId {
+        PolygonId { key, generation: self.tile(key.slot).generation }
+    }
+
+    #[inline]
+    pub(crate) fn height(&self, polygon: Key, point: DVec2) -> f32 {
+        self.tile(polygon.slot).shape.tile.height_at(polygon.index as usize, point) as f32
+    }
+
+    #[inline]
+    pub(crate) fn nearest_in(&self, polygon: Key, point: DVec2) -> DVec2 {
+        self.tile(polygon.slot).shape.nearest_in(polygon.index, point)
+    }
+
+    pub(crate) fn islands(&self) -> &Islands {
+        self.islands.get_or_init(|| Islands::new(self))
+    }
+
+    #[inline]
+    pub(crate) fn island(&self, polygon: Key) -> Island {
+        self.islands().of(self, polygon)
+    }
+
+    /// The states that any polygon has.
+    pub(crate) fn present(&self) -> States {
+        self.census.present
+    }
+
+    /// Visits each polygon whose box overlaps `within`. The visitor may shrink that as it goes.
+    #[inline]
+    pub(crate) fn visit_polygons(&self, mut within: Bounds, mut visitor: impl FnMut(Key, &mut Bounds)) {
+        self.directory.visit_near(&self.settings.0.grid, within, self.overhang, |slot| {
+            if let Some(tile) = self.tiles.get(slot) {
+                let tree = &tile.shape.polygon_tree;
+                tree.visit(&mut within, |index, within| visitor(Key { slot, index }, within));
+            }
+        });
+    }
+}
+
+impl fmt::Debug for NavMesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NavMesh").field("tiles", &self.tiles().count()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,127 @@
+//! Polygons as callers see them.
+
+use std::fmt;
+
+use glam::{DVec2, Vec3};
+use waymesh_core::{Area, Tile, TileCoord};
+
+use super::shape::plan_size;
+use super::{Island, JoinedTile, Key, NavMesh};
+use crate::plan::{plan, raised};
+
+/// Names a polygon for as long as its tile stays in the navmesh or its clones, whatever happens to
+/// other tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PolygonId {
+    pub(crate) key: Key,
+    pub(crate) generation: u32,
+}
+
+/// A convex polygon of a navmesh.
+#[derive(Clone, Copy)]
+pub struct Polygon<'a> {
+    mesh: &'a NavMesh,
+    key: Key,
+}
+
+/// A polygon that can be walked to from another, and the stretch of edge that they share.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Neighbour<'a> {
+    /// The polygon on the other side.
+    pub polygon: Polygon<'a>,
+    /// The ends of the stretch, in the order of the first polygon's corners and at its heights.
+    pub stretch: [Vec3; 2],
+}
+
+impl<'a> Polygon<'a> {
+    pub(crate) fn new(mesh: &'a NavMesh, key: Key) -> Self {
+        Self { mesh, key }
+    }
+
+    /// A handle to keep.
+    pub fn id(self) -> PolygonId {
+        self.mesh.id(self.key)
+    }
+
+    /// The tile that it is in.
+    pub fn tile(self) -> TileCoord {
+        self.source().0.coord()
+    }
+
+    /// Its number within its tile.
+    pub fn index(self) -> usize {
+        self.key.index as usize
+    }
+
+    /// Its kind of ground: as baked, or as [`NavMesh::set_area`] left it.
+    pub fn area(self) -> Area {
+        self.joined().states[self.index()].area()
+    }
+
+    /// False after [`NavMesh::set_enabled`] switched it off.
+    pub fn is_enabled(self) -> bool {
+        self.joined().states[self.index()].is_enabled()
+    }
+
+    /// The connected piece of the navmesh that it belongs to.
+    pub fn island(self) -> Island {
+        self.mesh.island(self.key)
+    }
+
+    /// Its corners, clockwise seen from above. Some may be in line.
+    pub fn corners(self) -> impl ExactSizeIterator<Item = Vec3> + 'a {
+        let (tile, index) = self.source();
+        tile.corners(index).iter().map(|corner| tile.vertex(corner.vertex).as_vec3())
+    }
+
+    /// Its surface at the heights that queries report, wound as its corners are.
+    pub fn triangles(self) -> impl Iterator<Item = [Vec3; 3]> + 'a {
+        let (tile, index) = self.source();
+        tile.surface(index).map(|triangle| triangle.map(|vertex| tile.vertex(vertex).as_vec3()))
+    }
+
+    /// The mean of its corners, on the ground.
+    pub fn center(self) -> Vec3 {
+        let sum: DVec2 = self.joined().shape.edges(self.key.index).map(|edge| edge.0).sum();
+        self.on_ground(sum / self.corners().len() as f64)
+    }
+
+    /// How much ground it covers in plan view, in square units.
+    pub fn size(self) -> f32 {
+        let (tile, index) = self.source();
+        plan_size(tile, index) as f32
+    }
+
+    /// Its point that is nearest `point` in plan view, on the ground.
+    pub fn nearest_point(self, point: Vec3) -> Vec3 {
+        self.on_ground(self.joined().shape.nearest_in(self.key.index, plan(point)))
+    }
+
+    /// The polygons that can be walked to, switched on or not. One comes twice if the stretches that
+    /// they share do not meet.
+    pub fn neighbours(self) -> impl Iterator<Item = Neighbour<'a>> + 'a {
+        self.joined().portals_of(self.key.index).map(move |(_, portal)| Neighbour {
+            polygon: Self::new(self.mesh, portal.to),
+            stretch: portal.ends().map(|end| self.on_ground(end)),
+        })
+    }
+
+    fn on_ground(self, point: DVec2) -> Vec3 {
+        raised(point, self.mesh.height(self.key, point))
+    }
+
+    fn joined(self) -> &'a JoinedTile {
+        self.mesh.tile(self.key.slot)
+    }
+
+    fn source(self) -> (&'a Tile, usize) {
+        (&self.joined().shape.tile, self.index())
+    }
+}
+
+impl fmt::Debug for Polygon<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "polygon {} of tile {}", self.index(), self.tile())
+    }
+}

@@ -1,0 +1,116 @@
+//! From the polygons that a search found to the corners of a path.
+
+use glam::DVec2;
+
+use super::funnel::{Bend, bends};
+use super::{Path, PathStatus, Stretch};
+use crate::filter::Ground;
+use crate::mesh::Key;
+use crate::plan::{crossing, nearest_on_segment, raised, rounding};
+use crate::search::Trail;
+use crate::{NavMesh, Spot};
+
+/// A row of polygons, and the line through it. Gate `n` leads from polygon `n` to the next.
+#[derive(Debug, Default)]
+pub(crate) struct Puller {
+    pub(super) polygons: Vec<Key>,
+    pub(super) rates: Vec<f32>,
+    portals: Vec<Key>,
+    pub(super) gates: Vec<[DVec2; 2]>,
+    pub(super) bends: Vec<Bend>,
+}
+
+impl Puller {
+    /// Takes the polygons from the start of `trail` to its step `last`.
+    pub fn follow(&mut self, ground: Ground<'_>, trail: &Trail, last: u32) {
+        self.polygons.clear();
+        self.portals.clear();
+        for (_, step) in trail.back_from(last) {
+            self.polygons.push(step.polygon);
+            self.portals.push(step.portal);
+        }
+        self.portals.pop();
+        self.polygons.reverse();
+        self.portals.reverse();
+        self.gates.clear();
+        self.gates.extend(self.portals.iter().map(|&portal| ground.mesh.portal(portal).ends()));
+        self.rates.clear();
+        self.rates.extend(self.polygons.iter().map(|&polygon| ground.cost(polygon).unwrap_or(1.0)));
+    }
+
+    /// Pulls the line taut between two ends, and writes it to `path`.
+    pub fn write(
+        &mut self,
+        ground: Ground<'_>,
+        [start, end]: [Spot; 2],
+        status: PathStatus,
+        path: &mut Path,
+    ) {
+        let tolerance = 2.0 * ground.mesh.tile(start.key().slot).shape.rounding;
+        self.bends.clear();
+        self.bends.extend(bends(&self.gates, start.plan, end.plan, tolerance));
+        (path.status, path.ends) = (status, Some([start, end]));
+        self.write_stretches(ground.mesh, [start, end], path);
+        self.write_corners(ground.mesh, [start, end], path);
+    }
+
+    /// Finds where the line enters each polygon, and adds up the cost.
+    fn write_stretches(&self, mesh: &NavMesh, [start, end]: [Spot; 2], path: &mut Path) {
+        let stretch = |number: usize, entry| {
+            let polygon = self.polygons[number];
+            let area = mesh.tile(polygon.slot).states[polygon.index as usize].area();
+            Stretch { polygon: mesh.id(polygon), area, entry }
+        };
+        path.stretches.clear();
+        path.stretches.push(stretch(0, start.plan));
+        let (mut corner, mut entry, mut cost) = (start.plan, start.plan, 0.0);
+        let mut ahead = self.bends.iter().peekable();
+        for (number, &[right, left]) in self.gates.iter().enumerate() {
+            let exit = if let Some(bend) = ahead.next_if(|bend| bend.gate == number) {
+                corner = bend.at;
+                corner
+            } else {
+                let next = ahead.peek().map_or(end.plan, |bend| bend.at);
+                leg_crossing(corner, next, entry, [right, left])
+            };
+            cost += f64::from(self.rates[number]) * entry.distance(exit);
+            entry = exit;
+            path.stretches.push(stretch(number + 1, entry));
+        }
+        path.cost = (cost + f64::from(self.rates[self.gates.len()]) * entry.distance(end.plan)) as f32;
+    }
+
+    /// Leaves out bends that are too slight to survive rounding to `f32`.
+    fn write_corners(&self, mesh: &NavMesh, [start, end]: [Spot; 2], path: &mut Path) {
+        path.corners.clear();
+        path.corners.push(start.position());
+        let mut kept = start.plan;
+        for (number, bend) in self.bends.iter().enumerate() {
+            let next = self.bends.get(number + 1).map_or(end.plan, |next| next.at);
+            let slight = rounding(kept, next) / 2.0;
+            if nearest_on_segment(kept, next, bend.at).distance_squared(bend.at) > slight * slight {
+                path.corners.push(raised(bend.at, self.height(mesh, bend)));
+                kept = bend.at;
+            }
+        }
+        path.corners.push(end.position());
+    }
+
+    fn height(&self, mesh: &NavMesh, bend: &Bend) -> f32 {
+        let Some(end) = bend.end else { return mesh.height(self.polygons[bend.gate], bend.at) };
+        let portal = self.portals[bend.gate];
+        let pivot = mesh.portal(portal).pivot(portal.slot, end);
+        mesh.tile(pivot.slot).shape.pivot(pivot.index).y as f32
+    }
+}
+
+/// Where the leg from `corner` to `next`, having got as far as `reached`, goes through a gate.
+#[inline]
+fn leg_crossing(corner: DVec2, next: DVec2, reached: DVec2, [right, left]: [DVec2; 2]) -> DVec2 {
+    let (heading, span) = (next - corner, left - right);
+    // A leg that runs along the gate is through it as soon as it touches it.
+    if heading.perp_dot(span).powi(2) <= 1e-10 * heading.length_squared() * span.length_squared() {
+        return nearest_on_segment(right, left, reached);
+    }
+    crossing(corner, heading, right, left)
+}

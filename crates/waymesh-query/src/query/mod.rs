@@ -1,0 +1,166 @@
+//! Asking questions of a navmesh.
+
+mod nearest;
+mod paths;
+
+use glam::{DVec2, Vec3};
+
+pub(crate) use nearest::{Nearest, nearest_where};
+
+use crate::filter::Ground;
+use crate::mesh::Key;
+use crate::plan::raised;
+use crate::search::Planner;
+use crate::{Filter, NavMesh, PolygonId};
+
+/// How hard a search tries for the shortest path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Quality {
+    /// Nearly the shortest, and very quick over long distances.
+    #[default]
+    Fast,
+    /// The shortest in plan view where costs are uniform, and within 2% of the cheapest elsewhere.
+    Shortest,
+}
+
+/// How far from a point a query looks for ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extents {
+    /// The radius in plan view.
+    pub across: f32,
+    /// The distance up, and down.
+    pub up: f32,
+}
+
+/// A point on the navmesh, with the polygon that it is on. Queries take one without snapping it again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub(crate) plan: DVec2,
+    pub(crate) height: f32,
+    pub(crate) polygon: PolygonId,
+}
+
+impl Spot {
+    pub(crate) fn on(mesh: &NavMesh, polygon: Key, plan: DVec2) -> Self {
+        Self { plan, height: mesh.height(polygon, plan), polygon: mesh.id(polygon) }
+    }
+
+    /// Where it is, at the ground's height.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        raised(self.plan, self.height)
+    }
+
+    /// The polygon that it is on.
+    #[inline]
+    pub fn polygon(&self) -> PolygonId {
+        self.polygon
+    }
+
+    #[inline]
+    pub(crate) fn key(&self) -> Key {
+        self.polygon.key
+    }
+}
+
+/// Where a query starts or ends. Pass a [`Vec3`], a `[f32; 3]` or a [`Spot`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Place {
+    /// Snapped to the nearest ground within the query's extents.
+    Point(Vec3),
+    /// Used as it is, or snapped again if its polygon has gone or is not admitted.
+    Spot(Spot),
+}
+
+impl From<Vec3> for Place {
+    fn from(point: Vec3) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl From<[f32; 3]> for Place {
+    fn from(point: [f32; 3]) -> Self {
+        Self::Point(point.into())
+    }
+}
+
+impl From<Spot> for Place {
+    fn from(spot: Spot) -> Self {
+        Self::Spot(spot)
+    }
+}
+
+/// The working memory of queries. It grows to fit the largest so far, and suits any navmesh.
+#[derive(Debug, Default)]
+pub struct Scratch(pub(crate) Box<Buffers>);
+
+#[derive(Debug, Default)]
+pub(crate) struct Buffers {
+    pub planner: Planner,
+}
+
+/// Answers questions about one navmesh, on one thread. Keep it, or its [`Scratch`], between questions.
+#[derive(Debug)]
+pub struct Query<'a> {
+    pub(crate) ground: Ground<'a>,
+    pub(crate) quality: Quality,
+    pub(crate) extents: Extents,
+    pub(crate) scratch: Scratch,
+}
+
+impl NavMesh {
+    /// A query with the level's costs and [`Quality::Fast`], which snaps points to ground within four
+    /// agent radii across and one agent height up or down.
+    pub fn query(&self) -> Query<'_> {
+        self.query_with(Scratch::default())
+    }
+
+    /// Like [`query`](Self::query), with the memory of an earlier one.
+    pub fn query_with(&self, scratch: Scratch) -> Query<'_> {
+        let agent = self.agent();
+        let extents = Extents { across: (4.0 * agent.radius).max(agent.cell_size), up: agent.height };
+        Query {
+            ground: Ground { mesh: self, filter: self.filter() },
+            quality: Quality::Fast,
+            extents,
+            scratch,
+        }
+    }
+}
+
+impl<'a> Query<'a> {
+    /// Gives up the memory, for [`NavMesh::query_with`].
+    pub fn into_scratch(self) -> Scratch {
+        self.scratch
+    }
+
+    /// The navmesh that it answers for.
+    pub fn navmesh(&self) -> &'a NavMesh {
+        self.ground.mesh
+    }
+
+    /// How far it looks for ground when it snaps a point.
+    pub fn extents(&self) -> Extents {
+        self.extents
+    }
+
+    /// Sets which ground later questions may use, and at what cost. This only stores the reference.
+    pub fn set_filter(&mut self, filter: &'a Filter) -> &mut Self {
+        self.ground.filter = filter;
+        self
+    }
+
+    /// Sets how hard later searches try for the shortest path.
+    pub fn set_quality(&mut self, quality: Quality) -> &mut Self {
+        self.quality = quality;
+        self
+    }
+
+    /// Sets how far later questions look for ground when they snap a point.
+    pub fn set_extents(&mut self, extents: Extents) -> &mut Self {
+        self.extents = extents;
+        self
+    }
+}

@@ -1,0 +1,47 @@
+//! What a search is looking for, and how far off that must be.
+
+use glam::DVec2;
+
+use crate::Spot;
+use crate::filter::Ground;
+use crate::mesh::Key;
+
+#[derive(Debug, Default)]
+pub(crate) struct Aim {
+    /// In order of polygon, each with its number in the caller's list.
+    pub goals: Vec<(Spot, usize)>,
+    /// A circle that holds the goals.
+    pub center: DVec2,
+    pub radius: f64,
+    /// The lowest cost of a unit of distance.
+    pub cheapest: f64,
+    /// Whether all ground costs that.
+    pub uniform: bool,
+}
+
+impl Aim {
+    /// Works out the rest from `goals`.
+    pub fn settle(&mut self, ground: Ground<'_>) {
+        self.goals.sort_unstable_by_key(|goal| (goal.0.key(), goal.1));
+        let points = self.goals.iter().map(|goal| goal.0.plan);
+        let (low, high) = (points.clone().reduce(DVec2::min), points.clone().reduce(DVec2::max));
+        self.center = low.unwrap_or_default().midpoint(high.unwrap_or_default());
+        self.radius = points.map(|point| point.distance(self.center)).fold(0.0, f64::max);
+        let (cheapest, uniform) = ground.cheapest();
+        (self.cheapest, self.uniform) = (cheapest.into(), uniform);
+    }
+
+    /// The goals on `polygon`, each with its place in `goals`.
+    #[inline]
+    pub fn goals_on(&self, polygon: Key) -> impl Iterator<Item = (usize, DVec2)> {
+        let first = self.goals.partition_point(|goal| goal.0.key() < polygon);
+        let here = self.goals[first..].iter().take_while(move |goal| goal.0.key() == polygon);
+        (first..).zip(here.map(|goal| goal.0.plan))
+    }
+
+    /// A distance that the way from `point` to any goal is not below.
+    #[inline]
+    pub fn straight(&self, point: DVec2) -> f64 {
+        (point.distance(self.center) - self.radius).max(0.0)
+    }
+}

@@ -1,0 +1,68 @@
+//! The tree that a search grows, from which its way is read back.
+
+use crate::mesh::Key;
+
+/// A search's entry into a polygon.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub polygon: Key,
+    /// The portal that it came through; none at the start.
+    pub portal: Key,
+    pub parent: u32,
+}
+
+/// The best way to a goal so far.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrival {
+    pub step: u32,
+    /// The goal's place in the aim.
+    pub goal: usize,
+    pub cost: f64,
+}
+
+impl Default for Arrival {
+    fn default() -> Self {
+        Self { step: 0, goal: 0, cost: f64::INFINITY }
+    }
+}
+
+/// Steps are numbered as the search's own nodes are.
+#[derive(Debug, Default)]
+pub(crate) struct Trail {
+    pub steps: Vec<Step>,
+    pub arrival: Arrival,
+}
+
+impl Trail {
+    const NO_PARENT: u32 = u32::MAX;
+
+    pub fn start(&mut self, polygon: Key) -> u32 {
+        self.steps.clear();
+        self.arrival = Arrival::default();
+        self.push(Step { polygon, portal: Key::NONE, parent: Self::NO_PARENT })
+    }
+
+    #[inline]
+    pub fn push(&mut self, step: Step) -> u32 {
+        self.steps.push(step);
+        self.steps.len() as u32 - 1
+    }
+
+    #[inline]
+    pub fn arrive(&mut self, arrival: Arrival) {
+        if arrival.cost < self.arrival.cost {
+            self.arrival = arrival;
+        }
+    }
+
+    #[inline]
+    pub fn polygon_before(&self, step: u32) -> Key {
+        self.steps.get(self.steps[step as usize].parent as usize).map_or(Key::NONE, |parent| parent.polygon)
+    }
+
+    /// The steps from `last` back to the start, each with its number.
+    pub fn back_from(&self, last: u32) -> impl Iterator<Item = (u32, &Step)> {
+        let step = |number: u32| Some((number, self.steps.get(number as usize)?));
+        std::iter::successors(step(last), move |(_, later)| step(later.parent))
+    }
+}
