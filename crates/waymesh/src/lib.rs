@@ -6,3 +6,5 @@
 pub use waymesh_core::*;
 #[cfg(feature = "import")]
 pub use waymesh_import as import;
+#[cfg(feature = "query")]
+pub use waymesh_query as query;
