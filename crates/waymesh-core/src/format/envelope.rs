@@ -1,7 +1,6 @@
 //! What every file starts with, and the only use of bincode.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{FormatError, invalid};
@@ -10,7 +9,7 @@ const VERSION: u32 = 1;
 const HEADER_LENGTH: usize = 16;
 
 /// The body of a kind of file.
-pub(super) trait Body: Serialize + DeserializeOwned {
+pub(super) trait Body: Serialize {
     const MAGIC: [u8; 4];
     const KIND: &'static str;
 }
@@ -24,8 +23,9 @@ pub(super) fn seal<B: Body>(body: &B) -> Vec<u8> {
     file
 }
 
-/// Decoding from a slice through serde allocates in step with the bytes read, whatever a length claims.
-pub(super) fn open<B: Body>(file: &[u8]) -> Result<B, FormatError> {
+/// Through serde, a list allocates in step with the bytes read, whatever its length claims. A `String`
+/// would not, so bodies borrow their text.
+pub(super) fn open<'a, B: Body + Deserialize<'a>>(file: &'a [u8]) -> Result<B, FormatError> {
     let rest = file.strip_prefix(&B::MAGIC).ok_or(FormatError::WrongKind { expected: B::KIND })?;
     let (&version, rest) = rest.split_first_chunk().ok_or(FormatError::Checksum)?;
     let (&checksum, body) = rest.split_first_chunk().ok_or(FormatError::Checksum)?;

@@ -7,29 +7,30 @@ use super::{FormatError, invalid};
 use crate::{AgentType, Area, Areas, Index, Partition, TileCoord, TileEntry, TileGrid, UpAxis};
 
 #[derive(Serialize, Deserialize)]
-struct IndexFile {
-    agent: AgentRecord,
+struct IndexFile<'a> {
+    #[serde(borrow)]
+    agent: AgentRecord<'a>,
     grid_origin: [f64; 2],
     tile_extent: [f64; 2],
     z_up: bool,
     /// Number, name, cost.
-    areas: Vec<(u8, String, f32)>,
+    areas: Vec<(u8, &'a str, f32)>,
     tiles: Vec<TileRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct AgentRecord {
+struct AgentRecord<'a> {
     /// Radius, height, climb, slope, cell size, cell height, gap, island area.
     numbers: [f32; 8],
     tile_size: u32,
-    partition: String,
+    partition: &'a str,
     fill_solids: bool,
 }
 
 /// Coordinate, input hash, polygons, bytes, file hash.
 type TileRecord = ([i32; 2], u64, u32, u64, u64);
 
-impl Body for IndexFile {
+impl Body for IndexFile<'_> {
     const MAGIC: [u8; 4] = super::INDEX_MAGIC;
     const KIND: &'static str = "index";
 }
@@ -43,7 +44,7 @@ impl Index {
             grid_origin: self.grid.origin().into(),
             tile_extent: self.grid.tile_extent().into(),
             z_up: self.up == UpAxis::Z,
-            areas: self.areas.iter().map(|(area, name, cost)| (area.id(), name.into(), cost)).collect(),
+            areas: self.areas.iter().map(|(area, name, cost)| (area.id(), name, cost)).collect(),
             tiles: self.tiles.iter().map(record).collect(),
         })
     }
@@ -65,7 +66,7 @@ impl Index {
     }
 }
 
-impl AgentRecord {
+impl AgentRecord<'_> {
     fn of(agent: &AgentType) -> Self {
         let &AgentType { radius, height, max_climb, max_slope, cell_size, cell_height, .. } = agent;
         Self {
@@ -80,7 +81,7 @@ impl AgentRecord {
                 agent.min_island_area,
             ],
             tile_size: agent.tile_size,
-            partition: agent.partition.name().into(),
+            partition: agent.partition.name(),
             fill_solids: agent.fill_solids,
         }
     }
@@ -107,7 +108,7 @@ impl AgentRecord {
     }
 }
 
-fn read_areas(records: &[(u8, String, f32)]) -> Result<Areas, FormatError> {
+fn read_areas(records: &[(u8, &str, f32)]) -> Result<Areas, FormatError> {
     let mut areas = Areas::default();
     for (id, name, cost) in records {
         let area = Area::new(*id).ok_or_else(|| invalid(format!("there is no area {id}")))?;
