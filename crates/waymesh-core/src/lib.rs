@@ -13,6 +13,8 @@ mod index;
 pub mod plan;
 mod scene;
 mod tile;
+#[doc(hidden)]
+pub mod validate;
 
 pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};

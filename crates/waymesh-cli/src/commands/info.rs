@@ -6,6 +6,7 @@ use anyhow::Result;
 use indicatif::DecimalBytes;
 use serde::Serialize;
 use waymesh::glam::{DVec3, Vec3Swizzles};
+use waymesh::validate::{self, Fault};
 use waymesh::{Index, Tile, UpAxis, Vec3};
 
 use crate::baked::{Baked, Folder};
@@ -17,6 +18,9 @@ use crate::numbers::rounded;
 pub struct Info {
     #[command(flatten)]
     folder: Folder,
+    /// Also check that the polygons and tiles fit together; the exit status is 1 if they do not
+    #[arg(long)]
+    validate: bool,
 }
 
 #[derive(Serialize)]
@@ -30,6 +34,8 @@ struct Facts {
     /// The lowest and the highest corner, in the level's axes.
     bounds: Option<[[f32; 3]; 2]>,
     areas: Vec<AreaFacts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    faults: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -59,7 +65,9 @@ impl Info {
     pub fn run(self, console: &Console) -> Result<Status> {
         let baked = self.folder.read()?;
         let areas = areas(&baked);
-        let status = console.report(&Facts {
+        let faults = self.validate.then(|| faults(&baked));
+        let sound = faults.as_ref().is_none_or(Vec::is_empty);
+        console.report(&Facts {
             settings: Settings::of(&baked.index),
             tiles: baked.tiles.len(),
             polygons: baked.polygons().count(),
@@ -67,10 +75,20 @@ impl Info {
             walkable_area: areas.iter().fold(0.0, |sum, area| sum + area.walkable_area),
             bounds: bounds(&baked),
             areas,
+            faults,
         })?;
         console.hint_at_picture(&self.folder.path);
-        Ok(status)
+        Ok(if sound { Status::Done } else { Status::FoundProblems })
     }
+}
+
+fn faults(Baked { index, tiles }: &Baked) -> Vec<String> {
+    // Only a bake records what its tiles were made from.
+    let is_bake = index.tiles.iter().any(|tile| tile.input_hash != 0);
+    let check = if is_bake { validate::baked } else { validate::imported };
+    let describe =
+        |fault: Fault| Fault { at: index.up.to_level(fault.at.as_vec3()).as_dvec3(), ..fault }.to_string();
+    check(tiles, &index.agent).into_iter().map(describe).collect()
 }
 
 /// The areas that have ground.
@@ -149,6 +167,8 @@ impl fmt::Display for Facts {
         for AreaFacts { name, cost, walkable_area } in &self.areas {
             writeln!(f, "          {} of {name:?}, at cost {cost}", rounded(*walkable_area))?;
         }
-        Ok(())
+        let Some(faults) = &self.faults else { return Ok(()) };
+        writeln!(f, "Faults    {}", faults.len())?;
+        faults.iter().try_for_each(|fault| writeln!(f, "          {fault}"))
     }
 }

@@ -1,0 +1,6 @@
+//! Tiles, their files, their folders and the validator.
+
+mod folder;
+mod format;
+mod sketch;
+mod validate;
