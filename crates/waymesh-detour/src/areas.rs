@@ -26,3 +26,13 @@ pub(crate) fn import(used: u64, areas: &mut Areas) -> [Area; Area::COUNT] {
         area.filter(|&area| areas.set(area, &name(number), 1.0).is_ok()).unwrap_or(Area::WALK)
     })
 }
+
+/// The Detour number for each area.
+pub(crate) fn export(areas: &Areas) -> [u8; Area::COUNT] {
+    let mut numbers = std::array::from_fn(|id| id as u8);
+    numbers.swap(Area::WALK.id().into(), Area::UNWALK.id().into());
+    if let Some(displaced) = areas.find(&name(0)) {
+        numbers[usize::from(displaced.id())] = 0;
+    }
+    numbers
+}

@@ -12,6 +12,8 @@ pub(crate) const TILE_VERSION: u32 = 7;
 pub(crate) const MAX_CORNERS: usize = 6;
 /// Marks an edge on the tile's border. The low bits say which: 0 is +x, 2 is +z, 4 is -x, 6 is -z.
 pub(crate) const PORTAL: u16 = 0x8000;
+/// Detour joins a portal to no more polygons than this.
+pub(crate) const MAX_PORTAL_JOINS: usize = 4;
 pub(crate) const OFF_MESH_LINK_BYTES: usize = 36;
 
 /// The width of the references in the Detour that wrote a file.
@@ -122,4 +124,5 @@ pub(crate) struct Layer {
     /// Three indices, which count the polygon's corners and then its detail vertices, and then two
     /// bits for each edge, the lower set if it lies on the polygon's outline.
     pub detail_triangles: Vec<[u8; 4]>,
+    pub tree: Vec<TreeNode>,
 }

@@ -4,6 +4,8 @@
 //! is a module behind a feature of the same name, on by default.
 
 pub use waymesh_core::*;
+#[cfg(feature = "detour")]
+pub use waymesh_detour as detour;
 #[cfg(feature = "import")]
 pub use waymesh_import as import;
 #[cfg(feature = "query")]

@@ -8,16 +8,16 @@ use serde::Serialize;
 
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
-use crate::export::obj;
 use crate::export::picture::Picture;
+use crate::export::{mset, obj};
 use crate::output_file;
 
-/// Write a navmesh as a mesh or a picture
+/// Write a navmesh as a mesh, a picture or a Detour tile set
 #[derive(clap::Args)]
 pub struct Export {
     #[command(flatten)]
     folder: Folder,
-    /// The file to write; its extension picks the format: .obj, .svg or .png
+    /// The file to write; its extension picks the format: .obj, .svg, .png or .mset
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The longer side of a picture
@@ -29,12 +29,14 @@ pub struct Export {
 struct Exported {
     output: String,
     polygons: usize,
+    warnings: Vec<String>,
 }
 
 impl Export {
     pub fn run(self, console: &Console) -> Result<Status> {
         let (baked, file) = (self.folder.read()?, &self.output);
         let picture = || Picture::of(&baked, self.size, &[]);
+        let (mut polygons, mut warnings) = (baked.polygons().count(), Vec::new());
         match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "obj" if obj::is_a_level(file) => {
                 bail!(
@@ -45,9 +47,11 @@ impl Export {
             "obj" => output_file::replace(file, |out| obj::write(&baked, out))?,
             "svg" => output_file::replace(file, |out| picture().write_svg(out))?,
             "png" => output_file::replace(file, |out| picture().write_png(out))?,
-            _ => bail!("{}: the output must end in .obj, .svg or .png", file.display()),
+            "mset" => (polygons, warnings) = mset::write(&baked, file)?,
+            _ => bail!("{}: the output must end in .obj, .svg, .png or .mset", file.display()),
         }
-        console.report(&Exported { output: file.display().to_string(), polygons: baked.polygons().count() })
+        warnings.iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
+        console.report(&Exported { output: file.display().to_string(), polygons, warnings })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod clear;
 mod export;
+mod import;
 mod info;
 
 use anyhow::Result;
@@ -12,6 +13,7 @@ use crate::console::{Console, Status};
 pub enum Command {
     Info(info::Info),
     Export(export::Export),
+    Import(import::Import),
     Clear(clear::Clear),
 }
 
@@ -20,6 +22,7 @@ impl Command {
         match self {
             Self::Info(command) => command.run(console),
             Self::Export(command) => command.run(console),
+            Self::Import(command) => command.run(console),
             Self::Clear(command) => command.run(console),
         }
     }

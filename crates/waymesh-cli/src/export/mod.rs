@@ -1,4 +1,5 @@
 //! The formats that `export` writes.
 
+pub mod mset;
 pub mod obj;
 pub mod picture;

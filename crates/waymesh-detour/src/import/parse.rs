@@ -84,7 +84,7 @@ fn arrays(header: TileHeader, mut data: Bytes, references: References) -> Option
     let details = data.records(header.details)?;
     let detail_vertices = data.records(header.detail_vertices)?;
     let detail_triangles = data.records(header.detail_triangles)?;
-    data.take(header.tree_nodes, size_of::<TreeNode>())?;
+    let tree = data.records(header.tree_nodes)?;
     data.take(header.off_mesh_links, OFF_MESH_LINK_BYTES)?;
     data.0.is_empty().then_some(Layer {
         header,
@@ -93,6 +93,7 @@ fn arrays(header: TileHeader, mut data: Bytes, references: References) -> Option
         details,
         detail_vertices,
         detail_triangles,
+        tree,
     })
 }
 

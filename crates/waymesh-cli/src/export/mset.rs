@@ -1,0 +1,16 @@
+//! A Detour tile set.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::baked::Baked;
+use crate::output_file;
+
+/// Returns the number of polygons, some of them divided to fit, and the warnings.
+pub fn write(baked: &Baked, file: &Path) -> Result<(usize, Vec<String>)> {
+    let set = waymesh::detour::export(&baked.index, &baked.tiles)
+        .with_context(|| format!("cannot write {}", file.display()))?;
+    output_file::replace(file, |out| Ok(out.write_all(&set.bytes)?))?;
+    Ok((set.polygons, set.warnings.iter().map(ToString::to_string).collect()))
+}

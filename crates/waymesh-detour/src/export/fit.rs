@@ -1,0 +1,75 @@
+//! Dividing faces until each fits in a Detour polygon.
+
+use glam::{DVec2, Vec3Swizzles};
+use waymesh_core::plan;
+
+use super::detail::DetailMesh;
+use super::edges::{Edge, edges};
+use super::sheet::{FaceId, Sheet, SideId};
+use crate::records::MAX_CORNERS;
+
+/// Returns the edges of every face. Faces under `smallest` across lose height detail instead.
+pub(super) fn fit(sheet: &mut Sheet, sag: f64, smallest: f64) -> Vec<Vec<Edge>> {
+    // Halving a face gives its neighbours more corners, so they are looked at again.
+    loop {
+        let (faces_before, mut fitted) = (sheet.faces.len(), Vec::new());
+        while fitted.len() < sheet.faces.len() {
+            let face = fitted.len();
+            let edges = edges(sheet, face, sag);
+            if !DetailMesh::fits(&sheet.faces[face].heights) {
+                halve(sheet, face, smallest);
+            } else if edges.len() > MAX_CORNERS {
+                let corners: Vec<DVec2> = edges.iter().map(|edge| sheet.start(edge.first).xz()).collect();
+                let (from, to) = best_diagonal(&corners);
+                sheet.divide(edges[from].first, edges[to].first);
+            } else {
+                fitted.push(edges);
+            }
+        }
+        if sheet.faces.len() == faces_before {
+            return fitted;
+        }
+    }
+}
+
+/// Divides a face across its longer way.
+fn halve(sheet: &mut Sheet, face: FaceId, smallest: f64) {
+    let sides: Vec<SideId> = sheet.sides(face).collect();
+    let corners = || sides.iter().map(|&side| sheet.start(side).xz());
+    let (low, high) = (corners().fold(DVec2::MAX, DVec2::min), corners().fold(DVec2::MIN, DVec2::max));
+    let axis = (high - low).max_position();
+    let (middle, extent) = (low.midpoint(high)[axis], (high - low)[axis]);
+    let beyond = |point: DVec2| point[axis] - middle;
+    let crosses =
+        |&side: &SideId| (beyond(sheet.start(side).xz()) < 0.0) != (beyond(sheet.end(side).xz()) < 0.0);
+    let crossing: Vec<SideId> = sides.iter().copied().filter(crosses).collect();
+    let (&[first, second], true) = (&crossing[..], extent > smallest) else {
+        return sheet.faces[face].heights.clear();
+    };
+    // A corner near the middle will do, and spares the neighbour a new one.
+    let [from, to] = [first, second].map(|side| match (sheet.start(side).xz(), sheet.end(side).xz()) {
+        (start, _) if beyond(start).abs() < extent / 8.0 => side,
+        (_, end) if beyond(end).abs() < extent / 8.0 => sheet.next(side),
+        (start, end) => sheet.cut(side, start.lerp(end, beyond(start) / (beyond(start) - beyond(end)))),
+    });
+    sheet.divide(from, to);
+}
+
+/// Of the diagonals that share out the corners evenly enough to need no extra polygon, the one that
+/// leaves the stoutest parts. Corners may be in line.
+fn best_diagonal(corners: &[DVec2]) -> (usize, usize) {
+    let count = corners.len();
+    let at = |corner: usize| corners[corner % count];
+    let mut swept = vec![0.0];
+    for corner in 0..2 * count {
+        swept.push(swept[corner] + plan::turn(corners[0], at(corner), at(corner + 1)));
+    }
+    let stoutness = |(from, to): (usize, usize)| {
+        let part = swept[to] - swept[from] - plan::turn(corners[0], at(from), at(to));
+        part.min(swept[count] - part) / at(from).distance_squared(at(to))
+    };
+    let least_span = count.saturating_sub(MAX_CORNERS - 1).clamp(2, count / 2);
+    let diagonals = (least_span..=count / 2).flat_map(|span| (0..count).map(move |from| (from, from + span)));
+    let best = diagonals.max_by(|&a, &b| stoutness(a).total_cmp(&stoutness(b)));
+    best.map_or((0, count / 2), |(from, to)| (from, to % count))
+}

@@ -1,0 +1,164 @@
+//! The faces of one tile as Detour's records.
+
+use std::collections::HashMap;
+
+use glam::{Vec2, Vec3};
+use waymesh_core::{Area, Index, TileCoord};
+
+use super::detail::DetailMesh;
+use super::edges::Edge;
+use super::portals::{Portal, Portals, border_towards};
+use super::sheet::{FaceId, Sheet};
+use super::tree::{self, Steps};
+use super::{ExportError, MAX_POLYGONS, MAX_VERTICES};
+use crate::areas;
+use crate::records::*;
+
+/// The flags that Detour's default filter, and those of most programs, take to mean walkable.
+const WALKABLE: u16 = 1;
+
+pub(super) struct LayerWriter<'a> {
+    sheet: &'a Sheet<'a>,
+    edges: &'a [Vec<Edge>],
+    index: &'a Index,
+    climb: f32,
+    area_numbers: [u8; Area::COUNT],
+    /// Each tile's faces, in rising order. A face's place there is its polygon's number.
+    faces: Vec<Vec<FaceId>>,
+    pub portals: Portals,
+}
+
+/// A layer under way.
+#[derive(Default)]
+struct Draft {
+    layer: Layer,
+    vertex_numbers: HashMap<[u32; 3], usize>,
+    boxes: Vec<[Vec3; 2]>,
+    links: usize,
+}
+
+impl<'a> LayerWriter<'a> {
+    pub fn new(sheet: &'a Sheet, edges: &'a [Vec<Edge>], index: &'a Index, climb: f32) -> Self {
+        let mut faces = vec![Vec::new(); sheet.tiles.len()];
+        sheet.faces.iter().enumerate().for_each(|(number, face)| faces[face.tile].push(number));
+        let (area_numbers, portals) = (areas::export(&index.areas), Portals::default());
+        Self { sheet, edges, index, climb, area_numbers, faces, portals }
+    }
+
+    pub fn layer(&mut self, tile: usize) -> Result<Layer, ExportError> {
+        let (coord, mut draft) = (self.sheet.tiles[tile].coord(), Draft::default());
+        for face in self.faces[tile].clone() {
+            self.add_polygon(&mut draft, face);
+        }
+        let (polygons, vertices) = (draft.layer.polygons.len(), draft.layer.vertices.len());
+        if polygons > MAX_POLYGONS || vertices > MAX_VERTICES {
+            return Err(ExportError::TileTooLarge { coord, polygons, vertices });
+        }
+        let [low, high] = self.bounds(coord, &draft.boxes);
+        let steps = Steps::new(low, high, self.index.agent.cell_size);
+        let mut leaves: Vec<_> = draft.boxes.iter().enumerate().map(|(at, &it)| steps.leaf(at, it)).collect();
+        tree::grow(&mut leaves, &mut draft.layer.tree);
+        let header = TileHeader {
+            coord: [coord.x, coord.z],
+            agent_height: self.index.agent.height,
+            agent_radius: self.index.agent.radius,
+            agent_climb: self.climb,
+            low: low.into(),
+            high: high.into(),
+            tree_scale: steps.per_unit,
+            ..draft.counts()
+        };
+        Ok(Layer { header, ..draft.layer })
+    }
+
+    fn add_polygon(&mut self, draft: &mut Draft, face: FaceId) {
+        let (sheet, edges, area) = (self.sheet, &self.edges[face], self.sheet.area(face));
+        let mut polygon = Polygon {
+            flags: if area == Area::UNWALK { 0 } else { WALKABLE },
+            corner_count: edges.len() as u8,
+            area_and_kind: self.area_numbers[usize::from(area.id())],
+            ..Polygon::default()
+        };
+        // Detour winds the other way, so each of its edges starts where ours ends.
+        let corner = |edge: usize| sheet.start(edges[edge % edges.len()].first).as_vec3();
+        let mut corners = Vec::new();
+        for (slot, edge) in (0..edges.len()).rev().enumerate() {
+            let ends = [corner(edge + 1), corner(edge)];
+            polygon.vertices[slot] = draft.vertex(ends[0]);
+            polygon.neighbours[slot] = self.across(face, &edges[edge], ends);
+            draft.links += match polygon.neighbours[slot] {
+                0 => 0,
+                PORTAL.. => MAX_PORTAL_JOINS,
+                _ => 1,
+            };
+            corners.push(ends[0]);
+        }
+        draft.add(polygon, &DetailMesh::new(&corners, &sheet.faces[face].heights));
+    }
+
+    fn across(&mut self, face: FaceId, edge: &Edge, ends: [Vec3; 2]) -> u16 {
+        let Some(&neighbour) = edge.neighbours.first() else { return 0 };
+        let [tile, other] = [face, neighbour].map(|face| self.sheet.faces[face].tile);
+        if tile == other {
+            return (self.faces[tile].partition_point(|&earlier| earlier < neighbour) + 1) as u16;
+        }
+        let [tile, other] = [tile, other].map(|tile| self.sheet.tiles[tile].coord());
+        self.portals.add(tile, other, Portal { face, ends, neighbours: edge.neighbours.clone() });
+        border_towards(tile, other).map_or(0, |border| PORTAL | (2 * border as u16))
+    }
+
+    /// The tile's square, widened to hold every box, and as high as they reach.
+    fn bounds(&self, coord: TileCoord, boxes: &[[Vec3; 2]]) -> [Vec3; 2] {
+        let corner = self.index.grid.corner(coord);
+        let square = [corner, corner + self.index.grid.tile_extent()].map(|point| point.as_vec2());
+        let square = square.map(|Vec2 { x, y: z }| Vec3::new(x, boxes[0][0].y, z));
+        box_around(square.iter().chain(boxes.as_flattened()))
+    }
+}
+
+impl Draft {
+    /// Too many vertices wrap round here, and the tile is refused once they are all counted.
+    fn vertex(&mut self, position: Vec3) -> u16 {
+        *self.vertex_numbers.entry(position.to_array().map(f32::to_bits)).or_insert_with(|| {
+            self.layer.vertices.push(position.into());
+            self.layer.vertices.len() - 1
+        }) as u16
+    }
+
+    fn add(&mut self, polygon: Polygon, mesh: &DetailMesh) {
+        let (layer, extra) = (&mut self.layer, &mesh.vertices[polygon.corner_count.into()..]);
+        layer.polygons.push(polygon);
+        layer.details.push(Detail {
+            first_vertex: layer.detail_vertices.len() as u32,
+            first_triangle: layer.detail_triangles.len() as u32,
+            vertex_count: extra.len() as u8,
+            triangle_count: mesh.triangles.len() as u8,
+            padding: [0; 2],
+        });
+        layer.detail_vertices.extend(extra.iter().map(|vertex| vertex.to_array()));
+        layer.detail_triangles.extend(&mesh.triangles);
+        self.boxes.push(box_around(&mesh.vertices));
+    }
+
+    fn counts(&self) -> TileHeader {
+        let layer = &self.layer;
+        TileHeader {
+            magic: TILE_MAGIC,
+            version: TILE_VERSION,
+            polygons: layer.polygons.len() as u32,
+            vertices: layer.vertices.len() as u32,
+            // Detour writes to the last link as it loads a tile, so there must be one.
+            links: self.links.max(1) as u32,
+            details: layer.details.len() as u32,
+            detail_vertices: layer.detail_vertices.len() as u32,
+            detail_triangles: layer.detail_triangles.len() as u32,
+            tree_nodes: layer.tree.len() as u32,
+            first_off_mesh_polygon: layer.polygons.len() as u32,
+            ..TileHeader::default()
+        }
+    }
+}
+
+fn box_around<'a>(points: impl IntoIterator<Item = &'a Vec3>) -> [Vec3; 2] {
+    points.into_iter().fold([Vec3::MAX, Vec3::MIN], |[low, high], &point| [low.min(point), high.max(point)])
+}

@@ -1,0 +1,86 @@
+//! Tiles to a tile set.
+//!
+//! A Detour polygon has at most six edges, one neighbour across each inner edge, and 255 height
+//! triangles. So the polygons become a [`Sheet`] of faces, which are divided until they fit.
+
+mod detail;
+mod edges;
+mod file;
+mod fit;
+mod layer;
+mod portals;
+mod report;
+mod seams;
+mod sheet;
+mod tree;
+
+use glam::Vec3Swizzles;
+use waymesh_core::{Index, Tile};
+
+pub use report::{ExportError, ExportWarning};
+
+use crate::records::PORTAL;
+use layer::LayerWriter;
+use portals::Differences;
+use sheet::Sheet;
+
+const MAX_POLYGONS: usize = PORTAL as usize - 1;
+const MAX_VERTICES: usize = u16::MAX as usize - 1;
+/// What a 32-bit reference has for numbering tiles and polygons. Detour keeps 10 for generations.
+const REFERENCE_BITS: u32 = 22;
+
+/// A navmesh as a tile set.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The contents of the file.
+    pub bytes: Vec<u8>,
+    /// How many polygons it has.
+    pub polygons: usize,
+    /// Where Detour's navmesh will differ.
+    pub warnings: Vec<ExportWarning>,
+}
+
+/// Writes tiles as a tile set for Detour with 32-bit references. `index` gives the agent, the grid
+/// and the areas; its list of tiles is not used.
+///
+/// # Errors
+/// The navmesh is empty, repeats a tile, or is more than Detour can number.
+pub fn export<'a>(index: &Index, tiles: impl IntoIterator<Item = &'a Tile>) -> Result<Exported, ExportError> {
+    let agent = &index.agent;
+    // Detour allows twice its climb between portals: one for the step, and half for each edge's sag.
+    let climb = agent.max_climb.max(agent.cell_height);
+    let mut sheet = Sheet::new(in_order(tiles)?, f64::from(agent.cell_height) / 100.0);
+    let unjoined = seams::join(&mut sheet, index);
+    let edges = fit::fit(&mut sheet, 0.45 * f64::from(climb), f64::from(agent.cell_size) / 4.0);
+
+    let mut writer = LayerWriter::new(&sheet, &edges, index, climb);
+    let layers = (0..sheet.tiles.len()).map(|tile| writer.layer(tile)).collect::<Result<Vec<_>, _>>()?;
+    let bytes = file::tile_set(&index.grid, &layers)?;
+
+    let Differences { mut lost, gained } = writer.portals.differences(climb);
+    lost.extend(unjoined);
+    let distance = rounding(&sheet.tiles);
+    let warnings = [
+        lost.first().map(|&first_at| ExportWarning::JoinsLost { count: lost.len(), first_at }),
+        gained.first().map(|&first_at| ExportWarning::JoinsGained { count: gained.len(), first_at }),
+        (distance > agent.cell_size / 10.0).then_some(ExportWarning::Rounded { distance }),
+    ];
+    Ok(Exported { bytes, polygons: sheet.faces.len(), warnings: warnings.into_iter().flatten().collect() })
+}
+
+fn in_order<'a>(tiles: impl IntoIterator<Item = &'a Tile>) -> Result<Vec<&'a Tile>, ExportError> {
+    let mut tiles: Vec<&Tile> = tiles.into_iter().filter(|tile| tile.polygon_count() > 0).collect();
+    tiles.sort_by_key(|tile| tile.coord());
+    match tiles.windows(2).find(|pair| pair[0].coord() == pair[1].coord()) {
+        Some(pair) => Err(ExportError::RepeatedTile { coord: pair[0].coord() }),
+        None if tiles.is_empty() => Err(ExportError::Empty),
+        None => Ok(tiles),
+    }
+}
+
+/// The farthest that a vertex moves on becoming `f32`.
+fn rounding(tiles: &[&Tile]) -> f32 {
+    let points = tiles.iter().flat_map(|tile| (0..tile.vertex_count() as u32).map(|it| tile.vertex(it).xz()));
+    points.map(|point| point.distance(point.as_vec2().as_dvec2()) as f32).fold(0.0, f32::max)
+}

@@ -1,0 +1,172 @@
+//! The navmesh as faces that can be cut up. Every side has at most one neighbour, all along it.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use waymesh_core::{Across, Area, Tile, plan};
+
+pub(super) type FaceId = usize;
+pub(super) type SideId = usize;
+
+/// Convex, and wound as a tile's polygons are.
+#[derive(Clone)]
+pub(super) struct Face {
+    /// The tile and polygon that this is a part of.
+    pub tile: usize,
+    polygon: usize,
+    first: SideId,
+    /// None if the face is a plane.
+    pub heights: Vec<[DVec3; 3]>,
+}
+
+#[derive(Clone, Copy)]
+struct Side {
+    start: DVec3,
+    face: FaceId,
+    next: SideId,
+    /// The neighbour's side, which runs the other way.
+    twin: Option<SideId>,
+}
+
+pub(super) struct Sheet<'a> {
+    pub tiles: Vec<&'a Tile>,
+    pub faces: Vec<Face>,
+    sides: Vec<Side>,
+    /// Each tile's first face.
+    first_faces: Vec<FaceId>,
+}
+
+impl<'a> Sheet<'a> {
+    /// Seams are not joined yet. Ground within `flatness` of a plane is taken to be that plane.
+    pub fn new(tiles: Vec<&'a Tile>, flatness: f64) -> Self {
+        let mut sheet = Self { tiles, faces: Vec::new(), sides: Vec::new(), first_faces: Vec::new() };
+        for tile in 0..sheet.tiles.len() {
+            let polygons = 0..sheet.tiles[tile].polygon_count();
+            sheet.first_faces.push(sheet.faces.len());
+            polygons.clone().for_each(|polygon| sheet.add_polygon(tile, polygon, flatness));
+            polygons.for_each(|polygon| sheet.join_neighbours(tile, polygon));
+        }
+        sheet
+    }
+
+    /// The side that starts at a polygon's corner, until faces are divided.
+    pub fn side_at(&self, tile: usize, polygon: usize, corner: usize) -> SideId {
+        self.faces[self.first_faces[tile] + polygon].first + corner
+    }
+
+    pub fn sides(&self, face: FaceId) -> impl Iterator<Item = SideId> {
+        let first = self.faces[face].first;
+        std::iter::successors(Some(first), move |&side| Some(self.next(side)).filter(|&next| next != first))
+    }
+
+    pub fn next(&self, side: SideId) -> SideId {
+        self.sides[side].next
+    }
+
+    pub fn start(&self, side: SideId) -> DVec3 {
+        self.sides[side].start
+    }
+
+    pub fn end(&self, side: SideId) -> DVec3 {
+        self.start(self.next(side))
+    }
+
+    pub fn neighbour(&self, side: SideId) -> Option<FaceId> {
+        self.sides[side].twin.map(|twin| self.sides[twin].face)
+    }
+
+    pub fn area(&self, face: FaceId) -> Area {
+        self.tiles[self.faces[face].tile].area(self.faces[face].polygon)
+    }
+
+    pub fn join(&mut self, a: SideId, b: SideId) {
+        (self.sides[a].twin, self.sides[b].twin) = (Some(b), Some(a));
+    }
+
+    /// Cuts a side and its twin at `point`, and returns the side's second part.
+    pub fn cut(&mut self, side: SideId, point: DVec2) -> SideId {
+        let second = self.cut_alone(side, point);
+        if let Some(twin) = self.sides[side].twin {
+            let twins_second = self.cut_alone(twin, point);
+            self.join(side, twins_second);
+            self.join(second, twin);
+        }
+        second
+    }
+
+    /// Divides a face between the starts of two of its sides. One part keeps the face's number.
+    pub fn divide(&mut self, a: SideId, b: SideId) {
+        let (old, new) = (self.sides[a].face, self.faces.len());
+        let (from_a, from_b) = (self.sides.len(), self.sides.len() + 1);
+        for side in self.sides(old).collect::<Vec<_>>() {
+            let next = &mut self.sides[side].next;
+            *next = if *next == a {
+                from_a
+            } else if *next == b {
+                from_b
+            } else {
+                *next
+            };
+        }
+        self.sides.push(Side { next: b, twin: Some(from_b), ..self.sides[a] });
+        self.sides.push(Side { next: a, twin: Some(from_a), ..self.sides[b] });
+        let heights = std::mem::take(&mut self.faces[old].heights);
+        self.faces[old].first = a;
+        self.faces.push(Face { first: b, ..self.faces[old].clone() });
+        for side in self.sides(new).collect::<Vec<_>>() {
+            self.sides[side].face = new;
+        }
+        let (a, b) = (self.start(a).xz(), self.start(b).xz());
+        self.faces[old].heights = left_of(&heights, b, a);
+        self.faces[new].heights = left_of(&heights, a, b);
+    }
+
+    fn cut_alone(&mut self, side: SideId, point: DVec2) -> SideId {
+        let Face { tile, polygon, .. } = self.faces[self.sides[side].face];
+        let start = DVec3::new(point.x, self.tiles[tile].height_at(polygon, point), point.y);
+        self.sides.push(Side { start, ..self.sides[side] });
+        self.sides[side].next = self.sides.len() - 1;
+        self.sides.len() - 1
+    }
+
+    fn add_polygon(&mut self, tile: usize, polygon: usize, flatness: f64) {
+        let (source, face, first) = (self.tiles[tile], self.faces.len(), self.sides.len());
+        let corners: Vec<DVec3> = source.corners(polygon).iter().map(|it| source.vertex(it.vertex)).collect();
+        let side = |(at, &start): (usize, _)| Side {
+            start,
+            face,
+            next: first + (at + 1) % corners.len(),
+            twin: None,
+        };
+        self.sides.extend(corners.iter().enumerate().map(side));
+        let surface = source.surface(polygon).map(|triangle| triangle.map(|vertex| source.vertex(vertex)));
+        let heights: Vec<_> = surface.collect();
+        let heights = if is_plane(&corners, &heights, flatness) { Vec::new() } else { heights };
+        self.faces.push(Face { tile, polygon, first, heights });
+    }
+
+    fn join_neighbours(&mut self, tile: usize, polygon: usize) {
+        let source = self.tiles[tile];
+        for (corner, (from, to, across)) in source.edges(polygon).enumerate() {
+            if let Across::Polygon(other) = across
+                && let Some(twin) =
+                    source.edges(other as usize).position(|edge| (edge.0, edge.1) == (to, from))
+            {
+                self.join(self.side_at(tile, polygon, corner), self.side_at(tile, other as usize, twin));
+            }
+        }
+    }
+}
+
+fn is_plane(corners: &[DVec3], heights: &[[DVec3; 3]], flatness: f64) -> bool {
+    let normal: DVec3 = plan::sides(corners).map(|(a, b)| (a - corners[0]).cross(b - corners[0])).sum();
+    let mut points = corners.iter().chain(heights.as_flattened());
+    points.all(|&point| (point - corners[0]).dot(normal).abs() <= flatness * normal.y.abs())
+}
+
+/// The parts of triangles on the inner side of an edge, less the slivers that rounding leaves.
+fn left_of(triangles: &[[DVec3; 3]], from: DVec2, to: DVec2) -> Vec<[DVec3; 3]> {
+    let area = |[a, b, c]: [DVec3; 3]| plan::turn(a.xz(), b.xz(), c.xz());
+    let parts = |&whole: &[DVec3; 3]| {
+        plan::clip(whole, [(from, to)]).filter(move |&part| area(part) > 1e-9 * area(whole))
+    };
+    triangles.iter().flat_map(parts).collect()
+}
