@@ -1,8 +1,9 @@
 //! The folder that a command reads.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use waymesh::query::NavMesh;
 use waymesh::{Index, Tile};
 
 /// The `DIR` argument.
@@ -21,16 +22,31 @@ pub struct Baked {
 }
 
 impl Folder {
+    /// The navmesh, as a game loads it.
+    pub fn load(&self) -> Result<NavMesh> {
+        Ok(NavMesh::load(self.checked()?)?)
+    }
+
+    /// The tiles alone, with nothing prepared for queries.
     pub fn read(&self) -> Result<Baked> {
-        let path = &self.path;
-        ensure!(!path.is_file(), "{}: this is a file; give the folder that `bake` wrote", path.display());
+        let path = self.checked()?;
         let index = waymesh::read_index(path)?;
         let tiles = index.tiles.iter().filter_map(|entry| waymesh::read_tile(path, entry).transpose());
         Ok(Baked { tiles: tiles.collect::<Result<_, _>>()?, index })
     }
+
+    fn checked(&self) -> Result<&Path> {
+        let path = &self.path;
+        ensure!(!path.is_file(), "{}: this is a file; give the folder that `bake` wrote", path.display());
+        Ok(path)
+    }
 }
 
 impl Baked {
+    pub fn to_navmesh(&self) -> NavMesh {
+        NavMesh::from_tiles(&self.index, self.tiles.iter().cloned())
+    }
+
     /// Every polygon, as its tile and its number there.
     pub fn polygons(&self) -> impl Iterator<Item = (&Tile, usize)> + Clone {
         self.tiles.iter().flat_map(|tile| (0..tile.polygon_count()).map(move |polygon| (tile, polygon)))

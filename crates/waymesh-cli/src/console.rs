@@ -40,6 +40,10 @@ impl Console {
         _ = writeln!(io::stderr(), "{line}");
     }
 
+    pub fn warn(&self, warning: impl Display) {
+        self.note(format_args!("warning: {warning}"));
+    }
+
     /// Suggests a command, to people only.
     pub fn hint(&self, purpose: &str, command: impl Display) {
         if !self.json {

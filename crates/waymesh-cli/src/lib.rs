@@ -6,6 +6,7 @@ mod console;
 mod export;
 mod numbers;
 mod output_file;
+mod points;
 #[allow(dead_code, reason = "bake and import use it")]
 mod summary;
 

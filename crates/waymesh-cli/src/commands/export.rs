@@ -5,12 +5,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
+use waymesh::Vec3;
+use waymesh::query::QueryError;
 
-use crate::baked::Folder;
+use super::path::{UNREACHABLE, no_ground};
+use crate::baked::{Baked, Folder};
 use crate::console::{Console, Status, counted};
 use crate::export::picture::Picture;
 use crate::export::{mset, obj};
 use crate::output_file;
+use crate::points::point;
 
 /// Write a navmesh as a mesh, a picture or a Detour tile set
 #[derive(clap::Args)]
@@ -23,6 +27,12 @@ pub struct Export {
     /// The longer side of a picture
     #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u32).range(64..=16384))]
     size: u32,
+    /// Draw the path from this point on the picture
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "to")]
+    from: Option<Vec3>,
+    /// The goal of that path
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "from")]
+    to: Option<Vec3>,
 }
 
 #[derive(Serialize)]
@@ -35,23 +45,36 @@ struct Exported {
 impl Export {
     pub fn run(self, console: &Console) -> Result<Status> {
         let (baked, file) = (self.folder.read()?, &self.output);
-        let picture = || Picture::of(&baked, self.size, &[]);
+        let format = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (mut polygons, mut warnings) = (baked.polygons().count(), Vec::new());
-        match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "obj" if obj::is_a_level(file) => {
-                bail!(
-                    "{}: this mesh is not an earlier export, and may be a level; name another file",
-                    file.display()
-                )
+        match format.as_str() {
+            "svg" | "png" => {
+                let picture = Picture::of(&baked, self.size, &self.path(&baked, console)?);
+                let write = if format == "svg" { Picture::write_svg } else { Picture::write_png };
+                output_file::replace(file, |out| write(&picture, out))?;
             }
-            "obj" => output_file::replace(file, |out| obj::write(&baked, out))?,
-            "svg" => output_file::replace(file, |out| picture().write_svg(out))?,
-            "png" => output_file::replace(file, |out| picture().write_png(out))?,
+            _ if self.from.is_some() => bail!("--from and --to need a picture: .svg or .png"),
+            "obj" => obj::write(&baked, file)?,
             "mset" => (polygons, warnings) = mset::write(&baked, file)?,
             _ => bail!("{}: the output must end in .obj, .svg, .png or .mset", file.display()),
         }
-        warnings.iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
+        warnings.iter().for_each(|warning| console.warn(warning));
         console.report(&Exported { output: file.display().to_string(), polygons, warnings })
+    }
+
+    /// The corners of the path to draw, if one is asked for.
+    fn path(&self, baked: &Baked, console: &Console) -> Result<Vec<Vec3>> {
+        let Some((from, to)) = self.from.zip(self.to) else { return Ok(Vec::new()) };
+        let (navmesh, up) = (baked.to_navmesh(), baked.index.up);
+        let mut query = navmesh.query();
+        let path = match query.path(up.to_y_up(from), up.to_y_up(to)) {
+            Err(QueryError::OffMesh { point }) => bail!(no_ground(&query, point)),
+            found => found?,
+        };
+        if !path.is_complete() {
+            console.warn(UNREACHABLE);
+        }
+        Ok(path.corners().to_vec())
     }
 }
 

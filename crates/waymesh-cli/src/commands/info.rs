@@ -13,7 +13,7 @@ use crate::baked::{Baked, Folder};
 use crate::console::{Console, Status};
 use crate::numbers::rounded;
 
-/// Show a navmesh's settings, counts and walkable area
+/// Show a navmesh's settings, counts, islands and walkable area
 #[derive(clap::Args)]
 pub struct Info {
     #[command(flatten)]
@@ -29,6 +29,7 @@ struct Facts {
     tiles: usize,
     polygons: usize,
     bytes: u64,
+    islands: usize,
     /// In plan view.
     walkable_area: f64,
     /// The lowest and the highest corner, in the level's axes.
@@ -72,6 +73,7 @@ impl Info {
             tiles: baked.tiles.len(),
             polygons: baked.polygons().count(),
             bytes: baked.index.folder_bytes(),
+            islands: baked.to_navmesh().island_count(),
             walkable_area: areas.iter().fold(0.0, |sum, area| sum + area.walkable_area),
             bounds: bounds(&baked),
             areas,
@@ -158,6 +160,7 @@ impl fmt::Display for Facts {
         writeln!(f, "{}", self.settings)?;
         writeln!(f, "Tiles     {} ({})", self.tiles, DecimalBytes(self.bytes))?;
         writeln!(f, "Polygons  {}", self.polygons)?;
+        writeln!(f, "Islands   {}", self.islands)?;
         if let Some(bounds) = self.bounds {
             let [low, high] =
                 bounds.map(|corner| corner.map(|value| rounded(value.into()).to_string()).join(","));

@@ -4,6 +4,7 @@ mod clear;
 mod export;
 mod import;
 mod info;
+mod path;
 
 use anyhow::Result;
 
@@ -12,6 +13,7 @@ use crate::console::{Console, Status};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Info(info::Info),
+    Path(path::FindPaths),
     Export(export::Export),
     Import(import::Import),
     Clear(clear::Clear),
@@ -20,6 +22,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: &Console) -> Result<Status> {
         match self {
+            Self::Path(command) => command.run(console),
             Self::Info(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Import(command) => command.run(console),

@@ -4,24 +4,32 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use waymesh::glam::DVec3;
 use waymesh::{Tile, UpAxis};
 
 use crate::baked::Baked;
+use crate::output_file;
 
 const HEADER: &str = "# A navmesh, exported by Waymesh";
 
+/// Writes the navmesh to `file`, unless that would destroy a level.
+pub fn write(baked: &Baked, file: &Path) -> Result<()> {
+    let advice = "this mesh is not an earlier export, and may be a level; remove it, or name another file";
+    ensure!(!is_a_level(file), "{}: {advice}", file.display());
+    output_file::replace(file, |out| write_surface(baked, out))
+}
+
 /// Whether `file` is someone's own mesh. A level and its baked folder share a name, so it is easy to
 /// name the level as the output.
-pub fn is_a_level(file: &Path) -> bool {
+fn is_a_level(file: &Path) -> bool {
     let mut start = [0; HEADER.len()];
     let is_export = |mut file: File| file.read_exact(&mut start).is_ok() && start == HEADER.as_bytes();
     file.is_file() && !File::open(file).is_ok_and(is_export) && waymesh::import::read_mesh(file).is_ok()
 }
 
 /// Writes the triangles that give the navmesh its heights, facing up, with each area as a material.
-pub fn write(baked: &Baked, out: &mut dyn Write) -> Result<()> {
+fn write_surface(baked: &Baked, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{HEADER}\no navmesh")?;
     let (mut first_vertex, mut area) = (1, None);
     for tile in &baked.tiles {

@@ -1,0 +1,121 @@
+//! `waymesh path`.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde::Serialize;
+use waymesh::Vec3;
+use waymesh::query::{Path, Query, QueryError};
+
+use crate::baked::Folder;
+use crate::console::{Console, Status, counted};
+use crate::numbers::{milliseconds, rounded};
+use crate::points::{point, read_pairs, typed};
+
+/// Find paths between points
+#[derive(clap::Args)]
+pub struct FindPaths {
+    #[command(flatten)]
+    folder: Folder,
+    /// The start, in the level's own axes
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    #[arg(requires = "to", required_unless_present = "pairs")]
+    from: Option<Vec3>,
+    /// The goal
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "from")]
+    to: Option<Vec3>,
+    /// A file with a start and a goal on each line: six numbers
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    pairs: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Answers {
+    load_ms: f64,
+    paths: Vec<Answer>,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    status: &'static str,
+    points: Vec<[f32; 3]>,
+    length: f32,
+    cost: f32,
+    micros: f64,
+    /// Why the path is not complete.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+impl FindPaths {
+    pub fn run(self, console: &Console) -> Result<Status> {
+        let pairs = match &self.pairs {
+            Some(file) => read_pairs(file, console)?,
+            None => self.from.zip(self.to).map(Into::into).into_iter().collect(),
+        };
+        let started = Instant::now();
+        let navmesh = self.folder.load()?;
+        let load_ms = milliseconds(started.elapsed());
+        let (mut query, mut path) = (navmesh.query(), Path::default());
+        let paths = pairs.into_iter().map(|ends| answer(&mut query, ends, &mut path));
+        console.report(&Answers { load_ms, paths: paths.collect::<Result<_>>()? })
+    }
+}
+
+/// `ends` and the answer are in the level's own axes.
+fn answer(query: &mut Query, ends: [Vec3; 2], path: &mut Path) -> Result<Answer> {
+    let up = query.navmesh().up_axis();
+    let [start, goal] = ends.map(|end| up.to_y_up(end));
+    let started = Instant::now();
+    let outcome = query.path_into(start, goal, path);
+    let micros = started.elapsed().as_nanos() as f64 / 1e3;
+    if let Err(QueryError::OffMesh { point }) = outcome {
+        let reason = Some(no_ground(query, point));
+        return Ok(Answer { status: "off-mesh", points: Vec::new(), length: 0.0, cost: 0.0, micros, reason });
+    }
+    outcome?;
+    Ok(Answer {
+        status: if path.is_complete() { "complete" } else { "partial" },
+        points: path.corners().iter().map(|&corner| up.to_level(corner).into()).collect(),
+        length: path.length(),
+        cost: path.cost(),
+        micros,
+        reason: (!path.is_complete()).then(|| UNREACHABLE.into()),
+    })
+}
+
+pub const UNREACHABLE: &str = "the goal cannot be reached, so the path ends as near to it as it can";
+
+/// Says why `point`, which is Y-up, is off the mesh.
+pub fn no_ground(query: &Query, point: Vec3) -> String {
+    let (extents, point) = (query.extents(), typed(query.navmesh().up_axis().to_level(point)));
+    format!("there is no ground within {} across and {} up or down of {point}", extents.across, extents.up)
+}
+
+impl fmt::Display for Answers {
+    /// One path comes with its corners; of several, each gets a line.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [only] = &self.paths[..] {
+            writeln!(f, "{only}")?;
+            return only.points.iter().try_for_each(|&point| writeln!(f, "  {}", typed(point)));
+        }
+        (1..).zip(&self.paths).try_for_each(|(number, path)| writeln!(f, "{number:>4}  {path}"))
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.status)?;
+        if !self.points.is_empty() {
+            let [length, cost, micros] = [self.length.into(), self.cost.into(), self.micros].map(rounded);
+            write!(
+                f,
+                ": length {length}, cost {cost}, {}, {micros} µs",
+                counted(self.points.len(), "point")
+            )?;
+        }
+        self.reason.iter().try_for_each(|reason| write!(f, "; {reason}"))
+    }
+}

@@ -1,0 +1,72 @@
+//! Points as people give them: on the command line, and in pairs files.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use waymesh::Vec3;
+
+use crate::console::Console;
+
+/// Parses `X,Y,Z`.
+pub fn point(text: &str) -> Result<Vec3, String> {
+    numbers(text.trim_matches(['(', ')', '[', ']']).split(',').map(str::trim).collect()).map(Vec3::from)
+}
+
+/// Reads a start and a goal from each line of `file`, in the level's own axes.
+///
+/// Blank lines, `#` comments and headings above the first pair are skipped.
+pub fn read_pairs(file: &Path, console: &Console) -> Result<Vec<[Vec3; 2]>> {
+    let text = waymesh::import::read_text(file)?.replace("\r\n", "\n");
+    let mut pairs = Vec::new();
+    for (number, line) in (1_u64..).zip(text.split(['\n', '\r'])) {
+        let fields = fields(line);
+        let place = || format!("{}:{number}", file.display());
+        let is_number = |part: &str| part.parse::<f32>().is_ok();
+        if fields.is_empty() {
+            continue;
+        } else if pairs.is_empty() && !fields.iter().flat_map(|field| field.split(',')).any(is_number) {
+            console.warn(format_args!("{}: skipped as a heading", place()));
+        } else {
+            pairs.push(pair(&fields).map_err(|cause| anyhow!("{}: {cause}", place()))?);
+        }
+    }
+    ensure!(!pairs.is_empty(), "{}: there are no pairs; give six numbers on each line", file.display());
+    Ok(pairs)
+}
+
+/// The line parted at everything but commas between digits, which may be decimal commas.
+fn fields(line: &str) -> Vec<&str> {
+    let content = line.split('#').next().unwrap_or_default();
+    let parts = content.split(|c: char| c.is_whitespace() || ";|\"()[]\u{1a}".contains(c));
+    parts.map(|part| part.trim_matches(',')).filter(|part| !part.is_empty()).collect()
+}
+
+fn pair(fields: &[&str]) -> Result<[Vec3; 2], String> {
+    let odd_comma = fields.iter().find(|field| field.split(',').count() == 2);
+    if let (Some(field), 3..) = (odd_comma, fields.len()) {
+        return Err(format!("the comma in {:?} is ambiguous; write numbers as 1234.5", start(field)));
+    }
+    let [a, b, c, d, e, f] = numbers(fields.iter().flat_map(|field| field.split(',')).collect())?;
+    Ok([Vec3::new(a, b, c), Vec3::new(d, e, f)])
+}
+
+fn numbers<const N: usize>(words: Vec<&str>) -> Result<[f32; N], String> {
+    let number = |word: &str| {
+        // Documents and web pages turn a hyphen into a minus sign.
+        let value = word.replace('−', "-").parse::<f32>().ok().filter(|value| value.is_finite());
+        value.ok_or_else(|| format!("{:?} is not a finite number", start(word)))
+    };
+    let values: Vec<f32> = words.into_iter().map(number).collect::<Result<_, _>>()?;
+    values.try_into().map_err(|all: Vec<f32>| format!("{N} numbers are needed, but there are {}", all.len()))
+}
+
+/// A point as `--from` takes it.
+pub fn typed(point: impl Into<Vec3>) -> String {
+    let Vec3 { x, y, z } = point.into() + 0.0;
+    format!("{x},{y},{z}")
+}
+
+/// As much of a word as a message should quote.
+fn start(word: &str) -> &str {
+    &word[..word.floor_char_boundary(32)]
+}
