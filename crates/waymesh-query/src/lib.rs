@@ -5,6 +5,7 @@
 
 #![expect(dead_code, reason = "the exact search and random points will use the rest")]
 
+pub mod edge_path;
 mod error;
 mod filter;
 mod guide;

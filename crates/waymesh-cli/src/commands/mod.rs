@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod clear;
+mod edge_path;
 mod export;
 mod import;
 mod info;
@@ -16,6 +17,7 @@ pub enum Command {
     Path(path::FindPaths),
     Export(export::Export),
     Import(import::Import),
+    EdgePath(edge_path::EdgePath),
     Clear(clear::Clear),
 }
 
@@ -26,6 +28,7 @@ impl Command {
             Self::Info(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Import(command) => command.run(console),
+            Self::EdgePath(command) => command.run(console),
             Self::Clear(command) => command.run(console),
         }
     }

@@ -7,7 +7,7 @@ mod islands;
 mod joined;
 mod polygon;
 mod seams;
-mod sets;
+pub(crate) mod sets;
 mod shape;
 mod slots;
 

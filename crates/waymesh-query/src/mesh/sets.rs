@@ -1,6 +1,6 @@
 //! Disjoint sets of numbers.
 
-pub(super) struct Sets(Vec<u32>);
+pub(crate) struct Sets(Vec<u32>);
 
 impl Sets {
     pub fn new(members: usize) -> Self {
