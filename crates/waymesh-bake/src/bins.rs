@@ -1,0 +1,120 @@
+//! Which triangles each tile needs. Only tiles that a triangle reaches exist, so empty space is free.
+
+use std::ops::RangeInclusive;
+
+use glam::IVec2;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use waymesh_core::TileCoord;
+use waymesh_voxel::{Face, Facing, Point, Rules};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::level::Level;
+
+#[derive(Default)]
+struct Bin {
+    triangles: Vec<u32>,
+    has_floor: bool,
+}
+
+/// In order of coordinate.
+pub(crate) struct Bins(Vec<(TileCoord, Bin)>);
+
+impl Bins {
+    pub fn new(level: &Level, rules: &Rules) -> Self {
+        let (mut bins, mut numbers) = (Vec::<(TileCoord, Bin)>::new(), FxHashMap::default());
+        let (reach, mut last) = (Reach { tile_size: rules.tile_size, border: rules.border() }, 0);
+        for triangle in level.in_range() {
+            let face = level.face(triangle);
+            reach.for_each_tile(&face, |coord| {
+                // Triangles that are neighbours in a file are usually neighbours in space.
+                if bins.get(last).is_none_or(|bin| bin.0 != coord) {
+                    last = *numbers.entry(coord).or_insert_with(|| {
+                        bins.push((coord, Bin::default()));
+                        bins.len() - 1
+                    });
+                }
+                bins[last].1.triangles.push(triangle);
+                bins[last].1.has_floor |= face.facing == Facing::Up;
+            });
+        }
+        bins.retain(|bin| bin.1.has_floor);
+        bins.sort_unstable_by_key(|bin| bin.0);
+        Self(bins)
+    }
+
+    pub fn coords(&self) -> impl ExactSizeIterator<Item = TileCoord> {
+        self.0.iter().map(|bin| bin.0)
+    }
+
+    pub fn find(&self, coord: TileCoord) -> Option<usize> {
+        self.0.binary_search_by_key(&coord, |bin| bin.0).ok()
+    }
+
+    pub fn triangles(&self, bin: usize) -> &[u32] {
+        &self.0[bin].1.triangles
+    }
+
+    /// A sum of hashes, so that the order of triangles does not matter.
+    pub fn input_hashes(&self, level: &Level, settings: u64) -> Vec<u64> {
+        let hash = |bin: &(TileCoord, Bin)| {
+            let faces = bin.1.triangles.iter().filter(|&&triangle| level.counts(triangle));
+            faces.map(|&triangle| hash_of(&level.face(triangle))).fold(settings, u64::wrapping_add)
+        };
+        self.0.par_iter().map(hash).collect()
+    }
+}
+
+#[inline]
+fn hash_of(face: &Face) -> u64 {
+    let hash = |low: u64, high: u64| xxh3_64(&(u128::from(high) << 64 | u128::from(low)).to_le_bytes());
+    let corner = |at: Point| {
+        hash(u64::from(at.plan.x as u32) << 32 | u64::from(at.plan.y as u32), at.y.to_bits().into())
+    };
+    let traits = [face.facing as u8, face.area.id(), face.encloses.into(), face.double_area().signum() as u8];
+    hash(face.corners.map(corner).into_iter().fold(0, u64::wrapping_add), u32::from_le_bytes(traits).into())
+}
+
+/// Which tiles see a cell.
+struct Reach {
+    tile_size: i32,
+    border: i32,
+}
+
+impl Reach {
+    #[inline]
+    fn tiles(&self, first_cell: i32, last_cell: i32) -> RangeInclusive<i32> {
+        (first_cell - self.border).div_euclid(self.tile_size)
+            ..=(last_cell + self.border).div_euclid(self.tile_size)
+    }
+
+    #[inline]
+    fn for_each_tile(&self, face: &Face, mut visit: impl FnMut(TileCoord)) {
+        let (first, last) = face.cells();
+        let (columns, rows) = (self.tiles(first.x, last.x), self.tiles(first.y, last.y));
+        let is_large = (last - first).min_element() > self.tile_size;
+        for z in rows {
+            let columns =
+                if is_large { self.columns_in_row(face, z, [first, last]) } else { columns.clone() };
+            columns.for_each(|x| visit(TileCoord::new(x, z)));
+        }
+    }
+
+    /// A long diagonal face misses most of its bounding box.
+    fn columns_in_row(&self, face: &Face, row: i32, [first, last]: [IVec2; 2]) -> RangeInclusive<i32> {
+        // Rasterizing rounds to `f32`, so it may stray from the true face by a part of its size.
+        let slack = 1 + ((last - first).max_element() >> 20);
+        let near = f64::from(row * self.tile_size - self.border - slack);
+        let far = f64::from((row + 1) * self.tile_size + self.border + slack);
+        let [a, b, c] = face.corners.map(|corner| corner.plan.as_dvec2() / f64::from(Point::STEPS));
+        let edges = [(a, b), (b, c), (c, a)]
+            .into_iter()
+            .filter(|(p, q)| p.y != q.y && p.y.min(q.y) <= far && p.y.max(q.y) >= near);
+        let xs = edges.flat_map(|(p, q)| {
+            [near, far].map(|z| p.x + (q.x - p.x) * ((z - p.y) / (q.y - p.y)).clamp(0.0, 1.0))
+        });
+        let (left, right) =
+            xs.fold((last.x, first.x), |(left, right), x| (left.min(x as i32), right.max(x as i32)));
+        self.tiles((left - slack - 1).max(first.x), (right + slack).min(last.x))
+    }
+}

@@ -1,0 +1,134 @@
+//! A look over the whole level: whether it is too large, and what seems wrong with it.
+
+use glam::{DVec3, Vec3Swizzles};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use waymesh_core::AgentType;
+use waymesh_voxel::Facing;
+
+use crate::level::{Kind, Level};
+use crate::{BakeError, EmptyReason, Warning};
+
+pub(crate) const MAX_TILES: f64 = 1_000_000.0;
+pub(crate) const MAX_CELLS: f64 = 2e10;
+
+/// How many triangles have some fault, and the first of them.
+#[derive(Clone, Copy, Default)]
+struct Faulty {
+    count: usize,
+    first: usize,
+}
+
+impl Faulty {
+    fn add(&mut self, triangle: usize) {
+        self.first = if self.count == 0 { triangle } else { self.first };
+        self.count += 1;
+    }
+}
+
+pub(crate) struct Survey {
+    bounds: Aabb,
+    /// The sum of area times normal. Closed things cancel out, so in most levels it points up.
+    net_area: DVec3,
+    /// Plan-view areas: of floors, of ceilings, and of everything.
+    up: f64,
+    down: f64,
+    covered: f64,
+    /// The sum of the triangles' plan-view extents, since even an upright wall passes through tiles.
+    length: f64,
+    out_of_range: Faulty,
+    degenerate: Faulty,
+    pub largest_solid: Option<Aabb>,
+}
+
+impl Survey {
+    pub fn of(level: &Level) -> Self {
+        let (net_area, up, down, covered, length, out_of_range, degenerate, largest_solid) =
+            Default::default();
+        let bounds = Aabb::new_invalid();
+        let mut survey =
+            Self { bounds, net_area, up, down, covered, length, out_of_range, degenerate, largest_solid };
+        for (triangle, &kind) in level.kinds.iter().enumerate() {
+            match kind {
+                Kind::OutOfRange => survey.out_of_range.add(triangle),
+                Kind::Degenerate => survey.degenerate.add(triangle),
+                Kind::Usable(facing) => survey.add(level.corners(triangle as u32), facing),
+            }
+        }
+        survey
+    }
+
+    #[inline]
+    fn add(&mut self, [a, b, c]: [glam::Vec3; 3], facing: Facing) {
+        let (bounds, area) =
+            (Aabb::new(a.min(b).min(c), a.max(b).max(c)), (b - a).cross(c - a).as_dvec3() / 2.0);
+        self.bounds.merge(&bounds);
+        self.net_area += area;
+        self.covered += area.y.abs();
+        self.length += f64::from(bounds.extents().xz().max_element());
+        self.up += if facing == Facing::Up { area.y } else { 0.0 };
+        self.down -= if facing == Facing::Down { area.y } else { 0.0 };
+    }
+
+    /// Counts tiles from the level's bounds and from its triangles' sizes: each is too many for
+    /// some levels, the first for sparse ones and the second for dense ones.
+    pub fn check_size(&self, agent: &AgentType) -> Result<(), BakeError> {
+        let (cells_across, extent) =
+            (f64::from(agent.tile_size), self.bounds.extents().xz().max([0.0; 2].into()));
+        let side = cells_across * f64::from(agent.cell_size);
+        let by_bounds = (extent.as_dvec2() / side + 1.0).element_product();
+        let tiles = by_bounds.min(self.covered / (side * side) + self.length / side);
+        let cells = tiles * cells_across * cells_across;
+        if tiles > MAX_TILES || cells > MAX_CELLS {
+            return Err(BakeError::TooLarge { width: extent.x, depth: extent.y, tiles, cells });
+        }
+        Ok(())
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        let found = |faulty: Faulty| (faulty.count > 0).then_some(faulty);
+        let warnings = [
+            found(self.out_of_range).map(|Faulty { count, first }| Warning::OutOfRange { count, first }),
+            found(self.degenerate).map(|Faulty { count, first }| Warning::Degenerate { count, first }),
+            self.faces_down().then_some(Warning::FacesDown),
+            self.faces_sideways().then_some(Warning::WrongUpAxis),
+            self.is_enclosed().then_some(Warning::Enclosed),
+        ];
+        warnings.into_iter().flatten().collect()
+    }
+
+    pub fn why_empty(&self, agent: &AgentType) -> EmptyReason {
+        let extent = self.bounds.extents();
+        // Closed slabs have no net area, but a level is usually thinnest along its up axis.
+        let is_on_edge = extent.y > 2.0 * extent.z && extent.x > 2.0 * extent.z;
+        if extent.min_element() < 0.0 {
+            EmptyReason::NoTriangles
+        } else if self.faces_sideways() || is_on_edge {
+            EmptyReason::WrongUpAxis
+        } else if self.faces_down() {
+            EmptyReason::FacesDown
+        } else if extent.xz().max_element() < 8.0 * agent.radius.max(agent.cell_size) {
+            EmptyReason::WrongScale { extent: extent.xz().max_element(), diameter: 2.0 * agent.radius }
+        } else if self.up == 0.0 {
+            EmptyReason::TooSteep { max_slope: agent.max_slope }
+        } else {
+            EmptyReason::NoRoom
+        }
+    }
+
+    fn faces_down(&self) -> bool {
+        self.down > 1.5 * self.up && !self.faces_sideways()
+    }
+
+    fn faces_sideways(&self) -> bool {
+        self.net_area.z.abs() > 2.0 * self.up.max(self.down)
+    }
+
+    /// A level that is itself one solid, such as a slab, has no other floor to lose.
+    fn is_enclosed(&self) -> bool {
+        let has_floor_inside =
+            |solid: &Aabb| self.up > 1.05 * f64::from(solid.extents().xz().element_product());
+        self.largest_solid.is_some_and(|solid| {
+            solid.contains(&self.bounds) && self.up > self.down && has_floor_inside(&solid)
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! What can go wrong in a bake, and what to do about it.
+
+use waymesh_core::{SettingError, TileCoord, TileError};
+use waymesh_voxel::Point;
+
+use crate::diagnosis::{MAX_CELLS, MAX_TILES};
+
+/// Why a scene cannot be baked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum BakeError {
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    #[error(
+        "the level is {width:.0} by {depth:.0} units, which needs about {tiles:.0} tiles and {cells:.1e} cells, \
+         but a bake takes at most {MAX_TILES} tiles and {MAX_CELLS:.1e} cells; give the agent's radius and height \
+         in the level's units, raise the cell size or the tile size, or remove stray faces"
+    )]
+    TooLarge { width: f32, depth: f32, tiles: f64, cells: f64 },
+    #[error("nothing is walkable: {0}")]
+    NothingWalkable(EmptyReason),
+    #[error("tile {coord} cannot be made, as {cause}; try a smaller tile size")]
+    Tile { coord: TileCoord, cause: TileError },
+}
+
+/// The likely reason that a level has no ground.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum EmptyReason {
+    #[error("the level has no usable triangles")]
+    NoTriangles,
+    #[error("its floors face down; flip their normals, so that they wind anticlockwise seen from above")]
+    FacesDown,
+    #[error("its floors seem to stand on edge; check which axis is up")]
+    WrongUpAxis,
+    #[error(
+        "the level is only {extent} units across and the agent {diameter}; give the agent's size in the level's units"
+    )]
+    WrongScale { extent: f32, diameter: f32 },
+    #[error(
+        "every face is steeper than the slope limit of {max_slope} degrees; raise it, or check which axis is up"
+    )]
+    TooSteep { max_slope: f32 },
+    #[error(
+        "every floor is too narrow, too low, too small or inside a solid; check the agent's radius and height, and the level's scale"
+    )]
+    NoRoom,
+}
+
+/// Something amiss in a scene that can still be baked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Warning {
+    #[error(
+        "triangles skipped because a vertex is not finite, or is over {:e} cells from the origin: {count} (the first is triangle {first}, from 0)",
+        Point::MAX_CELLS
+    )]
+    OutOfRange { count: usize, first: usize },
+    #[error("triangles skipped because they have no area: {count} (the first is triangle {first}, from 0)")]
+    Degenerate { count: usize, first: usize },
+    #[error("most level faces point down, and nobody walks on those; if they are floors, flip their normals")]
+    FacesDown,
+    #[error("most of the level faces sideways; check which axis is up")]
+    WrongUpAxis,
+    #[error(
+        "one closed solid surrounds the whole level, so there is no ground inside; if it is a sky box, remove it, flip it, or turn off the filling of solids"
+    )]
+    Enclosed,
+}

@@ -1,0 +1,135 @@
+//! Connected sets of triangles, and which of them are closed.
+//!
+//! A surface is closed if it runs along each edge as often one way as the other. So each edge gets
+//! a random-looking weight that changes sign with its direction, and a closed surface is one whose
+//! weights sum to zero. That needs no table of edges.
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Piece;
+use crate::level::Level;
+
+pub(super) struct Shell {
+    pub bounds: Aabb,
+    /// Six times its volume: positive if it faces outwards.
+    volume: f64,
+    /// A corner, from which the volume is measured so that a far-off level loses no precision.
+    origin: glam::DVec3,
+}
+
+impl Shell {
+    pub fn is_solid(&self) -> bool {
+        self.volume > self.least_volume()
+    }
+
+    pub fn is_room(&self) -> bool {
+        self.volume < -self.least_volume()
+    }
+
+    /// A two-sided sheet is closed too, and has no volume but for rounding.
+    fn least_volume(&self) -> f64 {
+        1e-9 * self.bounds.extents().as_dvec3().element_product()
+    }
+}
+
+/// What is known of a connected set. It is kept with its root vertex.
+#[derive(Clone, Copy, Default)]
+struct Set {
+    balance: u64,
+    /// 1 more than its place among the closed shells, or 0.
+    shell: u32,
+    has_underside: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Shells {
+    pub closed: Vec<Shell>,
+    /// Each triangle of a closed shell, and that shell.
+    pub members: Vec<(u32, u32)>,
+    parents: Vec<u32>,
+    sets: Vec<Set>,
+}
+
+impl Shells {
+    /// Moves the closed shells out of `pieces`. Says whether any that is left faces downwards at
+    /// all, as some part of every solid does.
+    pub fn take_closed(&mut self, pieces: &mut Vec<Piece>, level: &Level) -> bool {
+        self.connect(pieces, level.scene.vertices().len());
+        for piece in pieces.iter() {
+            let root = self.root(piece.vertices[0]);
+            let set = &mut self.sets[root as usize];
+            set.balance = set.balance.wrapping_add(weight_of_edges(piece.vertices));
+        }
+        let mut any_underside = false;
+        pieces.retain(|piece| {
+            let (root, corners) = (self.root(piece.vertices[0]) as usize, level.corners(piece.triangle));
+            let is_open = self.sets[root].balance != 0;
+            if is_open {
+                let is_underside = (corners[1] - corners[0]).cross(corners[2] - corners[0]).y < 0.0;
+                self.sets[root].has_underside |= is_underside;
+                any_underside |= is_underside;
+            } else {
+                self.add_to_shell(root, piece.triangle, corners);
+            }
+            is_open
+        });
+        any_underside
+    }
+
+    /// Of the sets that were last left open, keeps those that could have a solid in them.
+    pub fn keep_those_with_an_underside(&mut self, pieces: &mut Vec<Piece>) {
+        pieces.retain(|piece| {
+            let root = self.root(piece.vertices[0]);
+            self.sets[root as usize].has_underside
+        });
+    }
+
+    fn connect(&mut self, pieces: &[Piece], vertex_count: usize) {
+        self.parents.clear();
+        self.parents.extend(0..vertex_count as u32);
+        self.sets.clear();
+        self.sets.resize(vertex_count, Set::default());
+        for piece in pieces {
+            let roots = piece.vertices.map(|vertex| self.root(vertex));
+            let least = roots[0].min(roots[1]).min(roots[2]);
+            roots.into_iter().for_each(|root| self.parents[root as usize] = least);
+        }
+    }
+
+    #[inline]
+    fn root(&mut self, mut vertex: u32) -> u32 {
+        loop {
+            let parent = self.parents[vertex as usize];
+            let grandparent = self.parents[parent as usize];
+            if parent == grandparent {
+                return parent;
+            }
+            self.parents[vertex as usize] = grandparent;
+            vertex = grandparent;
+        }
+    }
+
+    #[inline]
+    fn add_to_shell(&mut self, root: usize, triangle: u32, [a, b, c]: [glam::Vec3; 3]) {
+        if self.sets[root].shell == 0 {
+            self.closed.push(Shell { bounds: Aabb::new_invalid(), volume: 0.0, origin: a.as_dvec3() });
+            self.sets[root].shell = self.closed.len() as u32;
+        }
+        let number = self.sets[root].shell - 1;
+        let shell = &mut self.closed[number as usize];
+        shell.bounds.merge(&Aabb::new(a.min(b).min(c), a.max(b).max(c)));
+        let [a, b, c] = [a, b, c].map(|corner| corner.as_dvec3() - shell.origin);
+        shell.volume += a.dot(b.cross(c));
+        self.members.push((triangle, number));
+    }
+}
+
+#[inline]
+fn weight_of_edges(vertices: [u32; 3]) -> u64 {
+    let [a, b, c] = vertices.map(|vertex| xxh3_64(&vertex.to_le_bytes()));
+    let edge = |from: u64, to: u64| {
+        from.wrapping_mul(to.rotate_left(32)).wrapping_sub(to.wrapping_mul(from.rotate_left(32)))
+    };
+    edge(a, b).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
+}

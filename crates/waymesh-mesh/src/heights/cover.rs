@@ -1,0 +1,99 @@
+//! The cells under each polygon, row by row.
+
+use std::ops::Range;
+
+use waymesh_voxel::Ground;
+
+use super::sample::Walker;
+use crate::polygons::Polygons;
+use crate::vertices::Vertices;
+
+/// Part of a run under a polygon.
+#[derive(Clone)]
+pub(super) struct Row {
+    pub run: u32,
+    /// The cells that are wholly under the polygon.
+    pub inner: Range<i32>,
+    /// The cells that are at least partly under it.
+    outer: Range<i32>,
+}
+
+/// One polygon's rows.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    pub first_z: i32,
+    pub rows: &'a [Row],
+}
+
+#[derive(Default)]
+pub(super) struct Cover {
+    rows: Vec<Row>,
+    polygons: Vec<(i32, Range<usize>)>,
+    /// The least and greatest x of the current polygon on each line between rows.
+    lines: Vec<[f32; 2]>,
+}
+
+impl Cover {
+    pub fn find(&mut self, polygons: &Polygons, vertices: &Vertices, ground: &Ground) {
+        self.rows.clear();
+        self.polygons.clear();
+        self.lines.resize(ground.window.size as usize, [0.0; 2]);
+        for ring in polygons.rings() {
+            let corners = || ring.iter().map(|&edge| polygons.edge(edge));
+            let Some(first) = corners().min_by_key(|corner| corner.start.y) else { continue };
+            let last_z = corners().map(|corner| corner.start.y).fold(first.start.y, i32::max);
+            self.scan_edges(polygons, ring);
+            let start = self.rows.len();
+            self.add_rows(Walker::at(&vertices[first.vertex]), first.start.y..last_z, ground);
+            self.polygons.push((first.start.y, start..self.rows.len()));
+        }
+    }
+
+    pub fn of(&self, polygon: usize) -> Rows<'_> {
+        let (first_z, rows) = self.polygons[polygon].clone();
+        Rows { first_z, rows: &self.rows[rows] }
+    }
+
+    /// Whether all the ground under the polygon is at `height`.
+    pub fn is_level(&self, polygon: usize, ground: &Ground, height: f32) -> bool {
+        self.of(polygon).rows.iter().all(|row| {
+            let run = ground.run(row.run);
+            let cells = || &ground.heights[run.indices(row.outer.clone())];
+            (run.low == height && run.high == height)
+                || cells().iter().fold(true, |level, &y| level & (y == height))
+        })
+    }
+
+    fn scan_edges(&mut self, polygons: &Polygons, ring: &[u32]) {
+        let mut from = polygons.edge(ring[ring.len() - 1]).start;
+        for to in ring.iter().map(|&edge| polygons.edge(edge).start) {
+            // The inside is on the left, so edges that go towards +z are on the polygon's +x side.
+            let (side, low, high) = if to.y > from.y { (1, from, to) } else { (0, to, from) };
+            if low.y < high.y {
+                let slope = (high.x - low.x) as f32 / (high.y - low.y) as f32;
+                for (row, line) in self.lines[low.y as usize..=high.y as usize].iter_mut().enumerate() {
+                    line[side] = low.x as f32 + slope * row as f32;
+                }
+            }
+            from = to;
+        }
+    }
+
+    fn add_rows(&mut self, mut walker: Walker, rows: Range<i32>, ground: &Ground) {
+        // Just under one, so that a cast rounds up unless the value is whole but for rounding.
+        const UP: f32 = 0.999;
+        for z in rows {
+            let ([left, right], [next_left, next_right]) =
+                (self.lines[z as usize], self.lines[z as usize + 1]);
+            walker.enter_row(z, (left + right) / 2.0, ground);
+            let run = ground.run(walker.cell.run);
+            let on_run = |start: f32, end: f32| {
+                let start = (start as i32).max(run.start).min(run.end);
+                start..if run.z == z { (end as i32).min(run.end).max(start) } else { start }
+            };
+            let inner = on_run(left.max(next_left) + UP, right.min(next_right));
+            let outer = on_run(left.min(next_left), right.max(next_right) + UP);
+            self.rows.push(Row { run: walker.cell.run, inner, outer });
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Follows the ground from point to point, which is what keeps a polygon on its own storey.
+
+use glam::Vec2;
+use waymesh_voxel::{Cell, Ground, Heading, Point};
+
+use crate::vertices::Vertex;
+
+#[derive(Clone, Copy)]
+pub(super) struct Walker {
+    pub cell: Cell,
+    /// In cells from the window's corner.
+    at: Vec2,
+}
+
+impl Walker {
+    pub fn at(vertex: &Vertex) -> Self {
+        Self { cell: vertex.cell, at: vertex.plan.as_vec2() / Point::STEPS as f32 }
+    }
+
+    /// Walks straight to `goal`, which is about a cell away.
+    #[inline]
+    pub fn walk_to(&mut self, goal: Vec2, ground: &Ground) {
+        self.enter_row(goal.y as i32, (self.at.x + goal.x) / 2.0, ground);
+        self.cell = self.along_run(goal.x as i32, ground);
+        self.at = goal;
+    }
+
+    /// Crosses to row `z` at `x`. Where that is just off the ground, as it can be on the outline of
+    /// an agent of no radius, the walker crosses beside it or stays.
+    #[inline]
+    pub fn enter_row(&mut self, z: i32, x: f32, ground: &Ground) {
+        let rows = z - ground.run(self.cell.run).z;
+        let heading = if rows > 0 { Heading::PlusZ } else { Heading::MinusZ };
+        for _ in 0..rows.abs() {
+            let cross = |aside| ground.step(self.along_run(x as i32 + aside, ground), heading);
+            let Some(next) = cross(0).or_else(|| cross(-1)).or_else(|| cross(1)) else { return };
+            self.cell = next;
+        }
+    }
+
+    #[inline]
+    fn along_run(&self, x: i32, ground: &Ground) -> Cell {
+        let run = ground.run(self.cell.run);
+        Cell { x: x.max(run.start).min(run.end - 1), ..self.cell }
+    }
+
+    /// The height here, from the cell and its two nearest neighbours. It is exact on a plane.
+    #[inline]
+    pub fn height(&self, ground: &Ground) -> f32 {
+        let height = |cell| ground.heights[ground.index(cell)];
+        let (own, offset) = (height(self.cell), self.at - ground.position(self.cell).as_vec2() - 0.5);
+        let rise = |offset: f32, forwards: Heading| {
+            let neighbour = ground.step(self.cell, if offset > 0.0 { forwards } else { forwards.back() });
+            neighbour.map_or(0.0, |cell| (height(cell) - own) * offset.abs().min(1.0))
+        };
+        own + rise(offset.x, Heading::PlusX) + rise(offset.y, Heading::PlusZ)
+    }
+}

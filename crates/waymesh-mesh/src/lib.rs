@@ -1,0 +1,48 @@
+//! The third stage of a bake: from regions to outlines, convex polygons, and a tile with heights.
+//!
+//! This crate is a part of `waymesh-bake`, and has no stable interface of its own.
+//!
+//! Corners lie on the cell lattice, and every decision about shape is made in exact integers.
+
+#![doc(hidden)]
+#![allow(missing_docs, reason = "internal to the baker; what is not obvious is described")]
+
+mod heights;
+mod outline;
+mod polygons;
+mod vertices;
+
+use waymesh_core::{AgentType, Tile, TileCoord, TileError};
+use waymesh_region::Regions;
+use waymesh_voxel::{Ground, Rules};
+
+/// The stage's working memory, reused from tile to tile. Call its steps in order.
+#[derive(Default)]
+pub struct Mesher {
+    outlines: outline::Outlines,
+    polygons: polygons::Polygons,
+    vertices: vertices::Vertices,
+    draper: heights::Draper,
+}
+
+impl Mesher {
+    /// Traces each region's outline, holes included, and straightens it.
+    pub fn outline(&mut self, ground: &Ground, regions: &Regions, rules: &Rules) {
+        self.outlines.trace(ground, regions, rules);
+        self.outlines.untangle(ground, rules);
+    }
+
+    /// Cuts the outlines into convex polygons.
+    pub fn cut_polygons(&mut self, ground: &Ground, regions: &Regions) {
+        self.vertices.clear();
+        self.polygons.cut(&self.outlines, regions, ground, &mut self.vertices);
+    }
+
+    /// Lays the polygons on the ground.
+    ///
+    /// # Errors
+    /// Only if the baker has a fault: its result is checked as any other tile is.
+    pub fn drape(&mut self, ground: &Ground, coord: TileCoord, agent: &AgentType) -> Result<Tile, TileError> {
+        self.draper.drape(&self.polygons, &mut self.vertices, ground, coord, agent).build()
+    }
+}

@@ -1,0 +1,176 @@
+//! Walks round each region, and cuts the walk into chains.
+
+use rustc_hash::FxHashMap;
+use waymesh_region::Regions;
+use waymesh_voxel::{Cell, Ground, Heading, Rules};
+
+use super::{Beyond, Chain, Loop, Outlines, Side};
+use crate::vertices::corner_of;
+
+#[derive(Default)]
+pub(super) struct Tracer {
+    /// For each cell, whether an outline has passed its -x side.
+    passed: Vec<bool>,
+    /// The current loop: each side, and the cell beyond it if the agent has room there.
+    walk: Vec<(Side, Option<Cell>)>,
+    /// Where the current loop's chains start.
+    junctions: Vec<usize>,
+    /// Chains between regions, by the side at which the other region will start them.
+    awaited: FxHashMap<(Cell, Heading), u32>,
+}
+
+/// The ground as an outline sees it.
+#[derive(Clone, Copy)]
+struct Map<'a> {
+    ground: &'a Ground,
+    regions: &'a Regions,
+    clearance: f32,
+}
+
+impl Outlines {
+    pub fn trace(&mut self, ground: &Ground, regions: &Regions, rules: &Rules) {
+        let map = Map { ground, regions, clearance: rules.clearance_squared() };
+        let mut tracer = std::mem::take(&mut self.tracer);
+        self.sides.clear();
+        self.next_corner.clear();
+        self.chains.clear();
+        self.links.clear();
+        self.loops.clear();
+        tracer.awaited.clear();
+        tracer.passed.clear();
+        tracer.passed.resize(ground.cell_count, false);
+        for &(region, cell) in regions.west_ends() {
+            if !tracer.passed[ground.index(cell)] {
+                let is_hole = tracer.walk_round(map, region, cell);
+                tracer.find_junctions(map);
+                let links = self.add_chains(&mut tracer, map, region, rules);
+                self.loops.push(Loop { region, is_hole, links });
+            }
+        }
+        self.tracer = tracer;
+    }
+
+    fn add_chains(
+        &mut self,
+        tracer: &mut Tracer,
+        map: Map,
+        region: u32,
+        rules: &Rules,
+    ) -> std::ops::Range<usize> {
+        let first_link = self.links.len();
+        for ends in tracer.junctions.windows(2) {
+            let walk = &tracer.walk[ends[0]..=ends[1]];
+            let ((first, across), (last, across_last)) = (walk[0], walk[walk.len() - 2]);
+            if let Some(chain) = across.and_then(|_| tracer.awaited.remove(&(first.cell, first.heading))) {
+                self.links.push((chain, true));
+                continue;
+            }
+            let (number, start) = (self.chains.len() as u32, self.sides.len() as u32);
+            let chain = Chain {
+                first: start,
+                last: start + walk.len() as u32 - 1,
+                beyond: map.beyond(region, across),
+            };
+            if let (Beyond::Regions { .. }, Some(cell)) = (chain.beyond, across_last) {
+                tracer.awaited.insert((cell, last.heading.back()), number);
+            }
+            self.sides.extend(walk.iter().map(|step| step.0));
+            self.next_corner.resize(self.sides.len(), 0);
+            self.straighten(chain.first, chain.last, chain.beyond, map.ground, rules);
+            self.chains.push(chain);
+            self.links.push((number, false));
+        }
+        first_link..self.links.len()
+    }
+}
+
+impl Tracer {
+    /// Fills `walk` with the loop that passes the -x side of `start`. Says whether it is a hole.
+    fn walk_round(&mut self, map: Map, region: u32, start: Cell) -> bool {
+        self.walk.clear();
+        let (mut cell, mut heading, mut left_turns) = (start, Heading::MinusZ, 0);
+        loop {
+            if heading == Heading::MinusZ {
+                self.passed[map.ground.index(cell)] = true;
+            }
+            let side = Side { start: corner_of(map.ground.position(cell), heading), heading, cell };
+            self.walk
+                .push((side, map.ground.step(cell, heading.right()).filter(|&beyond| map.has_room(beyond))));
+            (cell, heading) = map.advance(region, cell, heading);
+            left_turns +=
+                i32::from(heading == side.heading.left()) - i32::from(heading == side.heading.right());
+            if (cell, heading) == (start, Heading::MinusZ) {
+                return left_turns < 0;
+            }
+        }
+    }
+
+    /// Turns the walk to start at a junction, and repeats that side at its end.
+    fn find_junctions(&mut self, map: Map) {
+        let (walk, count) = (&self.walk, self.walk.len());
+        self.junctions.clear();
+        let befores = walk[count - 1..].iter().chain(walk);
+        self.junctions
+            .extend(befores.zip(walk).enumerate().filter(|(_, (a, b))| !map.goes_on(a, b)).map(|(at, _)| at));
+        if self.junctions.is_empty() {
+            // A region beyond would choose the same corner.
+            self.junctions.extend((0..count).min_by_key(|&at| walk[at].0.start.to_array()));
+        }
+        let first = self.junctions[0];
+        self.walk.rotate_left(first);
+        self.walk.push(self.walk[0]);
+        self.junctions.iter_mut().for_each(|at| *at -= first);
+        self.junctions.push(count);
+    }
+}
+
+impl Map<'_> {
+    #[inline(always)]
+    fn region(&self, cell: Cell) -> Option<u32> {
+        self.regions.of(self.ground.index(cell))
+    }
+
+    #[inline(always)]
+    fn has_room(&self, cell: Cell) -> bool {
+        self.ground.clearances[self.ground.index(cell)] >= self.clearance
+    }
+
+    /// The side that follows. Cells that touch only at a corner are not joined.
+    #[inline(always)]
+    fn advance(&self, region: u32, cell: Cell, heading: Heading) -> (Cell, Heading) {
+        let within =
+            |cell, heading| self.ground.step(cell, heading).filter(|&next| self.region(next) == Some(region));
+        let Some(ahead) = within(cell, heading) else { return (cell, heading.left()) };
+        within(ahead, heading.right()).map_or((ahead, heading), |round| (round, heading.right()))
+    }
+
+    /// Whether two sides in a row are of one chain: for a region beyond, they must be in a row too.
+    #[inline(always)]
+    fn goes_on(
+        &self,
+        (first, beyond_first): &(Side, Option<Cell>),
+        (second, beyond_second): &(Side, Option<Cell>),
+    ) -> bool {
+        let (Some(beyond_first), Some(beyond_second)) = (*beyond_first, *beyond_second) else {
+            return beyond_first.is_none() && beyond_second.is_none();
+        };
+        match self.region(beyond_second) {
+            Some(other) => {
+                self.advance(other, beyond_second, second.heading.back())
+                    == (beyond_first, first.heading.back())
+            }
+            None => {
+                first.heading == second.heading
+                    && self.ground.step(beyond_first, first.heading) == Some(beyond_second)
+            }
+        }
+    }
+
+    fn beyond(&self, region: u32, across: Option<Cell>) -> Beyond {
+        let Some(across) = across else { return Beyond::Wall };
+        let area = |region: u32| self.regions.areas()[region as usize];
+        let between =
+            |other| Beyond::Regions { pair: [region, other], same_area: area(region) == area(other) };
+        self.region(across).map_or(Beyond::Seam, between)
+    }
+}

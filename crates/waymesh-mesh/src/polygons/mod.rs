@@ -1,0 +1,193 @@
+//! Convex polygons, as a ring of half-edges each.
+//!
+//! Nothing is triangulated. Cuts are added until no corner is reflex, which also opens every hole,
+//! and then each edge that no corner needs is taken out again (Hertel and Mehlhorn, "Fast
+//! triangulation of simple polygons", 1983), the borders between regions included.
+
+mod cuts;
+mod merge;
+
+use std::ops::Range;
+
+use glam::IVec2;
+use waymesh_core::Area;
+use waymesh_region::Regions;
+use waymesh_voxel::Ground;
+
+use crate::outline::{Beyond, Outlines, Segment};
+use crate::vertices::Vertices;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Twin {
+    Wall,
+    Seam,
+    Edge(u32),
+}
+
+/// A corner of a polygon, and the edge that leaves it.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    /// In cells from the window's corner.
+    pub start: IVec2,
+    pub vertex: u32,
+    pub twin: Twin,
+    pub area: Area,
+    /// Set once the polygons are final. An edge that was taken out has none.
+    pub polygon: Option<u32>,
+    next: u32,
+    previous: u32,
+    is_removed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Polygons {
+    edges: Vec<Edge>,
+    /// The edges of each polygon in turn, and where each polygon's are.
+    rings: Vec<u32>,
+    polygons: Vec<Range<usize>>,
+    segments: Vec<Segment>,
+    /// For a segment between regions, by its first side, the edge that was made of it first.
+    made_from: Vec<Option<u32>>,
+    cutter: cuts::Cutter,
+    by_length: Vec<(i32, u32)>,
+}
+
+impl Polygons {
+    pub fn cut(&mut self, outlines: &Outlines, regions: &Regions, ground: &Ground, vertices: &mut Vertices) {
+        self.edges.clear();
+        self.made_from.clear();
+        self.made_from.resize(outlines.sides.len(), None);
+        for (region, &area) in (0..).zip(regions.areas()) {
+            let first = self.edges.len();
+            outlines.segments_of(region, &mut self.segments);
+            self.add_outline(outlines, area, ground, vertices);
+            self.cutter.cut_reflex_corners(&mut self.edges, first);
+        }
+        self.remove_needless_edges();
+        self.remove_needless_corners();
+        self.gather_rings();
+    }
+
+    /// Each polygon's edges, in order.
+    pub fn rings(&self) -> impl Iterator<Item = &[u32]> {
+        self.polygons.iter().map(|polygon| &self.rings[polygon.clone()])
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    #[inline]
+    pub fn edge(&self, edge: u32) -> &Edge {
+        &self.edges[edge as usize]
+    }
+
+    /// The vertices at which an edge starts and ends.
+    pub fn ends(&self, edge: u32) -> [u32; 2] {
+        [self.edge(edge).vertex, self.edge(self.edge(edge).next).vertex]
+    }
+
+    /// Whether the outline changes direction where the edge starts.
+    pub fn turns_at(&self, edge: u32) -> bool {
+        let Wedge { out, back } = Wedge::at(&self.edges, edge);
+        out.perp_dot(back) != 0
+    }
+
+    fn add_outline(&mut self, outlines: &Outlines, area: Area, ground: &Ground, vertices: &mut Vertices) {
+        let first = self.edges.len() as u32;
+        for (number, segment) in (first..).zip(&self.segments) {
+            let side = outlines.sides[segment.from as usize];
+            let twin = match segment.beyond {
+                Beyond::Wall => Twin::Wall,
+                Beyond::Seam => Twin::Seam,
+                Beyond::Regions { .. } => {
+                    let earlier = self.made_from[segment.from.min(segment.to) as usize].replace(number);
+                    earlier
+                        .inspect(|&twin| self.edges[twin as usize].twin = Twin::Edge(number))
+                        .map_or(Twin::Wall, Twin::Edge)
+                }
+            };
+            let (vertex, next) =
+                (vertices.at_corner(ground, side.cell, side.heading), first + segment.next as u32);
+            self.edges.push(Edge {
+                start: side.start,
+                vertex,
+                twin,
+                area,
+                polygon: None,
+                next,
+                previous: 0,
+                is_removed: false,
+            });
+        }
+        for edge in first..self.edges.len() as u32 {
+            let next = self.edge(edge).next;
+            self.edges[next as usize].previous = edge;
+        }
+    }
+
+    fn gather_rings(&mut self) {
+        self.rings.clear();
+        self.polygons.clear();
+        for first in 0..self.edges.len() as u32 {
+            let (start, mut edge) = (self.rings.len(), first);
+            while !self.edge(edge).is_removed && self.edge(edge).polygon.is_none() {
+                self.edges[edge as usize].polygon = Some(self.polygons.len() as u32);
+                self.rings.push(edge);
+                edge = self.edge(edge).next;
+            }
+            if self.rings.len() > start {
+                self.polygons.push(start..self.rings.len());
+            }
+        }
+    }
+}
+
+/// Makes `to` follow `from`.
+fn chain(edges: &mut [Edge], from: u32, to: u32) {
+    edges[from as usize].next = to;
+    edges[to as usize].previous = from;
+}
+
+/// The inside of a corner: the directions from `out` round to `back`.
+#[derive(Clone, Copy)]
+struct Wedge {
+    out: IVec2,
+    back: IVec2,
+}
+
+impl Wedge {
+    /// The corner that `leaving` would make if it followed `arriving`.
+    #[inline]
+    fn between(edges: &[Edge], arriving: u32, leaving: u32) -> Self {
+        let leaving = &edges[leaving as usize];
+        Self {
+            out: edges[leaving.next as usize].start - leaving.start,
+            back: edges[arriving as usize].start - leaving.start,
+        }
+    }
+
+    #[inline]
+    fn at(edges: &[Edge], edge: u32) -> Self {
+        Self::between(edges, edges[edge as usize].previous, edge)
+    }
+
+    #[inline]
+    fn is_reflex(self) -> bool {
+        let turn = self.out.perp_dot(self.back);
+        (turn < 0) | ((turn == 0) & (self.out.dot(self.back) > 0))
+    }
+
+    /// Whether a cut along `direction` starts strictly inside the corner.
+    #[inline]
+    fn admits(self, direction: IVec2) -> bool {
+        let (after_out, before_back) = (self.out.perp_dot(direction) > 0, direction.perp_dot(self.back) > 0);
+        if self.out.perp_dot(self.back) > 0 { after_out & before_back } else { after_out | before_back }
+    }
+
+    /// Whether a cut along `direction` leaves both halves of the corner convex.
+    #[inline]
+    fn is_mended_by(self, direction: IVec2) -> bool {
+        (self.out.perp_dot(direction) >= 0) & (direction.perp_dot(self.back) >= 0)
+    }
+}

@@ -1,0 +1,108 @@
+//! The second stage of a bake: from standable ground to regions.
+//!
+//! This crate is a part of `waymesh-bake`, and has no stable interface of its own.
+//!
+//! A region is connected, has one area, and never lies over itself, so its outline is a flat
+//! polygon, perhaps with holes. All three partitions group *strips*, the stretches of a row in
+//! which the agent has room. A tile has hundreds of those where it has thousands of cells.
+
+#![doc(hidden)]
+#![allow(missing_docs, reason = "internal to the baker; what is not obvious is described")]
+
+mod groups;
+mod islands;
+mod layers;
+mod monotone;
+mod strips;
+mod watershed;
+
+use fearless_simd::dispatch;
+use waymesh_core::{AgentType, Area, Partition};
+use waymesh_voxel::{Cell, Ground, Rules, Vectors};
+
+use groups::Groups;
+use strips::Strips;
+
+/// The region of each cell of a tile.
+#[derive(Default)]
+pub struct Regions {
+    of_cell: Vec<u32>,
+    areas: Vec<Area>,
+    west_ends: Vec<(u32, Cell)>,
+}
+
+const NO_REGION: u32 = u32::MAX;
+
+impl Regions {
+    /// The region of the cell with this index. Eroded cells, and those outside the tile, have none.
+    #[inline(always)]
+    pub fn of(&self, index: usize) -> Option<u32> {
+        Some(self.of_cell[index]).filter(|&region| region != NO_REGION)
+    }
+
+    /// The area of each region.
+    pub fn areas(&self) -> &[Area] {
+        &self.areas
+    }
+
+    /// Each cell, with its region, whose neighbour towards -x is of no region or of another.
+    /// Every loop of every outline passes one. They are in order of region.
+    pub fn west_ends(&self) -> &[(u32, Cell)] {
+        &self.west_ends
+    }
+
+    fn label(&mut self, ground: &Ground, strips: &Strips, groups: &mut Groups) {
+        self.of_cell.clear();
+        self.of_cell.resize(ground.cell_count, NO_REGION);
+        self.areas.clear();
+        self.west_ends.clear();
+        for root in groups.roots().filter(|&root| !strips.all[root as usize].is_dropped) {
+            let region = self.areas.len() as u32;
+            self.areas.push(strips.all[root as usize].area);
+            for strip in groups.members(root).map(|member| &strips.all[member as usize]) {
+                self.of_cell[ground.run(strip.run).indices(strip.columns())].fill(region);
+                self.west_ends.push((region, Cell { run: strip.run, x: strip.start }));
+            }
+        }
+        let region_of = |cell| self.of_cell[ground.index(cell)];
+        let west_of = |cell| ground.step(cell, waymesh_voxel::Heading::MinusX);
+        self.west_ends.retain(|&(region, cell)| west_of(cell).is_none_or(|west| region_of(west) != region));
+    }
+}
+
+/// The stage's working memory, reused from tile to tile.
+#[derive(Default)]
+pub struct Partitioner {
+    strips: Strips,
+    groups: Groups,
+    watershed: watershed::Watershed,
+    monotone: monotone::Monotone,
+    regions: Regions,
+}
+
+impl Partitioner {
+    /// Divides the tile's part of eroded `ground` into regions, leaving out small islands.
+    pub fn partition(
+        &mut self,
+        vectors: Vectors,
+        ground: &Ground,
+        rules: &Rules,
+        agent: &AgentType,
+    ) -> &Regions {
+        let Self { strips, groups, watershed, monotone, regions } = self;
+        dispatch!(vectors, simd => strips.find(simd, ground, rules));
+        if agent.partition == Partition::Watershed {
+            dispatch!(vectors, simd => watershed.cut_at_valleys(simd, ground, strips));
+        }
+        strips.find_borders(ground);
+        islands::drop_small(strips, groups, ground, rules, agent.min_island_area);
+        groups.reset(strips, ground);
+        match agent.partition {
+            Partition::Monotone => monotone.group(strips, groups),
+            Partition::Layers => layers::group(strips, groups, ground, rules),
+            _ => watershed.flood(strips, groups, ground, rules),
+        }
+        regions.label(ground, strips, groups);
+        regions
+    }
+}

@@ -1,0 +1,70 @@
+//! Lays floor across narrow gaps, as in a grate or between planks.
+
+use fearless_simd::{Simd, dispatch, f32x8, i32x8, prelude::*};
+use glam::IVec2;
+use waymesh_core::Area;
+
+use crate::lanes::{LANES, counting_from};
+use crate::raster::{Solids, Spans, Tag};
+use crate::{Ground, Rules, Vectors};
+
+/// One cell of new floor.
+struct Plank {
+    cell: IVec2,
+    height: f32,
+    area: Area,
+}
+
+pub(crate) fn bridge_gaps(vectors: Vectors, ground: &Ground, rules: &Rules, solids: &mut Solids) {
+    let mut planks = Vec::new();
+    for run in &ground.runs {
+        for x in run.start..run.end {
+            let index = run.index(x);
+            let near =
+                Plank { cell: IVec2::new(x, run.z), height: ground.heights[index], area: ground.area(index) };
+            for step in [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(-1, 1)] {
+                planks.extend(bridge_from(&near, step, ground, solids, rules).into_iter().flatten());
+            }
+        }
+    }
+    dispatch!(vectors, simd => lay(simd, &planks, rules, solids));
+}
+
+/// The planks over the gap that starts one `step` from `near`, if it is narrow and floor follows it.
+fn bridge_from(
+    near: &Plank,
+    step: IVec2,
+    ground: &Ground,
+    solids: &Solids,
+    rules: &Rules,
+) -> Option<impl Iterator<Item = Plank> + use<>> {
+    let &Plank { cell, height, area } = near;
+    let widest = (rules.gap as f32 / step.as_vec2().length()).ceil() as i32;
+    let is_taken = |at| solids.is_solid_between(at, height - rules.climb, height + rules.headroom);
+    let mut reachable = (1..=widest + 1).take_while(|&steps| ground.window.contains(cell + step * steps));
+    let steps = reachable.find(|&steps| is_taken(cell + step * steps)).filter(|&steps| steps > 1)?;
+    let far = floor_near(ground, cell + step * steps, height, rules.climb)?;
+    let rise = (far - height) / steps as f32;
+    Some((1..steps).map(move |at| Plank { cell: cell + step * at, height: height + rise * at as f32, area }))
+}
+
+fn floor_near(ground: &Ground, cell: IVec2, height: f32, climb: f32) -> Option<f32> {
+    let row = ground.runs[ground.runs.partition_point(|run| run.z < cell.y)..]
+        .iter()
+        .take_while(|run| run.z == cell.y);
+    let floors = row.filter(|run| (run.start..run.end).contains(&cell.x));
+    floors.map(|run| ground.heights[run.index(cell.x)]).find(|floor| (floor - height).abs() <= climb)
+}
+
+#[inline(always)]
+fn lay<S: Simd>(simd: S, planks: &[Plank], rules: &Rules, solids: &mut Solids) {
+    for plank in planks {
+        let (tag, height) = (Tag::new(plank.area, false), f32x8::splat(simd, plank.height));
+        let (surface, tag) = (height + tag.lift(rules), i32x8::splat(simd, tag.0));
+        let lane = counting_from(simd, 0.0).simd_eq((plank.cell.x % LANES as i32) as f32);
+        solids.add(
+            plank.cell,
+            Spans { low: height, high: height, surface, tag, ..Spans::empty(simd) }.only(lane),
+        );
+    }
+}

@@ -1,0 +1,96 @@
+//! The sides of cells at which the ground ends, filed by the column beyond them.
+
+use glam::IVec2;
+
+use crate::{Cell, Ground, Heading, Rules};
+
+const NONE: u32 = u32::MAX;
+
+pub(super) struct Rim {
+    pub cell: Cell,
+    pub heading: Heading,
+    /// The heights between which a wall beyond the rim is in the agent's way.
+    pub low: f32,
+    high: f32,
+    /// The next rim up that faces the same column.
+    above: u32,
+    last_wall: Option<Option<[IVec2; 2]>>,
+}
+
+impl Rim {
+    /// The two halves of a wall's quad have one line, which need be measured only once.
+    #[inline(always)]
+    pub fn meets_new_wall(&mut self, line: Option<[IVec2; 2]>) -> bool {
+        self.last_wall.replace(line) != Some(line)
+    }
+}
+
+/// A place in the list of rims that face one column.
+pub(super) struct Facing(u32);
+
+#[derive(Default)]
+pub(super) struct Rims {
+    rims: Vec<Rim>,
+    /// The lowest rim that faces each column.
+    lowest: Vec<u32>,
+}
+
+impl Rims {
+    #[inline(always)]
+    pub fn find(&mut self, ground: &Ground, rules: &Rules) {
+        let size = ground.window.size;
+        self.rims.clear();
+        self.lowest.clear();
+        self.lowest.resize((size * size) as usize, NONE);
+        ground.for_each_dead_end(|cell, heading| {
+            let (beyond, (low, high)) =
+                (ground.position(cell) + heading.offset(), ground.body(ground.index(cell), rules));
+            self.insert(
+                (beyond.y * size + beyond.x) as usize,
+                Rim { cell, heading, low, high, above: NONE, last_wall: None },
+            );
+        });
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, column: usize, rim: Rim) {
+        let (mut below, mut above) = (NONE, self.lowest[column]);
+        while let Some(other) = self.rims.get(above as usize).filter(|other| other.low < rim.low) {
+            (below, above) = (above, other.above);
+        }
+        let number = self.rims.len() as u32;
+        self.rims.push(Rim { above, ..rim });
+        match self.rims.get_mut(below as usize) {
+            Some(below) => below.above = number,
+            None => self.lowest[column] = number,
+        }
+    }
+
+    /// The rims that face `column`. Those wholly under `floor` are forgotten, as walls come bottom up.
+    #[inline(always)]
+    pub fn facing(&mut self, column: u32, floor: f32) -> Facing {
+        let lowest = &mut self.lowest[column as usize];
+        while let Some(passed) = self.rims.get(*lowest as usize).filter(|rim| rim.high <= floor) {
+            *lowest = passed.above;
+        }
+        Facing(*lowest)
+    }
+
+    /// The next rim for which a wall from `low` to `high` is in the way.
+    #[inline(always)]
+    pub fn next_blocked_by(&mut self, facing: &mut Facing, low: f32, high: f32) -> Option<&mut Rim> {
+        loop {
+            let at = facing.0 as usize;
+            let rim = self.rims.get(at).filter(|rim| rim.low < high)?;
+            facing.0 = rim.above;
+            if low < rim.high {
+                return Some(&mut self.rims[at]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn without_walls(&self) -> impl Iterator<Item = &Rim> {
+        self.rims.iter().filter(|rim| rim.last_wall.is_none())
+    }
+}

@@ -1,0 +1,91 @@
+//! Triangles as the rasterizer takes them.
+
+use glam::{IVec2, Vec3};
+use waymesh_core::Area;
+
+use crate::Rules;
+
+/// A vertex, snapped in plan view to a fine lattice so that "on a cell line" has an exact meaning.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    /// In steps, of which a cell has [`Point::STEPS`].
+    pub plan: IVec2,
+    pub y: f32,
+}
+
+impl Point {
+    pub const STEP_BITS: i32 = 6;
+    pub const STEPS: i32 = 1 << Self::STEP_BITS;
+    /// How far a vertex may be from the origin, in cells. Products of differences then fit in an `i64`.
+    pub const MAX_CELLS: f32 = 16e6;
+
+    /// `None` if the vertex is not finite or too far away.
+    #[inline]
+    pub fn snap(vertex: Vec3, rules: &Rules) -> Option<Self> {
+        let scale = f64::from(Self::STEPS) / f64::from(rules.cell_size);
+        // Adding a power of two makes the cast round to nearest, with no call to the maths library.
+        let snap = |value: f32| ((f64::from(value) * scale + 2_147_483_648.5) as i64 - (1 << 31)) as i32;
+        let in_range = vertex.abs().cmple(Vec3::splat(Self::MAX_CELLS * rules.cell_size)).all();
+        in_range.then(|| Self { plan: IVec2::new(snap(vertex.x), snap(vertex.z)), y: vertex.y + 0.0 })
+    }
+}
+
+/// Which way a triangle faces, by the agent's slope limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Facing {
+    Up,
+    Down,
+    #[default]
+    Steep,
+}
+
+impl Facing {
+    /// `None` if the triangle has no area.
+    #[inline]
+    pub fn of([a, b, c]: [Vec3; 3], rules: &Rules) -> Option<Self> {
+        let normal = (b.as_dvec3() - a.as_dvec3()).cross(c.as_dvec3() - a.as_dvec3());
+        let (sideways, allowed) = (normal.x * normal.x + normal.z * normal.z, normal.y * rules.steepest);
+        if sideways > allowed * allowed {
+            Some(Self::Steep)
+        } else if normal.y > 0.0 {
+            Some(Self::Up)
+        } else {
+            (normal.y < 0.0).then_some(Self::Down)
+        }
+    }
+}
+
+/// A triangle, with all that a tile needs to know of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Face {
+    pub corners: [Point; 3],
+    pub facing: Facing,
+    pub area: Area,
+    /// Whether it bounds a closed solid that could hide a floor.
+    pub encloses: bool,
+}
+
+impl Face {
+    /// The first and last cell of the face's bounding box. Merely touching a cell's side does not
+    /// count, except that a wall on a cell line belongs to the cell after it.
+    #[inline(always)]
+    pub fn cells(&self) -> (IVec2, IVec2) {
+        let [a, b, c] = self.corners.map(|corner| corner.plan);
+        let first = a.min(b).min(c) >> Point::STEP_BITS;
+        (first, first.max((a.max(b).max(c) - 1) >> Point::STEP_BITS))
+    }
+
+    /// The lowest and highest height.
+    #[inline(always)]
+    pub fn heights(&self) -> (f32, f32) {
+        let [a, b, c] = self.corners.map(|corner| corner.y);
+        (a.min(b).min(c), a.max(b).max(c))
+    }
+
+    /// Twice the area in plan view, in square steps: negative if the face looks up.
+    #[inline(always)]
+    pub fn double_area(&self) -> i64 {
+        let [a, b, c] = self.corners.map(|corner| corner.plan.as_i64vec2());
+        (b - a).perp_dot(c - a)
+    }
+}

@@ -1,0 +1,207 @@
+//! The ground of a window, stored as runs.
+//!
+//! A run is a stretch of one row that can be walked from end to end. Its cells are neighbours in
+//! memory, so later stages work on whole runs, and storeys need no special case.
+
+mod contacts;
+mod floors;
+mod runs;
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+use glam::IVec2;
+use waymesh_core::Area;
+
+use crate::raster::Solids;
+use crate::{Rules, Window};
+
+/// One of the four directions along the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Heading {
+    PlusX,
+    PlusZ,
+    MinusX,
+    MinusZ,
+}
+
+impl Heading {
+    pub const ALL: [Self; 4] = [Self::PlusX, Self::PlusZ, Self::MinusX, Self::MinusZ];
+
+    /// A quarter turn from x towards z.
+    #[inline]
+    pub fn left(self) -> Self {
+        Self::ALL[(self as usize + 1) % 4]
+    }
+
+    #[inline]
+    pub fn back(self) -> Self {
+        Self::ALL[(self as usize + 2) % 4]
+    }
+
+    #[inline]
+    pub fn right(self) -> Self {
+        Self::ALL[(self as usize + 3) % 4]
+    }
+
+    #[inline]
+    pub fn offset(self) -> IVec2 {
+        [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub z: i32,
+    pub start: i32,
+    pub end: i32,
+    /// Column x of the run has the index `base + x`.
+    base: i32,
+    /// The least and greatest height on the run.
+    pub low: f32,
+    pub high: f32,
+    /// Whether any of it has an area other than plain ground.
+    pub is_marked: bool,
+    foot: [f32; 2],
+    limit: [f32; 2],
+}
+
+impl Run {
+    /// Where the run's cell in column `x` is, in any array with a value for each cell.
+    #[inline(always)]
+    pub fn index(&self, x: i32) -> usize {
+        (self.base + x) as usize
+    }
+
+    #[inline(always)]
+    pub fn indices(&self, columns: Range<i32>) -> Range<usize> {
+        self.index(columns.start)..self.index(columns.end)
+    }
+}
+
+/// A place to stand: a column of a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub run: u32,
+    pub x: i32,
+}
+
+/// Columns in which a run joins one in the next row.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub runs: [u32; 2],
+    pub start: i32,
+    pub end: i32,
+}
+
+/// Arrays of cells are longer than `cell_count`, so that a vector can start at any cell.
+#[derive(Default)]
+pub struct Ground {
+    pub window: Window,
+    /// Row by row, and from the top down in a row.
+    pub runs: Vec<Run>,
+    /// Row by row.
+    pub contacts: Vec<Contact>,
+    pub cell_count: usize,
+    pub heights: Vec<f32>,
+    /// The squared distance from each centre to the nearest obstacle, up to [`Rules::reach`].
+    pub clearances: Vec<f32>,
+    areas: Vec<i32>,
+    /// Two cells join if neither's foot is above the other's limit. The foot is the highest thing
+    /// to step on; the limit is as high as the agent can climb from the floor without hitting its head.
+    feet: Vec<f32>,
+    limits: Vec<f32>,
+    /// The run that each cell joins in the next row, and in the one before.
+    links: [Vec<u32>; 2],
+}
+
+const NO_RUN: u32 = u32::MAX;
+
+impl Ground {
+    #[inline(always)]
+    pub fn run(&self, run: u32) -> &Run {
+        &self.runs[run as usize]
+    }
+
+    #[inline(always)]
+    pub fn index(&self, cell: Cell) -> usize {
+        self.run(cell.run).index(cell.x)
+    }
+
+    /// The cell's column and row.
+    #[inline(always)]
+    pub fn position(&self, cell: Cell) -> IVec2 {
+        IVec2::new(cell.x, self.run(cell.run).z)
+    }
+
+    #[inline(always)]
+    pub fn area(&self, index: usize) -> Area {
+        Area::new(self.areas[index] as u8).unwrap_or_default()
+    }
+
+    /// The neighbour that can be walked to, whether or not the agent has room there.
+    #[inline(always)]
+    pub fn step(&self, cell: Cell, heading: Heading) -> Option<Cell> {
+        let run = self.run(cell.run);
+        match heading {
+            Heading::PlusX => (cell.x + 1 < run.end).then_some(Cell { x: cell.x + 1, ..cell }),
+            Heading::MinusX => (cell.x > run.start).then_some(Cell { x: cell.x - 1, ..cell }),
+            Heading::PlusZ | Heading::MinusZ => {
+                let run = self.links[heading as usize / 2][run.index(cell.x)];
+                (run != NO_RUN).then_some(Cell { run, ..cell })
+            }
+        }
+    }
+
+    /// The heights between which a solid beside the cell is in the agent's way.
+    #[inline(always)]
+    pub(crate) fn body(&self, index: usize, rules: &Rules) -> (f32, f32) {
+        (self.heights[index] + rules.climb, self.feet[index] + rules.headroom)
+    }
+
+    /// Calls `visit` with each cell and heading that leads nowhere, but for the window's own edge.
+    #[inline(always)]
+    pub(crate) fn for_each_dead_end(&self, mut visit: impl FnMut(Cell, Heading)) {
+        for (number, run) in (0..).zip(&self.runs) {
+            let cell = |x| Cell { run: number, x };
+            if run.start > 0 {
+                visit(cell(run.start), Heading::MinusX);
+            }
+            if run.end < self.window.size {
+                visit(cell(run.end - 1), Heading::PlusX);
+            }
+            for (heading, edge) in [(Heading::PlusZ, self.window.size - 1), (Heading::MinusZ, 0)] {
+                let links = &self.links[heading as usize / 2][run.indices(run.start..run.end)];
+                if run.z != edge && links.contains(&NO_RUN) {
+                    let unlinked = (run.start..).zip(links).filter(|(_, link)| **link == NO_RUN);
+                    unlinked.for_each(|(x, _)| visit(cell(x), heading));
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct GroundBuilder {
+    floors: floors::Floors,
+    joiner: runs::RunJoiner,
+}
+
+impl GroundBuilder {
+    #[inline(always)]
+    pub fn build<S: Simd>(&mut self, simd: S, solids: &Solids, rules: &Rules, ground: &mut Ground) {
+        ground.window = solids.window;
+        ground.cell_count = 0;
+        ground.runs.clear();
+        ground.contacts.clear();
+        let mut row_before = 0..0;
+        for z in 0..solids.window.size {
+            self.floors.find_in_row(simd, solids, z, rules);
+            self.joiner.add_runs(simd, self.floors.layers(), z, ground);
+            let row = row_before.end..ground.runs.len();
+            ground.add_contacts(simd, row_before, row.clone());
+            row_before = row;
+        }
+        ground.link_cells();
+    }
+}

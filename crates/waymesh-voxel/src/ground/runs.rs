@@ -1,0 +1,206 @@
+//! Joins the floors of a row into runs.
+//!
+//! A floor changes layer wherever something starts or ends above it. So runs are found in pieces,
+//! each within one layer, and the pieces are then joined end to end.
+
+use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
+
+use super::floors::Layer;
+use super::{Ground, Run};
+use crate::lanes::{LANES, lanes_below, load, set_bits, store};
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Piece {
+    layer: usize,
+    start: usize,
+    end: usize,
+    /// The piece that continues this one, and whether this one continues another.
+    next: u32,
+    continues: bool,
+    /// Another piece with the same start.
+    sibling: u32,
+}
+
+#[derive(Default)]
+pub(super) struct RunJoiner {
+    pieces: Vec<Piece>,
+    starting_at: Vec<u32>,
+    /// The height, start and first piece of each run.
+    heads: Vec<(f32, usize, u32)>,
+}
+
+impl RunJoiner {
+    #[inline(always)]
+    pub fn add_runs<S: Simd>(&mut self, simd: S, layers: &[Layer], z: i32, ground: &mut Ground) {
+        self.pieces.clear();
+        for (number, layer) in layers.iter().enumerate() {
+            self.find_pieces(simd, layer, number);
+        }
+        if layers.len() > 1 {
+            self.join_pieces(layers);
+        }
+        self.order_runs(layers);
+        ground.make_room(layers.iter().map(|layer| layer.feet.len()).sum());
+        for &(_, start, first) in &self.heads {
+            let mut run = OpenRun::new(simd, start, ground.cell_count);
+            let mut next = first;
+            while let Some(piece) = self.pieces.get(next as usize) {
+                run.extend(&layers[piece.layer], piece.end, ground);
+                next = piece.next;
+            }
+            ground.cell_count = run.first_index + run.end - start;
+            ground.runs.push(run.close(z));
+        }
+    }
+
+    #[inline(always)]
+    fn find_pieces<S: Simd>(&mut self, simd: S, layer: &Layer, number: usize) {
+        let (mut feet_before, mut limits_before) =
+            (f32x8::splat(simd, f32::INFINITY), f32x8::splat(simd, 0.0));
+        let mut start = 0;
+        for x in (0..layer.feet.len()).step_by(LANES) {
+            let (feet, limits) = (load(simd, &layer.feet, x), load(simd, &layer.limits, x));
+            let (left_feet, left_limits) = (feet_before.slide::<7>(feet), limits_before.slide::<7>(limits));
+            let apart = !joins((feet, limits), (left_feet, left_limits));
+            let starts = (apart & feet.simd_lt(f32::INFINITY)).to_bitmask();
+            let ends = (apart & left_feet.simd_lt(f32::INFINITY)).to_bitmask();
+            for lane in set_bits(starts | ends) {
+                if ends >> lane & 1 == 1 {
+                    let end = x + lane;
+                    self.pieces.push(Piece {
+                        layer: number,
+                        start,
+                        end,
+                        next: NONE,
+                        continues: false,
+                        sibling: NONE,
+                    });
+                }
+                start = x + lane;
+            }
+            (feet_before, limits_before) = (feet, limits);
+        }
+    }
+
+    fn join_pieces(&mut self, layers: &[Layer]) {
+        self.starting_at.clear();
+        self.starting_at.resize(layers[0].feet.len(), NONE);
+        for (number, piece) in (0..).zip(&mut self.pieces) {
+            piece.sibling = std::mem::replace(&mut self.starting_at[piece.start], number);
+        }
+        for left in 0..self.pieces.len() {
+            let Piece { layer, end, .. } = self.pieces[left];
+            let (foot, limit) = (layers[layer].feet[end - 1], layers[layer].limits[end - 1]);
+            let mut candidate = self.starting_at[end];
+            while let Some(right) = self.pieces.get_mut(candidate as usize) {
+                let layer = &layers[right.layer];
+                if foot <= layer.limits[end] && layer.feet[end] <= limit && !right.continues {
+                    right.continues = true;
+                    self.pieces[left].next = candidate;
+                    break;
+                }
+                candidate = right.sibling;
+            }
+        }
+    }
+
+    /// Layers depend on the order in which faces were drawn. Heights do not.
+    fn order_runs(&mut self, layers: &[Layer]) {
+        let heads = (0..).zip(&self.pieces).filter(|(_, piece)| !piece.continues);
+        self.heads.clear();
+        self.heads.extend(
+            heads.map(|(number, piece)| (layers[piece.layer].heights[piece.start], piece.start, number)),
+        );
+        self.heads.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    }
+}
+
+/// Where cells with these feet and limits join.
+#[inline(always)]
+pub(super) fn joins<S: Simd>(a: (f32x8<S>, f32x8<S>), b: (f32x8<S>, f32x8<S>)) -> mask32x8<S> {
+    a.0.simd_le(b.1) & b.0.simd_le(a.1)
+}
+
+/// A run whose cells are being copied into the ground.
+struct OpenRun<S: Simd> {
+    start: usize,
+    end: usize,
+    first_index: usize,
+    heights: Extremes<S>,
+    feet: Extremes<S>,
+    limits: Extremes<S>,
+    is_marked: bool,
+}
+
+impl<S: Simd> OpenRun<S> {
+    #[inline(always)]
+    fn new(simd: S, start: usize, first_index: usize) -> Self {
+        let none = Extremes([f32x8::splat(simd, f32::INFINITY), f32x8::splat(simd, f32::NEG_INFINITY)]);
+        Self { start, end: start, first_index, heights: none, feet: none, limits: none, is_marked: false }
+    }
+
+    /// Copies whole vectors. What spills past `end` is overwritten by the next piece.
+    #[inline(always)]
+    fn extend(&mut self, layer: &Layer, end: usize, ground: &mut Ground) {
+        let simd = self.feet.0[0].simd;
+        for x in (self.end..end).step_by(LANES) {
+            let (index, wanted) = (self.first_index + x - self.start, lanes_below(simd, (end - x) as i32));
+            store(self.heights.include(load(simd, &layer.heights, x), wanted), &mut ground.heights, index);
+            store(self.feet.include(load(simd, &layer.feet, x), wanted), &mut ground.feet, index);
+            store(self.limits.include(load(simd, &layer.limits, x), wanted), &mut ground.limits, index);
+            let areas = i32x8::from_slice(simd, &layer.areas[x..x + LANES]);
+            areas.store_slice(&mut ground.areas[index..index + LANES]);
+            self.is_marked |= (areas.simd_ne(0) & wanted).any_true();
+        }
+        self.end = end;
+    }
+
+    #[inline(always)]
+    fn close(self, z: i32) -> Run {
+        let (start, end, [low, high]) = (self.start as i32, self.end as i32, self.heights.reduce());
+        let (foot, limit) = (self.feet.reduce(), self.limits.reduce());
+        Run {
+            z,
+            start,
+            end,
+            base: self.first_index as i32 - start,
+            low,
+            high,
+            is_marked: self.is_marked,
+            foot,
+            limit,
+        }
+    }
+}
+
+/// The least and the greatest of some values.
+#[derive(Clone, Copy)]
+struct Extremes<S: Simd>([f32x8<S>; 2]);
+
+impl<S: Simd> Extremes<S> {
+    #[inline(always)]
+    fn include(&mut self, values: f32x8<S>, wanted: mask32x8<S>) -> f32x8<S> {
+        let [least, greatest] = self.0;
+        self.0 = [wanted.select(least.min(values), least), wanted.select(greatest.max(values), greatest)];
+        values
+    }
+
+    #[inline(always)]
+    fn reduce(self) -> [f32; 2] {
+        [self.0[0].reduce_min(), self.0[1].reduce_max()]
+    }
+}
+
+impl Ground {
+    fn make_room(&mut self, more_cells: usize) {
+        let length = self.cell_count + more_cells + LANES;
+        if self.heights.len() < length {
+            [&mut self.heights, &mut self.feet, &mut self.limits]
+                .into_iter()
+                .for_each(|all| all.resize(length, 0.0));
+            self.areas.resize(length, 0);
+        }
+    }
+}

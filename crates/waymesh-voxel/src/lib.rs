@@ -1,0 +1,68 @@
+//! The first stage of a bake: from triangles to the ground that an agent can stand on.
+//!
+//! This crate is a part of `waymesh-bake`, and has no stable interface of its own.
+//!
+//! Plan-view lengths here are in cells, and heights stay in the level's units, unrounded. A cell's
+//! result depends on the triangles near it alone: not on their order, on the tile being baked, or
+//! on the vector instructions in use. That is why neighbouring tiles agree along their seam.
+
+#![doc(hidden)]
+#![allow(missing_docs, reason = "internal to the baker; what is not obvious is described")]
+
+mod bridge;
+mod erode;
+mod face;
+mod ground;
+mod lanes;
+mod raster;
+mod rules;
+mod window;
+
+pub use fearless_simd::Level as Vectors;
+use fearless_simd::dispatch;
+
+pub use face::{Face, Facing, Point};
+pub use ground::{Cell, Contact, Ground, Heading, Run};
+pub use lanes::{LANES, counting_from, lanes_below, load, store, stretches};
+pub use rules::Rules;
+pub use window::Window;
+
+/// The stage's working memory, reused from tile to tile. Call its steps in order.
+#[derive(Default)]
+pub struct Voxelizer {
+    raster: raster::Raster,
+    builder: ground::GroundBuilder,
+    eroder: erode::Eroder,
+    ground: Ground,
+}
+
+impl Voxelizer {
+    /// Turns `faces` into columns of solid spans.
+    pub fn rasterize(&mut self, vectors: Vectors, faces: &[Face], window: Window, rules: &Rules) {
+        dispatch!(vectors, simd => self.raster.draw(simd, faces, window, rules));
+    }
+
+    /// Finds the tops of spans that can be stood on, and which of them join.
+    pub fn find_ground(&mut self, vectors: Vectors, rules: &Rules) {
+        let Self { raster, builder, ground, .. } = self;
+        // The second round closes the holes that the first leaves where two gaps cross.
+        let mut rounds_of_bridging = if rules.gap > 0 { 2 } else { 0 };
+        loop {
+            dispatch!(vectors, simd => builder.build(simd, &raster.solids, rules, ground));
+            if rounds_of_bridging == 0 {
+                return;
+            }
+            bridge::bridge_gaps(vectors, ground, rules, &mut raster.solids);
+            rounds_of_bridging -= 1;
+        }
+    }
+
+    /// Measures how far the ground is from walls and drops, which settles where the agent fits.
+    pub fn erode(&mut self, vectors: Vectors, rules: &Rules) {
+        dispatch!(vectors, simd => self.eroder.erode(simd, &self.raster, rules, &mut self.ground));
+    }
+
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+}

@@ -1,0 +1,202 @@
+//! What is solid in each column of cells.
+//!
+//! Spans with less than the agent's height between them are one span, since nobody stands there.
+//! Merging takes only minima, maxima and sums, so its order does not matter.
+
+use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
+use glam::IVec2;
+use waymesh_core::Area;
+
+use crate::lanes::LANES;
+use crate::{Rules, Window};
+
+/// A floor's area, and whether it rises by more than the climb in one cell.
+#[derive(Clone, Copy)]
+pub(crate) struct Tag(pub i32);
+
+impl Tag {
+    pub const RISES_FAST: i32 = 1;
+    pub const AREA_SHIFT: u32 = 1;
+
+    pub fn new(area: Area, rises_fast: bool) -> Self {
+        Self(i32::from(area.id()) << Self::AREA_SHIFT | i32::from(rises_fast))
+    }
+
+    /// A marked floor is raised while spans merge, so that it wins over plain floor in its plane.
+    pub fn lift(self, rules: &Rules) -> f32 {
+        if self.0 >> Self::AREA_SHIFT == 0 { 0.0 } else { rules.mark_depth }
+    }
+}
+
+/// One span, or none, in each of eight neighbouring columns.
+#[derive(Clone, Copy)]
+pub(crate) struct Spans<S: Simd> {
+    pub low: f32x8<S>,
+    pub high: f32x8<S>,
+    /// The height of the highest floor in the span, and its [`Tag`].
+    pub surface: f32x8<S>,
+    pub tag: i32x8<S>,
+    /// How many more solids a point is inside below the span than above it.
+    pub winding: i32x8<S>,
+}
+
+impl<S: Simd> Spans<S> {
+    #[inline(always)]
+    pub fn empty(simd: S) -> Self {
+        Chunk::EMPTY.load(simd)
+    }
+
+    #[inline(always)]
+    pub fn only(self, lanes: mask32x8<S>) -> Self {
+        self.or(lanes, Self::empty(self.low.simd))
+    }
+
+    /// `self` in `lanes`, and `other` in the rest.
+    #[inline(always)]
+    pub fn or(self, lanes: mask32x8<S>, other: Self) -> Self {
+        Self {
+            low: lanes.select(self.low, other.low),
+            high: lanes.select(self.high, other.high),
+            surface: lanes.select(self.surface, other.surface),
+            tag: lanes.select(self.tag, other.tag),
+            winding: lanes.select(self.winding, other.winding),
+        }
+    }
+
+    #[inline(always)]
+    pub fn merged(self, other: Self) -> Self {
+        let tag_if_level = self.surface.simd_eq(other.surface).select(self.tag.max(other.tag), self.tag);
+        Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            surface: self.surface.max(other.surface),
+            tag: other.surface.simd_gt(self.surface).select(other.tag, tag_if_level),
+            winding: self.winding + other.winding,
+        }
+    }
+
+    /// Where both have a span, and an agent fits between `self` and `lower`.
+    #[inline(always)]
+    pub fn stands_clear_of(self, lower: Self, headroom: f32) -> mask32x8<S> {
+        let gap = self.low - lower.high;
+        gap.simd_ge(headroom) & gap.simd_lt(f32::INFINITY)
+    }
+}
+
+/// Stored [`Spans`], and the chunk with the spans below them.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct Chunk {
+    heights: [[f32; LANES]; 3],
+    counts: [[i32; LANES]; 2],
+    below: u32,
+}
+
+impl Chunk {
+    const BOTTOM: u32 = u32::MAX;
+    const EMPTY: Self = Self {
+        heights: [[f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES], [f32::NEG_INFINITY; LANES]],
+        counts: [[0; LANES]; 2],
+        below: Self::BOTTOM,
+    };
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> Spans<S> {
+        Spans {
+            low: f32x8::load_array_ref(simd, &self.heights[0]),
+            high: f32x8::load_array_ref(simd, &self.heights[1]),
+            surface: f32x8::load_array_ref(simd, &self.heights[2]),
+            tag: i32x8::load_array_ref(simd, &self.counts[0]),
+            winding: i32x8::load_array_ref(simd, &self.counts[1]),
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, spans: Spans<S>) {
+        self.heights = [spans.low.to_array(), spans.high.to_array(), spans.surface.to_array()];
+        self.counts = [spans.tag.to_array(), spans.winding.to_array()];
+    }
+}
+
+/// Each column's spans from the top down. A span that grew downwards may reach the next one:
+/// whoever reads a column merges those.
+#[derive(Default)]
+pub(crate) struct Solids {
+    pub window: Window,
+    headroom: f32,
+    chunks_in_row: usize,
+    /// The top chunks, row by row, and then the lower ones.
+    chunks: Vec<Chunk>,
+}
+
+impl Solids {
+    pub fn reset(&mut self, window: Window, headroom: f32) {
+        (self.window, self.headroom) = (window, headroom);
+        self.chunks_in_row = (window.size as usize).div_ceil(LANES);
+        self.chunks.clear();
+        self.chunks.resize(self.chunks_in_row * window.size as usize, Chunk::EMPTY);
+    }
+
+    /// Adds spans to the eight columns that `cell` is among.
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, cell: IVec2, mut new: Spans<S>) {
+        let simd = new.low.simd;
+        let mut at = self.top(cell);
+        loop {
+            let chunk = &mut self.chunks[at];
+            let old = chunk.load(simd);
+            let (over, under) =
+                (new.stands_clear_of(old, self.headroom), old.stands_clear_of(new, self.headroom));
+            let merged = old.merged(new);
+            if (over | under).all_false() {
+                return chunk.store(merged);
+            }
+            chunk.store(new.or(over, old.or(under, merged)));
+            new = old.or(over, new.only(under));
+            at = self.below_or_new(at);
+        }
+    }
+
+    /// The spans of the eight columns that `cell` is among, from the top down.
+    #[inline(always)]
+    pub fn stack(&self, cell: IVec2) -> Stack<'_> {
+        Stack { chunks: &self.chunks, next: self.top(cell) as u32 }
+    }
+
+    /// Whether anything in the column at `cell` is above `low` and below `high`.
+    pub fn is_solid_between(&self, cell: IVec2, low: f32, high: f32) -> bool {
+        let lane = cell.x as usize % LANES;
+        let chunks = std::iter::successors(Some(&self.chunks[self.top(cell)]), |chunk| {
+            self.chunks.get(chunk.below as usize)
+        });
+        chunks.take_while(|chunk| chunk.heights[1][lane] > low).any(|chunk| chunk.heights[0][lane] < high)
+    }
+
+    #[inline(always)]
+    fn top(&self, cell: IVec2) -> usize {
+        cell.y as usize * self.chunks_in_row + cell.x as usize / LANES
+    }
+
+    #[inline(always)]
+    fn below_or_new(&mut self, at: usize) -> usize {
+        if self.chunks[at].below == Chunk::BOTTOM {
+            self.chunks[at].below = self.chunks.len() as u32;
+            self.chunks.push(Chunk::EMPTY);
+        }
+        self.chunks[at].below as usize
+    }
+}
+
+pub(crate) struct Stack<'a> {
+    chunks: &'a [Chunk],
+    next: u32,
+}
+
+impl Stack<'_> {
+    #[inline(always)]
+    pub fn pop<S: Simd>(&mut self, simd: S) -> Option<Spans<S>> {
+        let chunk = self.chunks.get(self.next as usize)?;
+        self.next = chunk.below;
+        Some(chunk.load(simd))
+    }
+}

@@ -1,0 +1,66 @@
+//! An agent's settings, in the terms that the stages use.
+
+use waymesh_core::AgentType;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub cell_size: f32,
+    pub tile_size: i32,
+    /// The agent's radius, in cells.
+    pub radius: f32,
+    /// The widest gap to bridge, in cells.
+    pub gap: i32,
+    /// The agent's height, less a little, so that rounding cannot shut a door of just that height.
+    pub headroom: f32,
+    /// The agent's climb, plus a little, for the same reason.
+    pub climb: f32,
+    /// The rise over the run of the steepest ground.
+    pub steepest: f64,
+    /// Extra climb for a walkable slope that rises by more than the climb in one cell.
+    pub slope_allowance: f32,
+    /// How far a marked area may lie under plain ground and still mark it.
+    pub mark_depth: f32,
+}
+
+impl Rules {
+    /// `agent` must be valid.
+    pub fn new(agent: &AgentType) -> Self {
+        let rounding = agent.cell_height / 32.0;
+        let (headroom, climb) = (agent.height - rounding, agent.max_climb + rounding);
+        // libm gives every platform the same tangent. The margin admits a ramp of exactly that slope.
+        let steepest = libm::tan(f64::from(agent.max_slope).to_radians()) + 1e-4;
+        Self {
+            cell_size: agent.cell_size,
+            tile_size: agent.tile_size as i32,
+            radius: agent.radius / agent.cell_size,
+            gap: (agent.max_gap / agent.cell_size).ceil() as i32,
+            headroom,
+            climb,
+            steepest,
+            // Capped so that a cell never joins two floors of one column.
+            slope_allowance: (agent.cell_size * steepest as f32).min((headroom - climb) / 4.0),
+            mark_depth: agent.cell_height / 4.0,
+        }
+    }
+
+    /// The squared distance that a cell's centre keeps from obstacles. It exceeds the radius by just
+    /// enough that the whole step from one centre to the next keeps the radius.
+    pub fn clearance_squared(&self) -> f32 {
+        self.radius * self.radius + 0.25
+    }
+
+    /// Clearance is measured this far out. Outlines use the room beyond the radius to straighten.
+    pub fn reach(&self) -> f32 {
+        self.radius + 1.0
+    }
+
+    /// How many cells around a tile decide the ground in it and just across its seams.
+    pub fn border(&self) -> i32 {
+        (self.clearance_squared().sqrt() + 0.5).ceil() as i32 + 1 + 2 * self.gap
+    }
+
+    /// Ground whose heights span less than this cannot lie over, or right beside, itself.
+    pub fn one_storey(&self) -> f32 {
+        self.headroom - self.climb - 2.0 * self.slope_allowance
+    }
+}

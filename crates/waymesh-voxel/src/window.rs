@@ -1,0 +1,35 @@
+//! The cells that one tile's bake looks at.
+
+use std::ops::Range;
+
+use glam::IVec2;
+use waymesh_core::TileCoord;
+
+use crate::Rules;
+
+/// A tile and its border. Cells are counted from the window's corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Window {
+    /// The window's first cell, counted from the level's origin.
+    pub origin: IVec2,
+    /// Cells along a side, borders included.
+    pub size: i32,
+    pub border: i32,
+}
+
+impl Window {
+    pub fn around(tile: TileCoord, rules: &Rules) -> Self {
+        let border = rules.border();
+        let origin = IVec2::new(tile.x, tile.z) * rules.tile_size - border;
+        Self { origin, size: rules.tile_size + 2 * border, border }
+    }
+
+    /// The rows, and also the columns, of the tile itself.
+    pub fn tile(&self) -> Range<i32> {
+        self.border..self.size - self.border
+    }
+
+    pub(crate) fn contains(&self, cell: IVec2) -> bool {
+        cell.min_element() >= 0 && cell.max_element() < self.size
+    }
+}
