@@ -4,6 +4,7 @@ mod areas;
 mod export;
 mod import;
 mod records;
+mod seams;
 
 pub use export::{ExportError, ExportWarning, Exported, export};
 pub use import::{ImportError, ImportWarning, Imported, import, is_tile_set};

@@ -10,8 +10,8 @@ mod fit;
 mod layer;
 mod portals;
 mod report;
-mod seams;
 mod sheet;
+mod stitch;
 mod tree;
 
 use glam::Vec3Swizzles;
@@ -51,7 +51,7 @@ pub fn export<'a>(index: &Index, tiles: impl IntoIterator<Item = &'a Tile>) -> R
     // Detour allows twice its climb between portals: one for the step, and half for each edge's sag.
     let climb = agent.max_climb.max(agent.cell_height);
     let mut sheet = Sheet::new(in_order(tiles)?, f64::from(agent.cell_height) / 100.0);
-    let unjoined = seams::join(&mut sheet, index);
+    let unjoined = stitch::join(&mut sheet, index);
     let edges = fit::fit(&mut sheet, 0.45 * f64::from(climb), f64::from(agent.cell_size) / 4.0);
 
     let mut writer = LayerWriter::new(&sheet, &edges, index, climb);

@@ -3,16 +3,15 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use waymesh_core::TileCoord;
 
 use super::sheet::FaceId;
 use crate::records::MAX_PORTAL_JOINS;
+use crate::seams::{MARGIN, edges_meet};
 
 /// The step to the tile beyond each border. Detour's number for a border is twice its place here.
 const BORDERS: [[i64; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
-/// Detour's allowance in plan view, whatever the level's units.
-const MARGIN: f32 = 0.01;
 
 /// Which border of `tile` has `other` beyond it.
 pub(super) fn border_towards(tile: TileCoord, other: TileCoord) -> Option<usize> {
@@ -67,25 +66,11 @@ impl Portal {
         let (across, along) = if BORDERS[border][0] == 0 { (2, 0) } else { (0, 2) };
         let is_met = |other: &&Portal| {
             (self.ends[0][across] - other.ends[0][across]).abs() <= MARGIN
-                && profiles_meet(self.profile(along), other.profile(along), climb)
+                && edges_meet(self.ends, other.ends, along, climb)
         };
         let mut faces: Vec<FaceId> = facing.iter().filter(is_met).map(|other| other.face).collect();
         faces.dedup();
         faces.truncate(MAX_PORTAL_JOINS);
         faces
     }
-
-    /// The ends as (place along the border, height), in rising order of place.
-    fn profile(&self, along: usize) -> [Vec2; 2] {
-        let [a, b] = self.ends.map(|end| Vec2::new(end[along], end.y));
-        if a.x < b.x { [a, b] } else { [b, a] }
-    }
-}
-
-/// Whether two edges overlap, and either cross or come within twice the climb at an end of that.
-fn profiles_meet(a: [Vec2; 2], b: [Vec2; 2], climb: f32) -> bool {
-    let overlap = [a[0].x.max(b[0].x) + MARGIN, a[1].x.min(b[1].x) - MARGIN];
-    let height = |[from, to]: [Vec2; 2], at: f32| from.lerp(to, (at - from.x) / (to.x - from.x)).y;
-    let [first, last] = overlap.map(|at| height(a, at) - height(b, at));
-    overlap[0] <= overlap[1] && (first * last < 0.0 || first.abs().min(last.abs()) <= 2.0 * climb)
 }

@@ -12,8 +12,8 @@ use waymesh_core::{AgentType, Index, Tile, TileGrid};
 pub use parse::is_tile_set;
 pub use report::{ImportError, ImportWarning};
 
-use crate::areas;
 use crate::records::{Layer, Polygon, TileHeader};
+use crate::{areas, seams};
 use merge::Merger;
 
 /// The navmesh that a tile set held.
@@ -49,7 +49,10 @@ pub fn import(file: &[u8]) -> Result<Imported, ImportError> {
     if tiles.is_empty() {
         return Err(ImportError::Empty);
     }
-    let warnings = dropped_features(&layers, used_areas).chain(merger.warnings()).collect();
+    let warnings = dropped_features(&layers, used_areas)
+        .chain(merger.warnings())
+        .chain(high_steps(&tiles, &index))
+        .collect();
     Ok(Imported { index, tiles, warnings })
 }
 
@@ -66,6 +69,17 @@ fn dropped_features(layers: &[Layer], used_areas: u64) -> impl Iterator<Item = I
         (used_areas == u64::MAX).then_some(ImportWarning::AreasMerged),
     ];
     warnings.into_iter().flatten()
+}
+
+fn high_steps(tiles: &[Tile], index: &Index) -> Option<ImportWarning> {
+    let (climb, mut count, mut first) = (index.agent.max_climb, 0, None);
+    seams::overlaps(&Vec::from_iter(tiles), index, |overlap| {
+        if overlap.is_a_portal(climb) && !overlap.is_a_step(climb) {
+            count += 1;
+            first.get_or_insert_with(|| overlap.middle());
+        }
+    });
+    first.map(|first_at| ImportWarning::HighSteps { count, first_at })
 }
 
 /// The nearest valid settings to those that made a tile.

@@ -41,6 +41,8 @@ pub enum ImportWarning {
     FlatPolygons { count: usize, first_at: Vec3 },
     /// This many polygons crossed themselves or faced down. Routes through them are lost.
     TangledPolygons { count: usize, first_at: Vec3 },
+    /// This many joins between tiles, which Detour makes, are steps of more than the climb.
+    HighSteps { count: usize, first_at: Vec3 },
     /// All 64 areas were in use, so 0 and 63 both became "walk".
     AreasMerged,
 }
@@ -68,6 +70,11 @@ impl fmt::Display for ImportWarning {
                 f,
                 "polygons that cross themselves or face down were left out ({count}, the first at \
                  {first_at}): routes through them are lost, so check there or bake the level"
+            ),
+            Self::HighSteps { count, first_at } => write!(
+                f,
+                "some portals that Detour joins are steps of more than the climb, and stay apart ({count}, the \
+                 first near {first_at}): if they should join, bake the level or save it with a larger climb"
             ),
             Self::AreasMerged => write!(f, "all 64 areas are in use, so 0 and 63 both became \"walk\""),
         }

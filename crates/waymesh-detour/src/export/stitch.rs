@@ -1,0 +1,65 @@
+//! Joining the sheet's seams.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use waymesh_core::Index;
+
+use super::sheet::{Sheet, SideId};
+use crate::seams::{self, Seam};
+
+/// Cuts seams where their neighbours change, and joins the parts. Returns the places of the joins
+/// that could not be made because another had the same stretch.
+pub(super) fn join(sheet: &mut Sheet, index: &Index) -> Vec<Vec3> {
+    let mut joins = Vec::new();
+    seams::overlaps(&sheet.tiles, index, |join| {
+        joins.extend(join.is_a_step(index.agent.max_climb).then_some(join))
+    });
+    let mut claims: BTreeMap<SideId, Vec<(usize, usize)>> = BTreeMap::new();
+    for (number, join) in joins.iter().enumerate() {
+        for (half, seam) in join.seams.iter().enumerate() {
+            claims
+                .entry(sheet.side_at(seam.tile, seam.polygon, seam.corner))
+                .or_default()
+                .push((number, half));
+        }
+    }
+    let mut parts = vec![[None; 2]; joins.len()];
+    for (side, mut claims) in claims {
+        let seam = joins[claims[0].0].seams[claims[0].1];
+        let span = |(number, half): (usize, usize)| {
+            [half, 1 - half].map(|end| seam.station(joins[number].ends[end]))
+        };
+        claims.sort_by(|&a, &b| span(a)[0].total_cmp(&span(b)[0]));
+        let mut rest = Rest { seam, side: Some(side), from: 0.0 };
+        claims.into_iter().for_each(|claim| parts[claim.0][claim.1] = rest.take(sheet, span(claim)));
+    }
+    let mut unjoined = Vec::new();
+    for (join, parts) in joins.iter().zip(parts) {
+        match parts {
+            [Some(a), Some(b)] => sheet.join(a, b),
+            _ => unjoined.push(join.middle()),
+        }
+    }
+    unjoined
+}
+
+/// What is left of a seam as stretches are cut from its start.
+struct Rest<'a> {
+    seam: Seam<'a>,
+    side: Option<SideId>,
+    from: f64,
+}
+
+impl Rest<'_> {
+    fn take(&mut self, sheet: &mut Sheet, [from, to]: [f64; 2]) -> Option<SideId> {
+        let slack = self.seam.tolerance / 2.0;
+        let mut taken = self.side.filter(|_| to > self.from + slack)?;
+        if from > self.from + slack {
+            taken = sheet.cut(taken, self.seam.at(from));
+        }
+        self.side = (to < self.seam.length() - slack).then(|| sheet.cut(taken, self.seam.at(to)));
+        self.from = to;
+        Some(taken)
+    }
+}

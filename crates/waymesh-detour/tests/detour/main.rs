@@ -1,0 +1,7 @@
+//! Tile sets go in and out with their ground, heights and connections.
+
+mod damage;
+mod export;
+mod ground;
+mod import;
+mod set;
