@@ -1,10 +1,13 @@
-//! The folder that a command reads.
+//! The folders that commands read and write.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use waymesh::query::NavMesh;
-use waymesh::{Index, Tile};
+use waymesh::{FolderWriter, Index, Tile, WriteError};
+
+use crate::console::Console;
 
 /// The `DIR` argument.
 #[derive(clap::Args)]
@@ -51,4 +54,22 @@ impl Baked {
     pub fn polygons(&self) -> impl Iterator<Item = (&Tile, usize)> + Clone {
         self.tiles.iter().flat_map(|tile| (0..tile.polygon_count()).map(move |polygon| (tile, polygon)))
     }
+}
+
+/// The folder that is written for `file` unless another is named.
+pub fn folder_beside(file: &Path) -> PathBuf {
+    file.with_extension(if file.extension().is_some() { "" } else { "navmesh" })
+}
+
+/// Opens `folder` once no other bake is writing to it.
+pub fn wait_to_write(folder: &Path, console: &Console) -> Result<FolderWriter> {
+    let mut outcome = FolderWriter::open(folder);
+    if matches!(outcome, Err(WriteError::Busy { .. })) {
+        console.note(format_args!("Waiting for another bake to finish with {}", folder.display()));
+    }
+    while matches!(outcome, Err(WriteError::Busy { .. })) {
+        std::thread::sleep(Duration::from_millis(50));
+        outcome = FolderWriter::open(folder);
+    }
+    Ok(outcome?)
 }

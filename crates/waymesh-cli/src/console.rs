@@ -5,7 +5,11 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+
+use crate::Sample;
+use crate::points::typed;
 
 /// How a command ended: its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +23,12 @@ pub enum Status {
 pub struct Console {
     program: &'static str,
     json: bool,
+    sample: Option<Sample>,
 }
 
 impl Console {
-    pub fn new(program: &'static str, json: bool) -> Self {
-        Self { program, json }
+    pub fn new(program: &'static str, json: bool, sample: Option<Sample>) -> Self {
+        Self { program, json, sample }
     }
 
     /// Prints a command's result, as JSON or for people. A reader that has gone away is no failure.
@@ -44,6 +49,21 @@ impl Console {
         self.note(format_args!("warning: {warning}"));
     }
 
+    /// Prints each warning, and hands them back for the report.
+    pub fn warn_of_all(&self, warnings: impl Iterator<Item = String>) -> Vec<String> {
+        warnings.inspect(|warning| self.warn(warning)).collect()
+    }
+
+    /// A bar on standard error, if that is a terminal. It goes when it is dropped.
+    pub fn progress(&self, doing: &'static str, tiles: usize) -> ProgressBar {
+        let style = ProgressStyle::with_template("{msg} [{bar:40}] {pos}/{len} tiles, {eta} left");
+        let style = style.expect("the template is well formed").progress_chars("=> ");
+        ProgressBar::new(tiles as u64)
+            .with_style(style)
+            .with_message(doing)
+            .with_finish(ProgressFinish::AndClear)
+    }
+
     /// Suggests a command, to people only.
     pub fn hint(&self, purpose: &str, command: impl Display) {
         if !self.json {
@@ -54,6 +74,18 @@ impl Console {
     /// Suggests how to draw the navmesh in `folder`.
     pub fn hint_at_picture(&self, folder: &Path) {
         self.hint("See it:", format_args!("export {} --output navmesh.png", shell_word(folder)));
+    }
+
+    /// Suggests what to do with the navmesh that `level` has become.
+    pub fn hint_at_uses(&self, folder: &Path, level: &Path) {
+        let sample = self.sample.as_ref().filter(|sample| sample.level == level);
+        let [from, to] = sample.map_or(["X,Y,Z"; 2].map(Into::into), |it| [it.from, it.to].map(typed));
+        let (word, ends) = (shell_word(folder), format!("--from {from} --to {to}"));
+        self.hint("Find a path:", format_args!("path {word} {ends}"));
+        match sample {
+            Some(_) => self.hint("See it:", format_args!("export {word} {ends} --output navmesh.png")),
+            None => self.hint_at_picture(folder),
+        }
     }
 
     pub fn fail(&self, error: &anyhow::Error) -> Status {

@@ -7,10 +7,11 @@ mod export;
 mod numbers;
 mod output_file;
 mod points;
-#[allow(dead_code, reason = "bake and import use it")]
+mod settings;
 mod summary;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
@@ -29,23 +30,47 @@ struct Arguments {
     json: bool,
 }
 
+/// A level for `bake` to take when it is given none, and two points on it that a path joins.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "the type's description covers the fields")]
+pub struct Sample {
+    pub level: PathBuf,
+    pub from: [f32; 3],
+    pub to: [f32; 3],
+}
+
 /// Runs the command in `arguments`. `program` is what the user types before them, for help and hints.
-pub fn run(program: &'static str, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+pub fn run(
+    program: &'static str,
+    arguments: impl IntoIterator<Item = OsString>,
+    sample: Option<Sample>,
+) -> ExitCode {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let status = match parse(program, &arguments) {
+    let status = match parse(program, &arguments, sample.as_ref()) {
         Ok(Arguments { command, json }) => {
-            let console = Console::new(program, json);
+            let console = Console::new(program, json, sample);
             command.run(&console).unwrap_or_else(|error| console.fail(&error))
         }
-        Err(usage) => Console::new(program, arguments.iter().any(|word| word == "--json")).usage(&usage),
+        Err(usage) => {
+            Console::new(program, arguments.iter().any(|word| word == "--json"), None).usage(&usage)
+        }
     };
     ExitCode::from(status as u8)
 }
 
-fn parse(program: &'static str, arguments: &[OsString]) -> Result<Arguments, clap::Error> {
-    let parser = Arguments::command()
+fn parse(
+    program: &'static str,
+    arguments: &[OsString],
+    sample: Option<&Sample>,
+) -> Result<Arguments, clap::Error> {
+    let mut parser = Arguments::command()
         .bin_name(program)
         .mut_subcommands(|command| command.mut_args(accept_negative_numbers));
+    if let Some(sample) = sample {
+        let optional =
+            |level: clap::Arg| level.required(false).default_value(sample.level.clone().into_os_string());
+        parser = parser.mut_subcommand("bake", |bake| bake.mut_arg("level", optional));
+    }
     Arguments::from_arg_matches(&parser.try_get_matches_from(arguments)?)
 }
 

@@ -25,6 +25,11 @@ pub fn read_pairs(file: &Path, console: &Console) -> Result<Vec<[Vec3; 2]>> {
         if fields.is_empty() {
             continue;
         } else if pairs.is_empty() && !fields.iter().flat_map(|field| field.split(',')).any(is_number) {
+            ensure!(
+                !names_other_order(&fields),
+                "{}: the columns must be the start's x, y, z, then the goal's",
+                place()
+            );
             console.warn(format_args!("{}: skipped as a heading", place()));
         } else {
             pairs.push(pair(&fields).map_err(|cause| anyhow!("{}: {cause}", place()))?);
@@ -36,9 +41,22 @@ pub fn read_pairs(file: &Path, console: &Console) -> Result<Vec<[Vec3; 2]>> {
 
 /// The line parted at everything but commas between digits, which may be decimal commas.
 fn fields(line: &str) -> Vec<&str> {
-    let content = line.split('#').next().unwrap_or_default();
-    let parts = content.split(|c: char| c.is_whitespace() || ";|\"()[]\u{1a}".contains(c));
+    let comment = line.match_indices('#').map(|found| found.0).find(|&at| !is_failed_cell(&line[at + 1..]));
+    let content = &line[..comment.unwrap_or(line.len())];
+    let parts = content.split(|c: char| c.is_whitespace() || ";|\"\u{1a}".contains(c));
     parts.map(|part| part.trim_matches(',')).filter(|part| !part.is_empty()).collect()
+}
+
+/// Whether a spreadsheet's error follows a `#`, in place of a comment.
+fn is_failed_cell(after_hash: &str) -> bool {
+    ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"].iter().any(|it| after_hash.starts_with(it))
+}
+
+/// Whether a heading gives each column an axis, as `x1` or `goal_y` do, in another order than ours.
+fn names_other_order(heading: &[&str]) -> bool {
+    let axis = |name: &str| name.to_lowercase().chars().rfind(|letter| "xyz".contains(*letter));
+    let axes: Option<String> = heading.iter().flat_map(|field| field.split(',')).map(axis).collect();
+    axes.is_some_and(|axes| axes.len() == 6 && axes != "xyzxyz")
 }
 
 fn pair(fields: &[&str]) -> Result<[Vec3; 2], String> {

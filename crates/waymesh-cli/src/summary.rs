@@ -18,7 +18,7 @@ pub struct Summary {
     triangles: usize,
     /// Those with polygons.
     tiles: usize,
-    pub tiles_rebuilt: usize,
+    tiles_rebuilt: usize,
     polygons: usize,
     bytes: u64,
     bake_ms: f64,
@@ -48,7 +48,9 @@ impl Summary {
         }
     }
 
-    pub fn set_tile_times(&mut self, mut times: Vec<Duration>) {
+    /// Only some tiles were built, each in one of these times.
+    pub fn set_rebuilt(&mut self, mut times: Vec<Duration>) {
+        self.tiles_rebuilt = times.len();
         times.sort_unstable();
         let at_rank = |percent: usize| times.get((times.len() * percent).div_ceil(100).saturating_sub(1));
         [self.tile_ms_p50, self.tile_ms_p99] =

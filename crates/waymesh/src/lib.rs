@@ -2,7 +2,24 @@
 //!
 //! This crate gathers Waymesh's libraries. The shared types are at its root, and each other library
 //! is a module behind a feature of the same name, on by default.
+//!
+//! ```
+//! use waymesh::query::NavMesh;
+//! use waymesh::{AgentType, Index, TileGrid, UpAxis};
+//!
+//! let level = waymesh::import::parse_obj("v 0 0 0\nv 0 0 40\nv 40 0 40\nv 40 0 0\nf 1 2 3 4")?;
+//! let agent = AgentType::default();
+//! let tiles = waymesh::bake::bake(&level.to_scene(UpAxis::Y)?, &agent)?;
+//!
+//! let grid = TileGrid::of_bake(&agent);
+//! let navmesh = NavMesh::from_tiles(&Index::new(agent, grid), tiles);
+//! let path = navmesh.query().path([2.0, 0.0, 2.0], [20.0, 0.0, 26.0])?;
+//! assert_eq!(path.length(), 30.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+#[cfg(feature = "bake")]
+pub use waymesh_bake as bake;
 pub use waymesh_core::*;
 #[cfg(feature = "detour")]
 pub use waymesh_detour as detour;
@@ -10,3 +27,10 @@ pub use waymesh_detour as detour;
 pub use waymesh_import as import;
 #[cfg(feature = "query")]
 pub use waymesh_query as query;
+
+/// The pages whose Rust examples the tests compile and run.
+#[cfg(doctest)]
+mod pages {
+    #[doc = include_str!("../../../README.md")]
+    mod readme {}
+}

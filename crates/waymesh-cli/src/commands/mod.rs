@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod bake;
 mod clear;
 mod edge_path;
 mod export;
@@ -13,6 +14,7 @@ use crate::console::{Console, Status};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Bake(bake::Bake),
     Info(info::Info),
     Path(path::FindPaths),
     Export(export::Export),
@@ -24,8 +26,9 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: &Console) -> Result<Status> {
         match self {
-            Self::Path(command) => command.run(console),
+            Self::Bake(command) => command.run(console),
             Self::Info(command) => command.run(console),
+            Self::Path(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Import(command) => command.run(console),
             Self::EdgePath(command) => command.run(console),

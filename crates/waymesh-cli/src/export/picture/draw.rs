@@ -12,7 +12,7 @@ use crate::baked::Baked;
 const BACKGROUND: Colour = [24, 29, 39, 255];
 const OUTLINE: Colour = [12, 16, 24, 255];
 const COVERED_OUTLINE: Colour = [12, 16, 24, 70];
-const POLYGON_EDGE: Colour = [255, 255, 255, 60];
+const POLYGON_EDGE: Colour = [255, 255, 255, 80];
 const TILE_LINE: Colour = [200, 215, 255, 46];
 const CUT: Colour = [200, 215, 255, 150];
 const PATH: Colour = [232, 52, 92, 255];
@@ -49,11 +49,7 @@ impl Painter<'_> {
         polygons.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut all_walls = Vec::new();
         for (_, tile, polygon) in polygons {
-            self.shapes.push(Shape::Polygon {
-                corners: corners(tile, polygon).map(|corner| self.view.pixel(corner)).collect(),
-                fill: self.fill(corners(tile, polygon).collect()),
-                rim: Pen { colour: POLYGON_EDGE, width: self.line / 2.0 },
-            });
+            self.polygon(tile, polygon);
             let walls = tile.edges(polygon).filter(|edge| edge.2 == Across::Wall);
             let walls: Vec<_> =
                 walls.map(|(a, b, _)| [a, b].map(|end| self.view.pixel(tile.vertex(end)))).collect();
@@ -62,6 +58,30 @@ impl Painter<'_> {
         }
         // Lower storeys show through faintly.
         self.lines(all_walls, COVERED_OUTLINE, self.line * 0.6);
+    }
+
+    fn polygon(&mut self, tile: &Tile, polygon: usize) {
+        /// Height triangles with fewer pixels than this would not show.
+        const SMALLEST: f32 = 200.0;
+        let (outline, fill) = self.shade(corners(tile, polygon).collect());
+        let rim = Pen { colour: POLYGON_EDGE, width: self.line / 2.0 };
+        let triangles = tile.height_triangles(polygon);
+        let pixels: f32 = outline.array_windows().map(|&[a, b]| (a - outline[0]).perp_dot(b - a) / 2.0).sum();
+        if triangles.is_empty() || pixels < SMALLEST * triangles.len() as f32 {
+            return self.shapes.push(Shape::Polygon { corners: outline, fill, rim: Some(rim) });
+        }
+        // The whole polygon goes underneath, to fill the hairlines between smoothed triangles.
+        self.shapes.push(Shape::Polygon { corners: outline.clone(), fill, rim: None });
+        for triangle in triangles {
+            let (corners, fill) = self.shade(triangle.map(|vertex| tile.vertex(vertex)).into());
+            self.shapes.push(Shape::Polygon { corners, fill, rim: None });
+        }
+        let sides = outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]);
+        self.lines(sides.collect(), rim.colour, rim.width);
+    }
+
+    fn shade(&self, corners: Vec<DVec3>) -> (Vec<Vec2>, Fill) {
+        (corners.iter().map(|&corner| self.view.pixel(corner)).collect(), self.fill(corners))
     }
 
     /// A sloping polygon shades from its foot to its top.
@@ -118,7 +138,7 @@ impl Painter<'_> {
             let Some(&centre) = end else { continue };
             let corners =
                 (0..32).map(|step| centre + 2.2 * width * Vec2::from_angle(TAU * step as f32 / 32.0));
-            let rim = Pen { colour: rim, width: width * 0.7 };
+            let rim = Some(Pen { colour: rim, width: width * 0.7 });
             self.shapes.push(Shape::Polygon { corners: corners.collect(), fill: Fill::Flat(fill), rim });
         }
     }

@@ -19,7 +19,7 @@ pub struct Picture {
 }
 
 enum Shape {
-    Polygon { corners: Vec<Vec2>, fill: Fill, rim: Pen },
+    Polygon { corners: Vec<Vec2>, fill: Fill, rim: Option<Pen> },
     Lines { segments: Vec<[Vec2; 2]>, pen: Pen },
 }
 

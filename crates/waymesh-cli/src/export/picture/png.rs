@@ -30,7 +30,9 @@ fn draw(shape: &Shape, canvas: &mut Pixmap) -> Option<()> {
             // Smoothed edges would let the background through between neighbours.
             let paint = Paint { shader: shader(fill)?, anti_alias: false, ..Paint::default() };
             canvas.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
-            stroke(&path, *rim, canvas);
+            if let Some(rim) = *rim {
+                stroke(&path, rim, canvas);
+            }
         }
         Shape::Lines { segments, pen } => stroke(&path(segments)?, *pen, canvas),
     }

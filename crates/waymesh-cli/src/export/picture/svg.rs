@@ -17,7 +17,11 @@ impl Picture {
             match shape {
                 Shape::Polygon { corners, fill, rim } => {
                     let (fill, points) = (paint(fill, id, out)?, points(corners));
-                    writeln!(out, r#"<polygon points="{points}" fill="{fill}" {}/>"#, stroke(*rim))?;
+                    writeln!(
+                        out,
+                        r#"<polygon points="{points}" fill="{fill}" {}/>"#,
+                        rim.map(stroke).unwrap_or_default()
+                    )?;
                 }
                 Shape::Lines { segments, pen } => {
                     let moves: String = segments.iter().map(|ends| format!("M{}", points(ends))).collect();

@@ -1,0 +1,82 @@
+use serde_json::{Value, json};
+
+use crate::workshop::{Workshop, field, floor};
+
+const PAIRS: &str = "-20 1 -3.5 20 1 5.5\n0 1 0 60 1 0\n0 1 0 0 50 0\n";
+
+fn field_and_island() -> Workshop {
+    Workshop::baked(&(field() + &floor([50.0, 70.0], 1.0, [-10.0, 10.0])))
+}
+
+fn column(answers: &Value, key: &str) -> Value {
+    answers["paths"].as_array().unwrap().iter().map(|path| path[key].clone()).collect()
+}
+
+#[test]
+fn a_path_over_open_ground_is_straight() {
+    let path = &Workshop::baked(&field()).json("path level --from -14,1,-7.5 --to -2,1,-2.5")["paths"][0];
+    assert_eq!(path["points"], json!([[-14.0, 1.0, -7.5], [-2.0, 1.0, -2.5]]));
+    assert_eq!([&path["length"], &path["cost"]], [13.0; 2]);
+}
+
+#[test]
+fn partial_and_off_mesh_are_answers() {
+    let workshop = field_and_island();
+    workshop.write("pairs.txt", PAIRS);
+    let answers = workshop.json("path level --pairs pairs.txt");
+    assert_eq!(column(&answers, "status"), json!(["complete", "partial", "off-mesh"]));
+    assert!(workshop.text("path level --pairs pairs.txt").contains("up or down of 0,50,0"));
+}
+
+#[test]
+fn a_z_up_level_is_asked_and_answered_in_its_own_axes() {
+    let workshop = Workshop::with("v 0 5 3\nv 20 5 3\nv 20 40 3\nv 0 40 3\nf 1 2 3 4");
+    workshop.json("bake level.obj --up z");
+    let answers = workshop.json("path level --from 2,8,3.5 --to 15,35,3");
+    assert_eq!(answers["paths"][0]["points"], json!([[2.0, 8.0, 3.0], [15.0, 35.0, 3.0]]));
+}
+
+#[test]
+fn pairs_read_the_same_however_they_are_saved() {
+    let workshop = field_and_island();
+    let points = |contents: String| {
+        workshop.write("pairs.txt", contents);
+        column(&workshop.json("path level --pairs pairs.txt"), "points")
+    };
+    let expected = points(PAIRS.into());
+    for (old, new) in [
+        (" ", ","),
+        (" ", ", "),
+        (" ", ";"),
+        (" ", "\t"),
+        (" ", "\",\""),
+        ("\n", "\r"),
+        ("\n", " # é\r\n,,,\n"),
+        ("-", "−"),
+    ] {
+        assert_eq!(points(PAIRS.replace(old, new)), expected, "{new:?}");
+    }
+    assert_eq!(points(format!("\u{feff}x1,y1,z1,x2,y2,z2\n\n{PAIRS}")), expected);
+}
+
+#[test]
+fn bad_points_are_refused_by_place() {
+    let workshop = Workshop::baked(&field());
+    for (line, cause) in [
+        ("1 2 3 4 5", "6 numbers are needed, but there are 5"),
+        ("1 2 3 4 5 nan", "\"nan\" is not a finite number"),
+        ("1,5;2;3;4;5", "the comma in \"1,5\""),
+        ("#N/A,2,3,4,5,6", "\"#N/A\" is not"),
+        ("(1) 2 3 4 5 6", "\"(1)\" is not"),
+        ("goals", "\"goals\" is not"),
+    ] {
+        workshop.write("pairs.txt", format!("{PAIRS}\r\n{line}"));
+        workshop.refuses("path level --pairs pairs.txt", &["pairs.txt:5: ", cause]);
+    }
+    workshop.write("pairs.txt", format!("x1,x2,y1,y2,z1,z2\n{PAIRS}"));
+    workshop.refuses("path level --pairs pairs.txt", &["pairs.txt:1: the columns must be"]);
+    workshop.write("pairs.txt", "# none\n");
+    workshop.refuses("path level --pairs pairs.txt", &["no pairs"]);
+    workshop.refuses("path level --from 1,2 --to 1,2,3", &["--from", "3 numbers"]);
+    workshop.refuses("path level --from 1,2,3", &["--to"]);
+}
