@@ -20,8 +20,8 @@ pub(super) fn edges(sheet: &Sheet, face: FaceId, sag: f64) -> Vec<Edge> {
     let stretches = stretches(sheet, face);
     let start = |at: usize| sheet.start(stretches[at % stretches.len()].0);
     let abroad = |at: usize| {
-        let tile = sheet.faces[sheet.neighbour(stretches[at].0)?].tile;
-        (tile != sheet.faces[face].tile).then_some(tile)
+        let place = sheet.faces[sheet.neighbour(stretches[at].0)?].place;
+        (place != sheet.faces[face].place).then_some(place)
     };
     let can_merge = |run: Range<usize>| {
         let continues = |at: usize| {

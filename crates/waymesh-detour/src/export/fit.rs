@@ -5,7 +5,7 @@ use waymesh_core::plan;
 
 use super::detail::DetailMesh;
 use super::edges::{Edge, edges};
-use super::sheet::{FaceId, Sheet, SideId};
+use super::sheet::{FaceId, Sheet};
 use crate::records::MAX_CORNERS;
 
 /// Returns the edges of every face. Faces under `smallest` across lose height detail instead.
@@ -34,25 +34,13 @@ pub(super) fn fit(sheet: &mut Sheet, sag: f64, smallest: f64) -> Vec<Vec<Edge>> 
 
 /// Divides a face across its longer way.
 fn halve(sheet: &mut Sheet, face: FaceId, smallest: f64) {
-    let sides: Vec<SideId> = sheet.sides(face).collect();
-    let corners = || sides.iter().map(|&side| sheet.start(side).xz());
-    let (low, high) = (corners().fold(DVec2::MAX, DVec2::min), corners().fold(DVec2::MIN, DVec2::max));
+    let [low, high] = sheet.bounds(face);
     let axis = (high - low).max_position();
     let (middle, extent) = (low.midpoint(high)[axis], (high - low)[axis]);
-    let beyond = |point: DVec2| point[axis] - middle;
-    let crosses =
-        |&side: &SideId| (beyond(sheet.start(side).xz()) < 0.0) != (beyond(sheet.end(side).xz()) < 0.0);
-    let crossing: Vec<SideId> = sides.iter().copied().filter(crosses).collect();
-    let (&[first, second], true) = (&crossing[..], extent > smallest) else {
-        return sheet.faces[face].heights.clear();
-    };
     // A corner near the middle will do, and spares the neighbour a new one.
-    let [from, to] = [first, second].map(|side| match (sheet.start(side).xz(), sheet.end(side).xz()) {
-        (start, _) if beyond(start).abs() < extent / 8.0 => side,
-        (_, end) if beyond(end).abs() < extent / 8.0 => sheet.next(side),
-        (start, end) => sheet.cut(side, start.lerp(end, beyond(start) / (beyond(start) - beyond(end)))),
-    });
-    sheet.divide(from, to);
+    if !(extent > smallest && sheet.divide_across(face, axis, middle, extent / 8.0)) {
+        sheet.faces[face].heights.clear();
+    }
 }
 
 /// Of the diagonals that share out the corners evenly enough to need no extra polygon, the one that

@@ -1,6 +1,6 @@
 //! The faces of one tile as Detour's records.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::{Vec2, Vec3};
 use waymesh_core::{Area, Index, TileCoord};
@@ -24,8 +24,8 @@ pub(super) struct LayerWriter<'a> {
     climb: f32,
     area_numbers: [u8; Area::COUNT],
     /// Each tile's faces, in rising order. A face's place there is its polygon's number.
-    faces: Vec<Vec<FaceId>>,
-    pub portals: Portals,
+    faces: BTreeMap<TileCoord, Vec<FaceId>>,
+    portals: Portals,
 }
 
 /// A layer under way.
@@ -39,15 +39,25 @@ struct Draft {
 
 impl<'a> LayerWriter<'a> {
     pub fn new(sheet: &'a Sheet, edges: &'a [Vec<Edge>], index: &'a Index, climb: f32) -> Self {
-        let mut faces = vec![Vec::new(); sheet.tiles.len()];
-        sheet.faces.iter().enumerate().for_each(|(number, face)| faces[face.tile].push(number));
+        let mut faces: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        sheet
+            .faces
+            .iter()
+            .enumerate()
+            .for_each(|(number, face)| faces.entry(face.place).or_default().push(number));
         let (area_numbers, portals) = (areas::export(&index.areas), Portals::default());
         Self { sheet, edges, index, climb, area_numbers, faces, portals }
     }
 
-    pub fn layer(&mut self, tile: usize) -> Result<Layer, ExportError> {
-        let (coord, mut draft) = (self.sheet.tiles[tile].coord(), Draft::default());
-        for face in self.faces[tile].clone() {
+    /// Every tile, and their portals.
+    pub fn layers(mut self) -> Result<(Vec<Layer>, Portals), ExportError> {
+        let layers = self.faces.clone().into_iter().map(|(coord, faces)| self.layer(coord, faces));
+        Ok((layers.collect::<Result<_, _>>()?, self.portals))
+    }
+
+    fn layer(&mut self, coord: TileCoord, faces: Vec<FaceId>) -> Result<Layer, ExportError> {
+        let mut draft = Draft::default();
+        for face in faces {
             self.add_polygon(&mut draft, face);
         }
         let (polygons, vertices) = (draft.layer.polygons.len(), draft.layer.vertices.len());
@@ -98,19 +108,18 @@ impl<'a> LayerWriter<'a> {
 
     fn across(&mut self, face: FaceId, edge: &Edge, ends: [Vec3; 2]) -> u16 {
         let Some(&neighbour) = edge.neighbours.first() else { return 0 };
-        let [tile, other] = [face, neighbour].map(|face| self.sheet.faces[face].tile);
+        let [tile, other] = [face, neighbour].map(|face| self.sheet.faces[face].place);
         if tile == other {
-            return (self.faces[tile].partition_point(|&earlier| earlier < neighbour) + 1) as u16;
+            return (self.faces[&tile].partition_point(|&earlier| earlier < neighbour) + 1) as u16;
         }
-        let [tile, other] = [tile, other].map(|tile| self.sheet.tiles[tile].coord());
         self.portals.add(tile, other, Portal { face, ends, neighbours: edge.neighbours.clone() });
         border_towards(tile, other).map_or(0, |border| PORTAL | (2 * border as u16))
     }
 
     /// The tile's square, widened to hold every box, and as high as they reach.
     fn bounds(&self, coord: TileCoord, boxes: &[[Vec3; 2]]) -> [Vec3; 2] {
-        let corner = self.index.grid.corner(coord);
-        let square = [corner, corner + self.index.grid.tile_extent()].map(|point| point.as_vec2());
+        let corner = self.sheet.grid.corner(coord);
+        let square = [corner, corner + self.sheet.grid.tile_extent()].map(|point| point.as_vec2());
         let square = square.map(|Vec2 { x, y: z }| Vec3::new(x, boxes[0][0].y, z));
         box_around(square.iter().chain(boxes.as_flattened()))
     }

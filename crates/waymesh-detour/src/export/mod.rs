@@ -9,6 +9,7 @@ mod file;
 mod fit;
 mod layer;
 mod portals;
+mod regrid;
 mod report;
 mod sheet;
 mod stitch;
@@ -19,15 +20,17 @@ use waymesh_core::{Index, Tile};
 
 pub use report::{ExportError, ExportWarning};
 
-use crate::records::PORTAL;
+use crate::records::{Layer, PORTAL};
 use layer::LayerWriter;
-use portals::Differences;
+use portals::{Differences, Portals};
 use sheet::Sheet;
 
 const MAX_POLYGONS: usize = PORTAL as usize - 1;
 const MAX_VERTICES: usize = u16::MAX as usize - 1;
 /// What a 32-bit reference has for numbering tiles and polygons. Detour keeps 10 for generations.
 const REFERENCE_BITS: u32 = 22;
+/// A tile that is still too full at a 32nd of its width has its polygons piled in one spot.
+const MOST_QUARTERINGS: usize = 5;
 
 /// A navmesh as a tile set.
 #[derive(Clone, Debug)]
@@ -50,23 +53,37 @@ pub fn export<'a>(index: &Index, tiles: impl IntoIterator<Item = &'a Tile>) -> R
     let agent = &index.agent;
     // Detour allows twice its climb between portals: one for the step, and half for each edge's sag.
     let climb = agent.max_climb.max(agent.cell_height);
-    let mut sheet = Sheet::new(in_order(tiles)?, f64::from(agent.cell_height) / 100.0);
+    let mut sheet = Sheet::new(in_order(tiles)?, index.grid, f64::from(agent.cell_height) / 100.0);
     let unjoined = stitch::join(&mut sheet, index);
-    let edges = fit::fit(&mut sheet, 0.45 * f64::from(climb), f64::from(agent.cell_size) / 4.0);
+    let (layers, portals) = lay_out(&mut sheet, index, climb)?;
+    let bytes = file::tile_set(&sheet.grid, &layers)?;
 
-    let mut writer = LayerWriter::new(&sheet, &edges, index, climb);
-    let layers = (0..sheet.tiles.len()).map(|tile| writer.layer(tile)).collect::<Result<Vec<_>, _>>()?;
-    let bytes = file::tile_set(&index.grid, &layers)?;
-
-    let Differences { mut lost, gained } = writer.portals.differences(climb);
+    let Differences { mut lost, gained } = portals.differences(climb);
     lost.extend(unjoined);
     let distance = rounding(&sheet.tiles);
+    let parts = (index.grid.tile_extent().x / sheet.grid.tile_extent().x) as u32;
     let warnings = [
+        (parts > 1).then_some(ExportWarning::SmallerTiles { parts }),
         lost.first().map(|&first_at| ExportWarning::JoinsLost { count: lost.len(), first_at }),
         gained.first().map(|&first_at| ExportWarning::JoinsGained { count: gained.len(), first_at }),
         (distance > agent.cell_size / 10.0).then_some(ExportWarning::Rounded { distance }),
     ];
     Ok(Exported { bytes, polygons: sheet.faces.len(), warnings: warnings.into_iter().flatten().collect() })
+}
+
+/// Fits the faces into polygons and those into tiles, which are made smaller if any is too full.
+fn lay_out(sheet: &mut Sheet, index: &Index, climb: f32) -> Result<(Vec<Layer>, Portals), ExportError> {
+    let cell_size = index.agent.cell_size;
+    let attempt = |sheet: &mut Sheet| {
+        let edges = fit::fit(sheet, 0.45 * f64::from(climb), f64::from(cell_size) / 4.0);
+        LayerWriter::new(sheet, &edges, index, climb).layers()
+    };
+    // An error names a tile of the caller's own grid.
+    attempt(sheet).or_else(|too_full| {
+        let retries =
+            (0..MOST_QUARTERINGS).map_while(|_| regrid::quarter(sheet, cell_size).map(|()| attempt(sheet)));
+        retries.flatten().next().ok_or(too_full)
+    })
 }
 
 fn in_order<'a>(tiles: impl IntoIterator<Item = &'a Tile>) -> Result<Vec<&'a Tile>, ExportError> {

@@ -18,7 +18,7 @@ pub enum ExportError {
     RepeatedTile { coord: TileCoord },
     #[error(
         "tile {coord} needs {polygons} polygons and {vertices} vertices, but a Detour tile holds \
-         {MAX_POLYGONS} and {MAX_VERTICES}; bake with a smaller tile size, or export the level in parts"
+         {MAX_POLYGONS} and {MAX_VERTICES}, and smaller tiles do not part them; remove faces that are piled up there"
     )]
     TileTooLarge { coord: TileCoord, polygons: usize, vertices: usize },
     #[error(
@@ -33,6 +33,8 @@ pub enum ExportError {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the variants describe their fields")]
 pub enum ExportWarning {
+    /// A tile was too full, so every tile was cut into this many along each axis.
+    SmallerTiles { parts: u32 },
     /// Detour will lack this many steps from one polygon to another.
     JoinsLost { count: usize, first_at: Vec3 },
     /// Detour will make this many steps from one polygon to another that the navmesh does not have.
@@ -44,6 +46,10 @@ pub enum ExportWarning {
 impl fmt::Display for ExportWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::SmallerTiles { parts } => write!(
+                f,
+                "a tile had more than Detour's can hold, so each became {parts} by {parts} smaller ones"
+            ),
             Self::JoinsLost { count, first_at } => write!(
                 f,
                 "Detour will lack some joins between polygons ({count}, the first near {first_at}): it cannot \

@@ -1,7 +1,7 @@
 //! The navmesh as faces that can be cut up. Every side has at most one neighbour, all along it.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use waymesh_core::{Across, Area, Tile, plan};
+use waymesh_core::{Across, Area, Tile, TileCoord, TileGrid, plan};
 
 pub(super) type FaceId = usize;
 pub(super) type SideId = usize;
@@ -10,8 +10,10 @@ pub(super) type SideId = usize;
 #[derive(Clone)]
 pub(super) struct Face {
     /// The tile and polygon that this is a part of.
-    pub tile: usize,
+    tile: usize,
     polygon: usize,
+    /// The Detour tile that it goes in.
+    pub place: TileCoord,
     first: SideId,
     /// None if the face is a plane.
     pub heights: Vec<[DVec3; 3]>,
@@ -28,6 +30,8 @@ struct Side {
 
 pub(super) struct Sheet<'a> {
     pub tiles: Vec<&'a Tile>,
+    /// Where Detour's tiles lie.
+    pub grid: TileGrid,
     pub faces: Vec<Face>,
     sides: Vec<Side>,
     /// Each tile's first face.
@@ -36,8 +40,8 @@ pub(super) struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     /// Seams are not joined yet. Ground within `flatness` of a plane is taken to be that plane.
-    pub fn new(tiles: Vec<&'a Tile>, flatness: f64) -> Self {
-        let mut sheet = Self { tiles, faces: Vec::new(), sides: Vec::new(), first_faces: Vec::new() };
+    pub fn new(tiles: Vec<&'a Tile>, grid: TileGrid, flatness: f64) -> Self {
+        let mut sheet = Self { tiles, grid, faces: Vec::new(), sides: Vec::new(), first_faces: Vec::new() };
         for tile in 0..sheet.tiles.len() {
             let polygons = 0..sheet.tiles[tile].polygon_count();
             sheet.first_faces.push(sheet.faces.len());
@@ -75,6 +79,12 @@ impl<'a> Sheet<'a> {
 
     pub fn area(&self, face: FaceId) -> Area {
         self.tiles[self.faces[face].tile].area(self.faces[face].polygon)
+    }
+
+    /// The lowest and the highest corner of a face's box in plan view.
+    pub fn bounds(&self, face: FaceId) -> [DVec2; 2] {
+        let corners = self.sides(face).map(|side| self.start(side).xz());
+        corners.fold([DVec2::MAX, DVec2::MIN], |[low, high], corner| [low.min(corner), high.max(corner)])
     }
 
     pub fn join(&mut self, a: SideId, b: SideId) {
@@ -119,6 +129,24 @@ impl<'a> Sheet<'a> {
         self.faces[new].heights = left_of(&heights, a, b);
     }
 
+    /// Divides a face where it crosses `line` on an axis of the plan, or at corners within `snap` of
+    /// that. False if the face does not reach farther than `snap` on both sides.
+    pub fn divide_across(&mut self, face: FaceId, axis: usize, line: f64, snap: f64) -> bool {
+        let beyond = |point: DVec2| point[axis] - line;
+        let ends = |sheet: &Self, side| (sheet.start(side).xz(), sheet.end(side).xz());
+        let crosses = |(start, end)| (beyond(start) < 0.0) != (beyond(end) < 0.0);
+        let crossing: Vec<SideId> = self.sides(face).filter(|&side| crosses(ends(self, side))).collect();
+        let [low, high] = self.bounds(face).map(beyond);
+        let (&[first, second], true) = (&crossing[..], low < -snap && high > snap) else { return false };
+        let [from, to] = [first, second].map(|side| match ends(self, side) {
+            (start, _) if beyond(start).abs() <= snap => side,
+            (_, end) if beyond(end).abs() <= snap => self.next(side),
+            (start, end) => self.cut(side, start.lerp(end, beyond(start) / (beyond(start) - beyond(end)))),
+        });
+        self.divide(from, to);
+        true
+    }
+
     fn cut_alone(&mut self, side: SideId, point: DVec2) -> SideId {
         let Face { tile, polygon, .. } = self.faces[self.sides[side].face];
         let start = DVec3::new(point.x, self.tiles[tile].height_at(polygon, point), point.y);
@@ -140,7 +168,7 @@ impl<'a> Sheet<'a> {
         let surface = source.surface(polygon).map(|triangle| triangle.map(|vertex| source.vertex(vertex)));
         let heights: Vec<_> = surface.collect();
         let heights = if is_plane(&corners, &heights, flatness) { Vec::new() } else { heights };
-        self.faces.push(Face { tile, polygon, first, heights });
+        self.faces.push(Face { tile, polygon, place: source.coord(), first, heights });
     }
 
     fn join_neighbours(&mut self, tile: usize, polygon: usize) {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use waymesh_core::glam::{DVec2, IVec2, Vec2};
+use waymesh_core::glam::{DVec2, IVec2, Vec2, Vec3Swizzles};
 use waymesh_core::{Across, AgentType, Area, Corner, Index, Tile, TileBuilder, TileCoord, TileGrid, Vec3};
 use waymesh_detour::{ExportError, ExportWarning, export, import};
 
@@ -186,6 +186,20 @@ fn a_level_too_far_out_for_floats_is_reported() {
 }
 
 #[test]
+fn a_tile_that_is_too_full_becomes_several() {
+    let lows = (0..185 * 185).map(|at| IVec2::new(at % 185, at / 185));
+    let point = |at: IVec2| (at.as_vec2() * 0.168).into();
+    let tile = floors(TileCoord::default(), lows.map(|low| (point(low), point(low + 1), 0.0)));
+    let exported = export(&index(), [&tile]).unwrap();
+    assert_eq!(exported.warnings, [ExportWarning::SmallerTiles { parts: 2 }]);
+
+    let back = import(&exported.bytes).unwrap();
+    let after = navmesh(&back.index, &back.tiles);
+    assert_eq!((back.tiles.len(), exported.polygons, after.island_count()), (4, 186 * 186, 1));
+    assert!(after.polygons().all(|it| back.index.grid.tile_at(it.center().xz().as_dvec2()) == it.tile()));
+}
+
+#[test]
 fn what_detour_cannot_number_is_refused() {
     let pads = |x: i32, count: i32| {
         let lows = (0..count).map(|at| Vec2::new((at % 200 + 256 * x) as f32, (at / 200) as f32) / 8.0);
@@ -194,7 +208,14 @@ fn what_detour_cannot_number_is_refused() {
     let error = |tiles: &[Tile]| export(&index(), tiles).unwrap_err();
     assert_eq!(error(&[]), ExportError::Empty);
     assert_eq!(error(&[pads(0, 1), pads(0, 2)]), ExportError::RepeatedTile { coord: TileCoord::default() });
-    assert!(matches!(error(&[pads(0, 17_000)]), ExportError::TileTooLarge { vertices: 68_000, .. }));
+
+    let mut pile = TileBuilder::new(TileCoord::default());
+    for storey in 0..16_400 {
+        let outline = rectangle(Vec2::ZERO, Vec2::splat(0.5), |_| storey as f32);
+        let corners = outline.map(|point| Corner { vertex: pile.add_vertex(point), across: Across::Wall });
+        pile.add_polygon(Area::WALK, corners, []);
+    }
+    assert!(matches!(error(&[pile.build().unwrap()]), ExportError::TileTooLarge { vertices: 65_600, .. }));
 
     let mut tiles: Vec<Tile> = (0..2048).map(|x| pads(x, if x == 0 { 2048 } else { 1 })).collect();
     assert_eq!(set::read(&export(&index(), &tiles).unwrap().bytes)[2047].reference, (1 << 23) - 2048);
