@@ -61,13 +61,13 @@ impl Painter<'_> {
     }
 
     fn polygon(&mut self, tile: &Tile, polygon: usize) {
-        /// Height triangles with fewer pixels than this would not show.
-        const SMALLEST: f32 = 200.0;
+        /// Relief would not show within a polygon of fewer pixels than this.
+        const SMALLEST: f32 = 300.0;
         let (outline, fill) = self.shade(corners(tile, polygon).collect());
         let rim = Pen { colour: POLYGON_EDGE, width: self.line / 2.0 };
         let triangles = tile.height_triangles(polygon);
         let pixels: f32 = outline.array_windows().map(|&[a, b]| (a - outline[0]).perp_dot(b - a) / 2.0).sum();
-        if triangles.is_empty() || pixels < SMALLEST * triangles.len() as f32 {
+        if triangles.is_empty() || pixels < SMALLEST {
             return self.shapes.push(Shape::Polygon { corners: outline, fill, rim: Some(rim) });
         }
         // The whole polygon goes underneath, to fill the hairlines between smoothed triangles.
@@ -95,7 +95,7 @@ impl Painter<'_> {
         let along = corners.iter().map(|&corner| (corner - first).xz().dot(uphill));
         let [from, to] = [along.clone().fold(0.0, f64::min), along.fold(0.0, f64::max)]
             .map(|distance| self.view.pixel(first) + self.view.pixels(distance as f32) * uphill.as_vec2());
-        if self.view.colour(low) == self.view.colour(high) || from.distance(to) < 4.0 {
+        if self.view.colour(low) == self.view.colour(high) || from.distance(to) < 6.0 {
             return Fill::Flat(self.view.colour(low.midpoint(high)));
         }
         let colour = |step| self.view.colour(low + (high - low) * f64::from(step) / f64::from(STEPS));

@@ -30,7 +30,7 @@ impl View {
     pub fn of(baked: &Baked, longer_side: u32) -> Self {
         let spans = |axis: usize| {
             let span = |(tile, polygon): (&waymesh::Tile, usize)| {
-                let values = tile.corners(polygon).iter().map(|corner| tile.vertex(corner.vertex)[axis]);
+                let values = tile.surface(polygon).flatten().map(|vertex| tile.vertex(vertex)[axis]);
                 values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
             };
             baked.polygons().map(span).collect()
