@@ -49,6 +49,7 @@ const IGNORED: &[&str] = &[
 /// # Errors
 /// The first line that is malformed.
 pub fn parse_obj(text: &str) -> Result<Mesh, Problem> {
+    refuse_zeros(text)?;
     let mut reader = Reader { words: Words::new(text), mesh: Mesh::default(), labels: Labels::default() };
     loop {
         if let Some(keyword) = reader.words.word() {
@@ -58,6 +59,13 @@ pub fn parse_obj(text: &str) -> Result<Mesh, Problem> {
             return reader.finish();
         }
     }
+}
+
+/// Zeros that stand in for lost text would otherwise pass for blanks. Some writers pad the end with them.
+fn refuse_zeros(text: &str) -> Result<(), Problem> {
+    let Some(at) = memchr::memchr(0, text.trim_end_matches('\0').as_bytes()) else { return Ok(()) };
+    let line = 1 + text[..at].replace("\r\n", "\n").matches(['\n', '\r']).count();
+    Err(Problem::new(line as u32, "a zero byte: the file is damaged or not text; export it again as UTF-8"))
 }
 
 struct Reader<'a> {

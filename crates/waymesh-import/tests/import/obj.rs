@@ -28,7 +28,7 @@ fn every_way_to_save_text_gives_the_same_mesh() {
     }
     assert_is_the_square(SQUARE.trim_end());
     assert_is_the_square(SQUARE.to_uppercase());
-    assert_is_the_square(format!("\u{feff}{SQUARE}\u{1a}"));
+    assert_is_the_square(format!("\u{feff}{SQUARE}\u{1a}\0"));
     assert_is_the_square(
         format!("\u{feff}{SQUARE}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
@@ -102,6 +102,7 @@ fn a_malformed_line_is_named_with_its_cause() {
         ("v 1 2 3 4 5 6 7 8", "but has 8"),
         ("v 1 two 3", "\"two\" is not a number"),
         ("v 1,5 2 3", "write 1.5, not 1,5"),
+        ("\0\0\0", "a zero byte"),
         ("v1 2 3", "\"v1\" is not an OBJ statement"),
     ] {
         for line_end in ["\n", "\r\n", "\r"] {
