@@ -2,7 +2,9 @@
 
 mod bad_input;
 mod bake;
+mod edge_path;
 mod export;
+mod import;
 mod path;
 mod readme;
 mod workshop;

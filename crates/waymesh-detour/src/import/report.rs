@@ -15,7 +15,7 @@ pub enum ImportError {
     #[error("this is {what}; save the dtNavMesh as a tile set ('MSET') in this machine's byte order")]
     OtherFormat { what: &'static str },
     #[error(
-        "the {part} has version {found}, but only version {supported} can be read; save it with Detour 1.5 or 1.6"
+        "the {part} has version {found}, but only version {supported} can be read; build the navmesh again with a current Detour"
     )]
     Version { part: &'static str, found: u32, supported: u32 },
     #[error("the tile set's header is damaged: {reason}; save the set again")]
