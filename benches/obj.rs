@@ -32,7 +32,7 @@ fn read_obj() {
         for side in [100, 700] {
             let text = ground(side, textured);
             let read = || parse_obj(&text).unwrap().to_scene(UpAxis::Y).unwrap();
-            assert_eq!(read().triangles().len(), 2 * side * side);
+            assert_eq!(read().triangle_count(), 2 * side * side);
             group.throughput(Throughput::BytesDecimal(text.len() as u64));
             group.bench_function(BenchmarkId::new(name, side), |bencher| bencher.iter(read));
         }

@@ -16,6 +16,7 @@ use crate::{BakeError, Warning, solids};
 
 /// Raise this whenever the same input would bake to other bytes, so that old tiles are rebuilt.
 const REVISION: u32 = 1;
+static EMPTY: std::sync::LazyLock<waymesh_core::Mesh> = std::sync::LazyLock::new(Default::default);
 
 /// A scene whose triangles are sorted into tiles, any of which can now be baked.
 pub struct Baker<'a> {
@@ -61,7 +62,7 @@ impl<'a> Baker<'a> {
         let start = Instant::now();
         agent.validate()?;
         let rules = Rules::new(agent);
-        let mut level = Level::new(scene, &rules);
+        let mut level = Level::new(scene.meshes().first().unwrap_or(&EMPTY), &rules);
         let (solids, binned) = rayon::join(
             || if agent.fill_solids { solids::find(&level, agent) } else { solids::Solids::default() },
             || {

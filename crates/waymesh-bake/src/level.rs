@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
-use waymesh_core::Scene;
+use waymesh_core::Mesh;
 use waymesh_voxel::{Face, Facing, Point, Rules};
 
 /// Work on triangles is shared among threads in batches of at least this many.
@@ -18,14 +18,14 @@ pub(crate) enum Kind {
 }
 
 pub(crate) struct Level<'a> {
-    pub scene: &'a Scene,
+    pub scene: &'a Mesh,
     pub kinds: Vec<Kind>,
     points: Vec<Point>,
     encloses: Vec<bool>,
 }
 
 impl<'a> Level<'a> {
-    pub fn new(scene: &'a Scene, rules: &Rules) -> Self {
+    pub fn new(scene: &'a Mesh, rules: &Rules) -> Self {
         let unusable = Point { y: f32::NAN, ..Point::default() };
         let vertices = scene.vertices().par_iter().with_min_len(BATCH);
         let points: Vec<_> = vertices.map(|&vertex| Point::snap(vertex, rules).unwrap_or(unusable)).collect();

@@ -73,6 +73,8 @@ impl Default for AgentType {
 }
 
 impl AgentType {
+    /// The name of a scene's agent type, unless it names its own.
+    pub const DEFAULT_NAME: &'static str = "humanoid";
     /// The largest [`tile_size`](Self::tile_size).
     pub const MAX_TILE_SIZE: u32 = 512;
 

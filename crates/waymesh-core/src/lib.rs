@@ -20,8 +20,11 @@ pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};
 pub use folder::{FolderWriter, LoadError, WriteError, clear_folder, read_index, read_tile, write_folder};
 pub use format::FormatError;
-pub use glam::{self, Vec3};
+pub use glam::{self, Quat, Vec2, Vec3};
 pub use grid::{TileCoord, TileGrid};
 pub use index::{Index, TileEntry, UpAxis};
-pub use scene::{Scene, SceneError};
+pub use scene::{
+    Footprint, Gate, Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Placement, Pose, Scene, SceneError,
+    SceneFault, Shape, Volume,
+};
 pub use tile::{Across, Corner, FaceFault, Patchwork, Tile, TileBuilder, TileError};

@@ -39,6 +39,11 @@ pub fn clip(
     (2..ring.len()).map(move |last| [ring[0], ring[last - 1], ring[last]])
 }
 
+/// Whether an outline of three or more corners is convex, and wound the right way.
+pub(crate) fn is_convex(outline: &[DVec2]) -> bool {
+    !(0..outline.len()).any(|corner| is_notch(around(outline, corner))) && goes_round_once(outline)
+}
+
 /// Cuts an outline along diagonals into convex pieces, each given as indices of its corners.
 /// `None` if the outline crosses itself or is wound the wrong way.
 pub(crate) fn convex_pieces(outline: &[DVec2]) -> Option<Vec<Vec<usize>>> {

@@ -5,7 +5,7 @@
 //!
 //! let mesh = waymesh_import::parse_obj("v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4")?;
 //! let scene = mesh.to_scene(UpAxis::Y)?;
-//! assert_eq!(scene.triangles().len(), 2);
+//! assert_eq!(scene.triangle_count(), 2);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -72,7 +72,7 @@ impl Bake {
         baked.tiles.iter().try_for_each(|tile| writer.add_tile(&tile.entry, &tile.bytes))?;
         writer.commit(&index)?;
 
-        let mut summary = Summary::new(folder, &index, scene.triangles().len(), time);
+        let mut summary = Summary::new(folder, &index, scene.triangle_count(), time);
         let built = baked.tiles.iter().filter(|tile| tile.entry.polygons > 0);
         summary.set_rebuilt(built.map(|tile| tile.time).collect());
         summary.stage_ms =

@@ -2,5 +2,6 @@
 
 mod folder;
 mod format;
+mod scene;
 mod sketch;
 mod validate;

@@ -74,15 +74,16 @@ fn vertices_without_a_colour_are_white_if_any_has_one() {
 fn vertices_that_are_not_finite_reach_the_scene() {
     for word in ["nan", "-NaN", "inf", "-Infinity", "1e99", "-nan(ind)", "1.#INF00", "-1.#IND", "1.#QNAN"] {
         let scene = parse_obj(&SQUARE.replacen("1.5", word, 1)).unwrap().to_scene(UpAxis::Y).unwrap();
-        assert!(!scene.vertices()[1].is_finite(), "{word}");
-        assert_eq!(scene.triangles().len(), 2);
+        assert!(!scene.meshes()[0].vertices()[1].is_finite(), "{word}");
+        assert_eq!(scene.meshes()[0].triangles().len(), 2);
     }
 }
 
 #[test]
 fn a_z_up_floor_faces_up_in_the_scene() {
     let scene = parse_obj("v 0 0 5\nv 1 0 5\nv 0 1 5\nf 1 2 3").unwrap().to_scene(UpAxis::Z).unwrap();
-    let [a, b, c] = scene.triangles()[0].map(|vertex| scene.vertices()[vertex as usize]);
+    let [a, b, c] =
+        scene.meshes()[0].triangles()[0].map(|vertex| scene.meshes()[0].vertices()[vertex as usize]);
     assert_eq!(((b - a).cross(c - a), a.y), (Vec3::Y, 5.0));
 }
 
