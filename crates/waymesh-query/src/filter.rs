@@ -84,6 +84,16 @@ impl Filter {
     pub fn mask(&self) -> u64 {
         self.mask
     }
+
+    #[inline]
+    fn has_rules(&self) -> bool {
+        self.rule.is_some() | self.surcharge.is_some()
+    }
+
+    #[inline]
+    fn admits_all(&self, states: States) -> bool {
+        !self.has_rules() && states & !States::from(self.mask) == 0
+    }
 }
 
 impl fmt::Debug for Filter {
@@ -97,9 +107,20 @@ impl fmt::Debug for Filter {
 pub(crate) struct Ground<'a> {
     pub mesh: &'a NavMesh,
     pub filter: &'a Filter,
+    /// Whether every polygon is admitted, which spares looking at each.
+    admits_all: bool,
 }
 
-impl Ground<'_> {
+impl<'a> Ground<'a> {
+    pub fn new(mesh: &'a NavMesh, filter: &'a Filter) -> Self {
+        Self { mesh, filter, admits_all: filter.admits_all(mesh.present()) }
+    }
+
+    /// Admits even the polygons that are switched off. Their costs must not be asked.
+    pub fn unfiltered(mesh: &'a NavMesh) -> Self {
+        Self { mesh, filter: mesh.filter(), admits_all: true }
+    }
+
     /// What a unit of distance costs on `polygon`, if it is admitted.
     #[inline]
     pub fn cost(&self, polygon: Key) -> Option<f32> {
@@ -108,18 +129,18 @@ impl Ground<'_> {
             return None;
         }
         let cost = self.filter.cost(state.area());
-        if self.has_rules() { self.apply_rules(polygon, cost) } else { Some(cost) }
+        if self.filter.has_rules() { self.apply_rules(polygon, cost) } else { Some(cost) }
     }
 
     #[inline]
     pub fn admits(&self, polygon: Key) -> bool {
-        self.cost(polygon).is_some()
+        self.admits_all || self.cost(polygon).is_some()
     }
 
     /// Whether every polygon of the tile is surely admitted.
     #[inline]
     pub fn admits_all_of(&self, slot: u32) -> bool {
-        !self.has_rules() && self.mesh.tile(slot).present & !States::from(self.filter.mask) == 0
+        self.admits_all || self.filter.admits_all(self.mesh.tile(slot).present)
     }
 
     /// The lowest cost of any admitted ground, and whether all of it costs just that.
@@ -130,11 +151,6 @@ impl Ground<'_> {
             (least, most) = (least.min(cost), most.max(cost));
         }
         (least, least >= most && self.filter.surcharge.is_none())
-    }
-
-    #[inline]
-    fn has_rules(&self) -> bool {
-        self.filter.rule.is_some() | self.filter.surcharge.is_some()
     }
 
     #[cold]

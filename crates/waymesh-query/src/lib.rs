@@ -3,8 +3,7 @@
 //! Load a [`NavMesh`], take a [`Query`] of it, and ask. Everything is Y-up and in the level's own
 //! units. "Plan view" is the x-z plane.
 
-#![expect(dead_code, reason = "the exact search and random points will use the rest")]
-
+mod corridor;
 pub mod edge_path;
 mod error;
 mod filter;
@@ -15,8 +14,13 @@ mod plan;
 mod query;
 mod search;
 
+pub use corridor::Corridor;
 pub use error::QueryError;
 pub use filter::Filter;
+pub use guide::Survey;
 pub use mesh::{Island, NavMesh, Neighbour, Polygon, PolygonId, PreparedTile};
-pub use path::{Path, PathStatus};
-pub use query::{Extents, Place, Quality, Query, Scratch, Spot};
+pub use path::{AreaChange, Path, PathStatus};
+pub use query::{
+    Extents, NearestWall, PathSearch, Place, Progress, Quality, Query, Ray, RayEnd, Reached, Scratch, Spot,
+    Wall,
+};

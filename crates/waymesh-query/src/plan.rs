@@ -15,7 +15,7 @@ pub(crate) fn raised(point: DVec2, height: f32) -> Vec3 {
 /// How far a trip through `f32`, as every point that we return makes, may move either point.
 #[inline]
 pub(crate) fn rounding(a: DVec2, b: DVec2) -> f64 {
-    2.0 * f64::from(f32::EPSILON) * a.abs().max(b.abs()).max_element()
+    f64::from(f32::EPSILON) * a.abs().max(b.abs()).max_element()
 }
 
 /// The point of the segment that is nearest `point`. The ends are given exactly.

@@ -1,17 +1,136 @@
-//! Tables that guide long searches.
+//! Landmarks (Goldberg and Harrelson, 2005), which tell a search how far it still has to go.
+//!
+//! Each pivot has its exact distance from a few landmarks on its island, measured over every polygon.
+//! Two points are at least as far apart as their distances from a landmark differ. A filter only
+//! takes ground away, so that holds under any filter.
 
-use crate::NavMesh;
+mod survey;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Guide {}
+use std::sync::Arc;
 
-impl NavMesh {
-    /// Works out the islands ahead of the first query.
-    pub fn survey(&mut self) {
-        self.islands();
+use glam::Vec4;
+
+pub use survey::Survey;
+
+use crate::mesh::{Key, Slots};
+use crate::{NavMesh, Quality, Spot};
+
+const LANDMARKS: usize = 8;
+
+/// A distance from each landmark; NaN where it is not known.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Distances([Vec4; LANDMARKS / 4]);
+
+impl Distances {
+    const UNKNOWN: Self = Self::splat(f32::NAN);
+
+    const fn splat(distance: f32) -> Self {
+        Self([Vec4::splat(distance); _])
     }
 
-    pub(crate) fn patch_guide(&mut self, _changed: &[u32]) {
-        self.guide = Guide::default();
+    #[inline]
+    fn zip(self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
+        Self(std::array::from_fn(|half| combine(self.0[half], other.0[half])))
+    }
+
+    #[inline]
+    fn plus(self, distance: f32) -> Self {
+        Self(self.0.map(|half| half + distance))
+    }
+
+    /// Keeps our own value where the other is unknown.
+    #[inline]
+    fn lowered_to(self, other: Self) -> Self {
+        self.zip(other, |ours, theirs| Vec4::select(theirs.cmplt(ours), theirs, ours))
+    }
+
+    /// Keeps our own value where the other is unknown.
+    #[inline]
+    fn raised_to(self, other: Self) -> Self {
+        self.zip(other, |ours, theirs| Vec4::select(theirs.cmpgt(ours), theirs, ours))
+    }
+
+    #[inline]
+    fn minus(self, other: Self) -> Self {
+        self.zip(other, |ours, theirs| ours - theirs)
+    }
+
+    /// All must be known.
+    #[inline]
+    fn greatest(self) -> f32 {
+        self.0[0].max(self.0[1]).max_element()
+    }
+
+    fn lane(&mut self, landmark: usize) -> &mut f32 {
+        &mut self.0[landmark / 4][landmark % 4]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Guide {
+    /// For each tile, the distances of each pivot.
+    tables: Slots<Arc<[Distances]>>,
+}
+
+impl Guide {
+    #[inline]
+    fn distances(&self, pivot: Key) -> Option<Distances> {
+        self.tables.get(pivot.slot)?.get(pivot.index as usize).copied()
+    }
+}
+
+/// The range in which the goals' own distances from each landmark lie.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bearing {
+    nearest: Distances,
+    farthest: Distances,
+}
+
+impl Default for Bearing {
+    /// Says nothing.
+    fn default() -> Self {
+        Self { nearest: Distances::splat(f32::NEG_INFINITY), farthest: Distances::splat(f32::INFINITY) }
+    }
+}
+
+impl Bearing {
+    pub fn new(mesh: &NavMesh, goals: impl Iterator<Item = Spot>, _quality: Quality) -> Self {
+        let either = |a: Self, b: Self| Self {
+            nearest: a.nearest.lowered_to(b.nearest),
+            farthest: a.farthest.raised_to(b.farthest),
+        };
+        goals.map(|goal| Self::of_goal(mesh, goal)).reduce(either).unwrap_or_default()
+    }
+
+    /// The goal sees the ends of its polygon's portals, which bounds its distances from both sides.
+    fn of_goal(mesh: &NavMesh, goal: Spot) -> Self {
+        let (mut bearing, Key { slot, index }) = (Self::default(), goal.key());
+        for (_, portal) in mesh.tile(slot).portals_of(index) {
+            for (end, point) in portal.ends().into_iter().enumerate() {
+                let Some(distances) = mesh.guide.distances(portal.pivot(slot, end)) else { continue };
+                let apart = point.distance(goal.plan) as f32;
+                bearing.nearest = bearing.nearest.raised_to(distances.plus(-apart));
+                bearing.farthest = bearing.farthest.lowered_to(distances.plus(apart));
+            }
+        }
+        bearing
+    }
+
+    /// A distance that the way from `pivot` to any goal is not below.
+    #[inline]
+    pub fn least_from(&self, guide: &Guide, pivot: Key) -> f32 {
+        let Some(here) = guide.distances(pivot) else { return 0.0 };
+        let (beyond, short) = (here.minus(self.farthest), self.nearest.minus(here));
+        Distances::splat(0.0).raised_to(beyond).raised_to(short).greatest()
+    }
+}
+
+impl NavMesh {
+    fn catch_up_guide(&mut self, _surveyed: &Self) {}
+
+    pub(crate) fn patch_guide(&mut self, changed: &[u32]) {
+        if changed.iter().any(|&slot| self.has_tile(slot)) {
+            self.guide = Guide::default();
+        }
     }
 }

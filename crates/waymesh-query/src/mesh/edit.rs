@@ -98,6 +98,8 @@ impl NavMesh {
         let (low, extent) = (self.grid().corner(coord), self.grid().tile_extent());
         let overhang = (low - bounds.min.xz().as_dvec2()).max(bounds.max.xz().as_dvec2() - low - extent);
         self.overhang = self.overhang.max(overhang.max_element());
+        self.reach = self.reach.max((-bounds.min).max(bounds.max).xz().max_element().into());
+        self.rounding = self.rounding.max(tile.0.rounding);
         self.added = self.added.wrapping_add(1);
         self.replace(slot, coord, Some(Arc::new(JoinedTile::new(tile.0, self.added))))
     }

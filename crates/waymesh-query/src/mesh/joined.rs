@@ -8,6 +8,7 @@ use waymesh_core::Area;
 
 use super::Key;
 use super::shape::Shape;
+use crate::plan::nearest_on_segment;
 
 /// The stretch of an edge over which one polygon leads to another. Left and right are those of
 /// someone going through.
@@ -41,6 +42,11 @@ impl Portal {
     #[inline]
     pub fn ends(&self) -> [DVec2; 2] {
         [self.right, self.left]
+    }
+
+    #[inline]
+    pub fn is_within(&self, center: DVec2, radius: f64) -> bool {
+        nearest_on_segment(self.right, self.left, center).distance_squared(center) <= radius * radius
     }
 
     /// Rises from right to left along the portal's line.

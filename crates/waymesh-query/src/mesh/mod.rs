@@ -54,6 +54,10 @@ pub struct NavMesh {
     added: u32,
     /// How far any tile has reached out of its square.
     overhang: f64,
+    /// How far any tile has reached from the origin along x or z.
+    reach: f64,
+    /// How far rounding has moved any vertex.
+    rounding: f64,
     census: Arc<Census>,
     islands: Arc<OnceLock<Islands>>,
     pub(crate) guide: Guide,
@@ -66,7 +70,18 @@ impl NavMesh {
         (settings.up, settings.areas) = (index.up, index.areas.clone());
         let (directory, tiles, census, islands, guide) = Default::default();
         let settings = Arc::new((settings, Filter::new(&index.areas)));
-        Self { settings, directory, tiles, added: 0, overhang: 0.0, census, islands, guide }
+        Self {
+            settings,
+            directory,
+            tiles,
+            added: 0,
+            overhang: 0.0,
+            reach: 0.0,
+            rounding: 0.0,
+            census,
+            islands,
+            guide,
+        }
     }
 
     /// A navmesh of these tiles, with the tables that speed up long searches.
@@ -168,6 +183,36 @@ impl NavMesh {
         self.directory.slots().filter_map(|slot| Some((slot, &**self.tiles.get(slot)?)))
     }
 
+    pub(crate) fn has_tile(&self, slot: u32) -> bool {
+        self.tiles.get(slot).is_some()
+    }
+
+    /// How far apart two tiles' copies of one vertex may be.
+    #[inline]
+    pub(crate) fn vertex_tolerance(&self) -> f64 {
+        2.0 * self.rounding
+    }
+
+    /// The pivots of a tile that have a twin across a seam, each with that twin.
+    pub(crate) fn twin_pivots<'a>(
+        &'a self,
+        slot: u32,
+        tile: &'a JoinedTile,
+    ) -> impl Iterator<Item = (u32, Key)> + 'a {
+        let has_seam = |portal: &&Portal| portal.pivots.iter().any(|&pivot| !tile.shape.is_enclosed(pivot));
+        tile.portals.iter().filter(has_seam).flat_map(move |out| {
+            let is_back = move |back: &&Portal| {
+                back.to == Key { slot, index: out.from }
+                    && back.left.distance_squared(out.right) < back.left.distance_squared(out.left)
+                    && back.right.distance_squared(out.left) < back.right.distance_squared(out.right)
+            };
+            let back = self.tile(out.to.slot).portals_of(out.to.index).map(|exit| exit.1).find(is_back);
+            let twins =
+                move |back: &Portal| [0, 1].map(|end| (out.pivots[end], back.pivot(out.to.slot, 1 - end)));
+            back.into_iter().flat_map(twins).filter(|twins| twins.0 & Portal::AHEAD == 0)
+        })
+    }
+
     pub(crate) fn slot_count(&self) -> usize {
         self.directory.slots().len()
     }
@@ -193,6 +238,22 @@ impl NavMesh {
     #[inline]
     pub(crate) fn nearest_in(&self, polygon: Key, point: DVec2) -> DVec2 {
         self.tile(polygon.slot).shape.nearest_in(polygon.index, point)
+    }
+
+    /// The height of an end of a portal.
+    #[inline]
+    pub(crate) fn end_height(&self, portal: Key, end: usize) -> f32 {
+        let pivot = self.portal(portal).pivot(portal.slot, end);
+        self.tile(pivot.slot).shape.pivot(pivot.index).y as f32
+    }
+
+    /// How far a portal may be off the edge that it is on.
+    pub(crate) fn seam_tolerance(&self) -> f64 {
+        seams::tolerance(&self.settings.0, self.rounding)
+    }
+
+    pub(crate) fn reach(&self) -> f64 {
+        self.reach
     }
 
     pub(crate) fn islands(&self) -> &Islands {

@@ -15,17 +15,17 @@ pub(super) struct Side<'a> {
     pub shape: &'a Shape,
 }
 
-/// How far apart two edges of these tiles may be in plan view, and still count as one line.
-pub(crate) fn seam_tolerance(settings: &Index, a: &Shape, b: &Shape) -> f64 {
+/// How far apart two edges may be in plan view and count as one line, given how far vertices are rounded.
+pub(super) fn tolerance(settings: &Index, rounding: f64) -> f64 {
     // Other tools work vertices out in `f32` from the grid's origin, and text files round them.
     let from_origin = settings.grid.origin().abs().max_element() * f64::from(f32::EPSILON);
-    let rounding = 2.0 * (a.rounding.max(b.rounding) + from_origin);
+    let rounding = 2.0 * (rounding + from_origin);
     rounding.max(f64::from(settings.agent.cell_size) / 256.0)
 }
 
 /// Gives `found` each portal between two tiles, or within one, and the slot of the tile it leaves.
 pub(super) fn join(settings: &Index, ours: Side<'_>, theirs: Side<'_>, mut found: impl FnMut(u32, Portal)) {
-    let tolerance = seam_tolerance(settings, ours.shape, theirs.shape);
+    let tolerance = tolerance(settings, ours.shape.rounding.max(theirs.shape.rounding));
     let margin = Vec3::splat(tolerance as f32);
     let mut facing = theirs.shape.seam_tree.bounds().grown(margin);
     ours.shape.seam_tree.visit(&mut facing, |our_number, _| {

@@ -53,6 +53,8 @@ pub(crate) struct Shape {
     /// The vertex of each pivot. A pivot is a vertex together with the polygons that can be walked
     /// round it, so ground that only touches at a vertex has a pivot for each side.
     pivot_vertices: Vec<u32>,
+    /// Whether each pivot has only inner edges.
+    enclosed: Vec<bool>,
     /// Each edge inside the tile, with the polygon across it.
     pub inner_edges: Vec<(Edge, u32)>,
     pub seams: Vec<Edge>,
@@ -71,6 +73,7 @@ impl Shape {
         let polygons = 0..tile.polygon_count();
         let (pivots, pivot_count) = label_pivots(&tile);
         let (mut pivot_vertices, mut parts) = (vec![0; pivot_count], Sets::new(polygons.len()));
+        let mut enclosed = vec![true; pivot_count];
         let (mut inner_edges, mut seams, mut first) = (Vec::new(), Vec::new(), 0);
         for polygon in polygons.clone() {
             let corners = tile.corners(polygon);
@@ -78,6 +81,7 @@ impl Shape {
                 let (right, left) = (pivots[first + at], pivots[first + (at + 1) % corners.len()]);
                 let edge = Edge { polygon: polygon as u32, right, left };
                 pivot_vertices[right as usize] = corner.vertex;
+                enclosed[right as usize] &= matches!(corner.across, Across::Polygon(_));
                 match corner.across {
                     Across::Wall => {}
                     Across::Seam => seams.push(edge),
@@ -103,6 +107,7 @@ impl Shape {
             tile,
             polygon_tree,
             pivot_vertices,
+            enclosed,
             inner_edges,
             seams,
             seam_tree,
@@ -111,6 +116,12 @@ impl Shape {
             rounding,
             running_size,
         }
+    }
+
+    /// Whether polygons of this tile go all the way round `pivot`.
+    #[inline]
+    pub fn is_enclosed(&self, pivot: u32) -> bool {
+        self.enclosed.get(pivot as usize) == Some(&true)
     }
 
     pub fn pivot_count(&self) -> usize {

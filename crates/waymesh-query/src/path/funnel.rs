@@ -15,16 +15,22 @@ pub(crate) struct Bend {
 }
 
 /// The corners between `start` and `goal`, one at a time. `gates` has each portal's right and left
-/// ends, and points within `tolerance` count as one.
+/// ends, and points within `tolerance` count as one. With no goal, it gives the corners that any goal
+/// beyond the gates would have.
 pub(crate) fn bends(
     gates: &[[DVec2; 2]],
     start: DVec2,
-    goal: DVec2,
+    goal: Option<DVec2>,
     tolerance: f64,
 ) -> impl Iterator<Item = Bend> {
     let (mut apex, mut first) = (start, 0);
     // A goal on the last portals is reached without going through them.
-    let count = gates.len() - gates.iter().rev().take_while(|gate| touches(gate, goal, tolerance)).count();
+    let count = gates.len()
+        - gates
+            .iter()
+            .rev()
+            .take_while(|gate| goal.is_some_and(|goal| touches(gate, goal, tolerance)))
+            .count();
     std::iter::from_fn(move || {
         let bend = next_bend(&gates[..count], first, apex, goal, tolerance)?;
         (apex, first) = (bend.at, bend.gate + 1);
@@ -38,7 +44,13 @@ fn touches(gate: &[DVec2; 2], point: DVec2, tolerance: f64) -> bool {
 }
 
 #[inline]
-fn next_bend(gates: &[[DVec2; 2]], first: usize, apex: DVec2, goal: DVec2, tolerance: f64) -> Option<Bend> {
+fn next_bend(
+    gates: &[[DVec2; 2]],
+    first: usize,
+    apex: DVec2,
+    goal: Option<DVec2>,
+    tolerance: f64,
+) -> Option<Bend> {
     let first = (first..gates.len()).find(|&gate| !touches(&gates[gate], apex, tolerance))?;
     let (mut right, mut left) = (gates[first][0] - apex, gates[first][1] - apex);
     let mut limiting = [first; 2];
@@ -48,7 +60,8 @@ fn next_bend(gates: &[[DVec2; 2]], first: usize, apex: DVec2, goal: DVec2, toler
         return bend(first, usize::from(left.length_squared() < right.length_squared()));
     }
     for gate in first + 1..=gates.len() {
-        let [next_right, next_left] = gates.get(gate).unwrap_or(&[goal; 2]).map(|end| end - apex);
+        let [next_right, next_left] =
+            gates.get(gate).copied().or(goal.map(|goal| [goal; 2]))?.map(|end| end - apex);
         let (past_left, past_right) = (left.perp_dot(next_right) > 0.0, right.perp_dot(next_left) < 0.0);
         let (right_closes, left_closes) =
             (right.perp_dot(next_right) >= 0.0, left.perp_dot(next_left) <= 0.0);

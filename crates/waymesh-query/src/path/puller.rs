@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
-use super::funnel::{Bend, bends};
-use super::{Path, PathStatus, Stretch};
+use super::funnel::Bend;
+use super::refract::Row;
+use super::{AreaChange, Path, Places, Stretch};
 use crate::filter::Ground;
 use crate::mesh::Key;
 use crate::plan::{crossing, nearest_on_segment, raised, rounding};
@@ -13,11 +14,12 @@ use crate::{NavMesh, Spot};
 /// A row of polygons, and the line through it. Gate `n` leads from polygon `n` to the next.
 #[derive(Debug, Default)]
 pub(crate) struct Puller {
-    pub(super) polygons: Vec<Key>,
-    pub(super) rates: Vec<f32>,
+    polygons: Vec<Key>,
+    rates: Vec<f32>,
     portals: Vec<Key>,
-    pub(super) gates: Vec<[DVec2; 2]>,
-    pub(super) bends: Vec<Bend>,
+    gates: Vec<[DVec2; 2]>,
+    bends: Vec<Bend>,
+    crossings: Vec<Bend>,
 }
 
 impl Puller {
@@ -25,7 +27,7 @@ impl Puller {
     pub fn follow(&mut self, ground: Ground<'_>, trail: &Trail, last: u32) {
         self.polygons.clear();
         self.portals.clear();
-        for (_, step) in trail.back_from(last) {
+        for step in trail.back_from(last) {
             self.polygons.push(step.polygon);
             self.portals.push(step.portal);
         }
@@ -39,28 +41,19 @@ impl Puller {
     }
 
     /// Pulls the line taut between two ends, and writes it to `path`.
-    pub fn write(
-        &mut self,
-        ground: Ground<'_>,
-        [start, end]: [Spot; 2],
-        status: PathStatus,
-        path: &mut Path,
-    ) {
-        let tolerance = 2.0 * ground.mesh.tile(start.key().slot).shape.rounding;
-        self.bends.clear();
-        self.bends.extend(bends(&self.gates, start.plan, end.plan, tolerance));
-        (path.status, path.ends) = (status, Some([start, end]));
+    pub fn write(&mut self, ground: Ground<'_>, [start, end]: [Spot; 2], goal: Spot, path: &mut Path) {
+        let (ends, tolerance) = ([start.plan, end.plan], 2.0 * ground.mesh.vertex_tolerance());
+        Row { rates: &self.rates, gates: &self.gates, ends, tolerance }
+            .pull(&mut self.bends, &mut self.crossings);
+        path.places = Some(Places { start, end, goal });
         self.write_stretches(ground.mesh, [start, end], path);
         self.write_corners(ground.mesh, [start, end], path);
+        write_area_changes(ground.mesh, start, path);
     }
 
     /// Finds where the line enters each polygon, and adds up the cost.
     fn write_stretches(&self, mesh: &NavMesh, [start, end]: [Spot; 2], path: &mut Path) {
-        let stretch = |number: usize, entry| {
-            let polygon = self.polygons[number];
-            let area = mesh.tile(polygon.slot).states[polygon.index as usize].area();
-            Stretch { polygon: mesh.id(polygon), area, entry }
-        };
+        let stretch = |number: usize, entry| Stretch { polygon: mesh.id(self.polygons[number]), entry };
         path.stretches.clear();
         path.stretches.push(stretch(0, start.plan));
         let (mut corner, mut entry, mut cost) = (start.plan, start.plan, 0.0);
@@ -87,7 +80,7 @@ impl Puller {
         let mut kept = start.plan;
         for (number, bend) in self.bends.iter().enumerate() {
             let next = self.bends.get(number + 1).map_or(end.plan, |next| next.at);
-            let slight = rounding(kept, next) / 2.0;
+            let slight = rounding(kept, next) / 2.0 + mesh.vertex_tolerance();
             if nearest_on_segment(kept, next, bend.at).distance_squared(bend.at) > slight * slight {
                 path.corners.push(raised(bend.at, self.height(mesh, bend)));
                 kept = bend.at;
@@ -97,10 +90,27 @@ impl Puller {
     }
 
     fn height(&self, mesh: &NavMesh, bend: &Bend) -> f32 {
-        let Some(end) = bend.end else { return mesh.height(self.polygons[bend.gate], bend.at) };
-        let portal = self.portals[bend.gate];
-        let pivot = mesh.portal(portal).pivot(portal.slot, end);
-        mesh.tile(pivot.slot).shape.pivot(pivot.index).y as f32
+        match bend.end {
+            Some(end) => mesh.end_height(self.portals[bend.gate], end),
+            None => mesh.height(self.polygons[bend.gate], bend.at),
+        }
+    }
+}
+
+fn write_area_changes(mesh: &NavMesh, start: Spot, path: &mut Path) {
+    let area_of = |polygon: Key| mesh.tile(polygon.slot).states[polygon.index as usize].area();
+    let mut area = area_of(start.key());
+    path.area_changes.clear();
+    path.area_changes.push(AreaChange { position: start.position(), area });
+    if mesh.present().is_power_of_two() {
+        return;
+    }
+    for &Stretch { polygon, entry } in &path.stretches {
+        if area_of(polygon.key) != area {
+            area = area_of(polygon.key);
+            path.area_changes
+                .push(AreaChange { position: raised(entry, mesh.height(polygon.key, entry)), area });
+        }
     }
 }
 

@@ -1,16 +1,30 @@
 //! Asking questions of a navmesh.
 
+#[cfg(feature = "rayon")]
+mod batch;
 mod nearest;
 mod paths;
+mod random;
+mod raycast;
+mod regions;
+mod sliced;
+mod slide;
+mod walls;
 
 use glam::{DVec2, Vec3};
 
 pub(crate) use nearest::{Nearest, nearest_where};
+use random::Lottery;
+pub use raycast::{Ray, RayEnd};
+pub use regions::Reached;
+pub use sliced::{PathSearch, Progress};
+pub use walls::{NearestWall, Wall};
 
+use crate::corridor::CorridorBuffers;
 use crate::filter::Ground;
 use crate::mesh::Key;
 use crate::plan::raised;
-use crate::search::Planner;
+use crate::search::{Marks, Planner};
 use crate::{Filter, NavMesh, PolygonId};
 
 /// How hard a search tries for the shortest path.
@@ -99,6 +113,16 @@ pub struct Scratch(pub(crate) Box<Buffers>);
 #[derive(Debug, Default)]
 pub(crate) struct Buffers {
     pub planner: Planner,
+    pub corridor: CorridorBuffers,
+    pub crossed: Vec<PolygonId>,
+    goals: Vec<(Spot, usize)>,
+    /// Steps of a ray's flood, each with how far along the ray its portals reach.
+    farthest_steps: Vec<(u32, f64)>,
+    walls: Vec<Wall>,
+    polygons: Vec<PolygonId>,
+    reached: Vec<Reached>,
+    listed: Marks<bool>,
+    lottery: Lottery,
 }
 
 /// Answers questions about one navmesh, on one thread. Keep it, or its [`Scratch`], between questions.
@@ -121,12 +145,7 @@ impl NavMesh {
     pub fn query_with(&self, scratch: Scratch) -> Query<'_> {
         let agent = self.agent();
         let extents = Extents { across: (4.0 * agent.radius).max(agent.cell_size), up: agent.height };
-        Query {
-            ground: Ground { mesh: self, filter: self.filter() },
-            quality: Quality::Fast,
-            extents,
-            scratch,
-        }
+        Query { ground: Ground::new(self, self.filter()), quality: Quality::Fast, extents, scratch }
     }
 }
 
@@ -148,7 +167,7 @@ impl<'a> Query<'a> {
 
     /// Sets which ground later questions may use, and at what cost. This only stores the reference.
     pub fn set_filter(&mut self, filter: &'a Filter) -> &mut Self {
-        self.ground.filter = filter;
+        self.ground = Ground::new(self.ground.mesh, filter);
         self
     }
 

@@ -1,6 +1,6 @@
 //! Paths between places.
 
-use super::{Place, Query};
+use super::{Buffers, Place, Query};
 use crate::{Path, QueryError};
 
 impl Query<'_> {
@@ -26,7 +26,49 @@ impl Query<'_> {
         path: &mut Path,
     ) -> Result<(), QueryError> {
         let (start, goal) = (self.locate(start)?, self.locate(goal)?);
-        self.scratch.0.planner.plan(self.ground, start, goal, path);
+        let planner = &mut self.scratch.0.planner;
+        planner.begin(self.ground, self.quality, start, &[(goal, 0)]);
+        planner.advance(self.ground, usize::MAX, path);
         Ok(())
+    }
+
+    /// The way to whichever of `goals` is cheapest to reach, found in one search, after that goal's
+    /// number. Goals with no ground near are passed over. If none can be reached, the path is partial,
+    /// and heads for the one that is nearest in a straight line.
+    ///
+    /// # Errors
+    /// There are no goals, a point is not finite, or the start or every goal has no ground near.
+    pub fn path_to_nearest(
+        &mut self,
+        start: impl Into<Place>,
+        goals: &[impl Into<Place> + Copy],
+    ) -> Result<(usize, Path), QueryError> {
+        let mut path = Path::default();
+        Ok((self.path_to_nearest_into(start, goals, &mut path)?, path))
+    }
+
+    /// Like [`path_to_nearest`](Self::path_to_nearest), but reuses the memory of `path`.
+    ///
+    /// # Errors
+    /// As for [`path_to_nearest`](Self::path_to_nearest). The path is then left as it was.
+    pub fn path_to_nearest_into(
+        &mut self,
+        start: impl Into<Place>,
+        goals: &[impl Into<Place> + Copy],
+        path: &mut Path,
+    ) -> Result<usize, QueryError> {
+        let start = self.locate(start)?;
+        let mut failure = QueryError::OutOfRange { what: "the number of goals", range: "1 or more" };
+        self.scratch.0.goals.clear();
+        for (number, &goal) in goals.iter().enumerate().rev() {
+            match self.locate(goal) {
+                Ok(goal) => self.scratch.0.goals.push((goal, number)),
+                Err(error @ QueryError::OffMesh { .. }) => failure = error,
+                Err(error) => return Err(error),
+            }
+        }
+        let Buffers { planner, goals, .. } = &mut *self.scratch.0;
+        planner.begin(self.ground, self.quality, start, goals);
+        planner.advance(self.ground, usize::MAX, path).ok_or(failure)
     }
 }

@@ -2,9 +2,10 @@
 
 use glam::DVec2;
 
-use crate::Spot;
 use crate::filter::Ground;
+use crate::guide::Bearing;
 use crate::mesh::Key;
+use crate::{Quality, Spot};
 
 #[derive(Debug, Default)]
 pub(crate) struct Aim {
@@ -17,11 +18,12 @@ pub(crate) struct Aim {
     pub cheapest: f64,
     /// Whether all ground costs that.
     pub uniform: bool,
+    pub bearing: Bearing,
 }
 
 impl Aim {
     /// Works out the rest from `goals`.
-    pub fn settle(&mut self, ground: Ground<'_>) {
+    pub fn settle(&mut self, ground: Ground<'_>, quality: Quality) {
         self.goals.sort_unstable_by_key(|goal| (goal.0.key(), goal.1));
         let points = self.goals.iter().map(|goal| goal.0.plan);
         let (low, high) = (points.clone().reduce(DVec2::min), points.clone().reduce(DVec2::max));
@@ -29,6 +31,7 @@ impl Aim {
         self.radius = points.map(|point| point.distance(self.center)).fold(0.0, f64::max);
         let (cheapest, uniform) = ground.cheapest();
         (self.cheapest, self.uniform) = (cheapest.into(), uniform);
+        self.bearing = Bearing::new(ground.mesh, self.goals.iter().map(|goal| goal.0), quality);
     }
 
     /// The goals on `polygon`, each with its place in `goals`.

@@ -1,18 +1,21 @@
-//! The `Fast` search: A* with one node for each portal.
+//! The `Fast` search: A* with about one node for each portal.
 //!
 //! A node carries the tip of the funnel that string pulling would have there, so portals are priced
 //! by nearly their true distance and not by a zigzag through midpoints.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::{Aim, Arrival, Marks, Queue, Step, Trail};
 use crate::Spot;
 use crate::filter::Ground;
 use crate::mesh::{Key, Portal};
+use crate::path::cheapest_crossing;
 use crate::plan::{crossing, nearest_on_segment};
 
 /// How much the estimate of the way ahead is inflated. More is quicker, and gives longer paths.
 const GREED: f64 = 1.02;
+/// A portal gets another node if that saves this share of its width on the way to one of its ends.
+const WORTH_A_NODE: f32 = 0.05;
 
 /// The last corner of the way so far, and the two points that limit the view from it.
 #[derive(Clone, Copy, Debug)]
@@ -81,9 +84,9 @@ impl Funnel {
         self
     }
 
-    /// Starts afresh on `portal`, where the way to `goal` crosses it, since the cost changes there.
-    fn restarted_on(&self, portal: &Portal, goal: DVec2, rate: f64) -> Self {
-        let point = crossing(self.apex, goal - self.apex, portal.right, portal.left);
+    /// Starts afresh on `portal`, where the way to `goal` would best cross it, as the cost changes there.
+    fn restarted_on(&self, portal: &Portal, goal: DVec2, [rate, next_rate]: [f64; 2]) -> Self {
+        let point = cheapest_crossing([self.apex, goal], [rate, next_rate], portal.ends(), 6);
         Self::open(point, self.cost_to(point, rate))
     }
 }
@@ -93,15 +96,28 @@ struct Node {
     funnel: Funnel,
     /// The cost of a unit of distance on the polygon ahead.
     rate: f32,
-    /// What nodes on one portal are compared by; negative once expanded or beaten.
-    rank: f32,
+    is_beaten: bool,
+}
+
+/// The lowest cost at which each end of a portal has been reached, and the latest node on it.
+#[derive(Clone, Copy, Debug)]
+struct Record {
+    costs: Vec2,
+    /// Node 0 is the start, and so stands for none.
+    node: u32,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self { costs: Vec2::INFINITY, node: 0 }
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct FastSearch {
+    /// Numbered as the steps of the trail are.
     nodes: Vec<Node>,
-    /// The best node of each portal. Node 0 is the start, and so stands for none.
-    best: Marks<u32>,
+    best: Marks<Record>,
     queue: Queue,
 }
 
@@ -111,8 +127,8 @@ impl FastSearch {
         self.best.clear(ground.mesh.slot_count());
         self.queue.clear();
         let rate = ground.cost(start.key()).unwrap_or(1.0);
-        self.nodes.push(Node { funnel: Funnel::open(start.plan, 0.0), rate, rank: 0.0 });
-        self.queue.push(0.0, trail.start(start.key()));
+        self.nodes.push(Node { funnel: Funnel::open(start.plan, 0.0), rate, is_beaten: false });
+        self.queue.push(0.0, trail.push(Step::first(start.key())));
     }
 
     /// Expands the most promising node. False when the search is over.
@@ -123,8 +139,7 @@ impl FastSearch {
             return false;
         }
         let node = self.nodes[number as usize];
-        if node.rank >= 0.0 {
-            self.nodes[number as usize].rank = -1.0;
+        if !node.is_beaten {
             self.expand(ground, aim, trail, number, &node);
         }
         true
@@ -143,25 +158,26 @@ impl FastSearch {
             if portal.to == behind {
                 continue;
             }
-            let best = self.best.entry(Key { slot, index }, || tile.portals.len());
-            let to_beat = if *best == 0 { f32::INFINITY } else { self.nodes[*best as usize].rank };
-            let Some(next_rate) = ground.cost(portal.to).filter(|_| to_beat >= 0.0) else { continue };
+            let Some(next_rate) = ground.cost(portal.to) else { continue };
             let mut funnel = node.funnel.through(entry, portal, rate);
-            let ahead = portal.ends().map(|end| aim.straight(end));
-            let (spent, left_over) = price(&funnel, portal, ahead, rate);
-            let rank = (spent + aim.cheapest * left_over) as f32;
-            if rank >= to_beat {
+            let costs = Vec2::from(portal.ends().map(|end| funnel.cost_to(end, rate) as f32));
+            let best = self.best.entry(Key { slot, index }, || tile.portals.len());
+            if (costs + WORTH_A_NODE * portal.width * node.rate).cmpge(best.costs).all() {
                 continue;
             }
+            if best.node != 0 && costs.cmple(best.costs).all() {
+                self.nodes[best.node as usize].is_beaten = true;
+            }
+            let guided = |end| f64::from(aim.bearing.least_from(&ground.mesh.guide, portal.pivot(slot, end)));
+            let ahead = [0, 1].map(|end| aim.straight(portal.ends()[end]).max(guided(end)));
+            let (spent, left_over) = price(&funnel, portal, ahead, rate);
             if next_rate != node.rate {
-                funnel = funnel.restarted_on(portal, aim.center, rate);
+                funnel = funnel.restarted_on(portal, aim.center, [rate, next_rate.into()]);
             }
-            if *best != 0 {
-                self.nodes[*best as usize].rank = -1.0;
-            }
-            *best = trail.push(Step { polygon: portal.to, portal: Key { slot, index }, parent: number });
-            self.nodes.push(Node { funnel, rate: next_rate, rank });
-            self.queue.push((spent + GREED * aim.cheapest * left_over) as f32, *best);
+            let step = trail.push(Step { polygon: portal.to, portal: Key { slot, index }, parent: number });
+            *best = Record { costs: costs.min(best.costs), node: step };
+            self.nodes.push(Node { funnel, rate: next_rate, is_beaten: false });
+            self.queue.push((spent + GREED * aim.cheapest * left_over) as f32, step);
         }
     }
 }

@@ -41,6 +41,12 @@ impl<T: Copy + Default> Marks<T> {
         &mut value.1
     }
 
+    pub fn get(&self, key: Key) -> T {
+        let (stamp, first) = self.blocks[key.slot as usize];
+        let value = self.values.get(first + key.index as usize);
+        value.filter(|value| stamp == self.stamp && value.0 == stamp).map_or_else(T::default, |value| value.1)
+    }
+
     fn make_room(&mut self, slot: u32, count: usize) {
         self.blocks[slot as usize] = (self.stamp, self.used);
         self.used += count;

@@ -1,46 +1,160 @@
 //! One path from beginning to end, in as many slices as the caller likes.
 
 use super::fast::FastSearch;
-use super::{Aim, Trail};
+use super::{Aim, Arrival, ExactSearch, Flood, SampledSearch, Trail};
 use crate::filter::Ground;
 use crate::path::Puller;
-use crate::query::nearest_where;
-use crate::{Extents, Path, PathStatus, Spot};
+use crate::query::{Nearest, nearest_where};
+use crate::{Extents, Path, PathStatus, Quality, Spot};
+
+const ANYWHERE: Extents = Extents { across: f32::INFINITY, up: f32::INFINITY };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Method {
+    /// The straight line is clear and on the cheapest ground, so there is nothing to search.
+    Straight,
+    Fast,
+    Exact,
+    Sampled,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Journey {
+    start: Spot,
+    /// The goal that a partial path heads for, and its number in the caller's list.
+    wish: (Spot, usize),
+    quality: Quality,
+    method: Method,
+    status: PathStatus,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Planner {
+    journey: Option<Journey>,
     aim: Aim,
     trail: Trail,
     fast: FastSearch,
+    pub flood: Flood,
+    pub exact: ExactSearch,
+    pub sampled: SampledSearch,
     puller: Puller,
+    /// The steps taken since the journey began.
+    pub work: usize,
 }
 
 impl Planner {
-    pub fn plan(&mut self, ground: Ground<'_>, start: Spot, goal: Spot, path: &mut Path) {
+    /// Sets out for the nearest of `goals`. With none, there is no journey.
+    pub fn begin(&mut self, ground: Ground<'_>, quality: Quality, start: Spot, goals: &[(Spot, usize)]) {
+        (self.journey, self.work) = (None, 0);
+        self.aim.goals.clear();
+        self.aim.goals.extend(goals);
+        let apart = |goal: &(Spot, usize)| goal.0.position().distance_squared(start.position());
+        let Some(&wish) = self.aim.goals.iter().min_by(|a, b| apart(a).total_cmp(&apart(b))) else { return };
+        let mut journey =
+            Journey { start, wish, quality, method: Method::Fast, status: PathStatus::Complete };
         let (mesh, island) = (ground.mesh, ground.mesh.island(start.key()));
-        let anywhere = Extents { across: f32::INFINITY, up: f32::INFINITY };
-        let mut end = goal;
-        if mesh.island(goal.key()) != island {
-            let admits = |key| mesh.island(key) == island && ground.admits(key);
-            end = nearest_where(mesh, goal.position(), anywhere, admits).unwrap_or(start);
+        self.aim.goals.retain(|goal| mesh.island(goal.0.key()) == island);
+        if self.aim.goals.is_empty() {
+            let admits = |polygon| mesh.island(polygon) == island && ground.admits(polygon);
+            self.settle_for(nearest_where(mesh, wish.0.position(), ANYWHERE, admits), &mut journey);
         }
-        if !self.search(ground, start, end) {
-            let mut nearest = crate::query::Nearest::new(mesh, goal.position(), anywhere);
-            self.trail.steps.iter().for_each(|step| _ = nearest.offer(step.polygon));
-            end = nearest.spot.unwrap_or(start);
-            self.search(ground, start, end);
-        }
-        let status = if end == goal { PathStatus::Complete } else { PathStatus::Partial };
-        self.puller.follow(ground, &self.trail, self.trail.arrival.step);
-        self.puller.write(ground, [start, end], status, path);
+        self.set_out(ground, journey);
     }
 
-    fn search(&mut self, ground: Ground<'_>, start: Spot, goal: Spot) -> bool {
+    /// Takes up to `budget` steps. Once the search is over, this writes the path and gives the number
+    /// of the goal that it leads to.
+    pub fn advance(&mut self, ground: Ground<'_>, budget: usize, path: &mut Path) -> Option<usize> {
+        let limit = self.work.saturating_add(budget);
+        loop {
+            let journey = self.journey?;
+            if !self.search(ground, journey.method, limit) {
+                return None;
+            }
+            if self.trail.arrival.cost.is_finite() {
+                let (end, number) = self.aim.goals[self.trail.arrival.goal];
+                self.puller.follow(ground, &self.trail, self.trail.arrival.step);
+                let goal = if journey.status == PathStatus::Complete { end } else { journey.wish.0 };
+                self.puller.write(ground, [journey.start, end], goal, path);
+                self.journey = None;
+                return Some(number);
+            }
+            self.fall_back(ground, journey);
+        }
+    }
+
+    /// Whether the search came to its end before the work reached `limit`.
+    fn search(&mut self, ground: Ground<'_>, method: Method, limit: usize) -> bool {
+        let Self { aim, trail, work, .. } = self;
+        let mut run = |step: &mut dyn FnMut() -> bool| {
+            (*work..limit).any(|_| {
+                *work += 1;
+                !step()
+            })
+        };
+        match method {
+            Method::Straight => true,
+            Method::Fast => run(&mut || self.fast.step(ground, aim, trail)),
+            Method::Exact => run(&mut || self.exact.step(ground, aim, trail)),
+            Method::Sampled => run(&mut || self.sampled.step(ground, aim, trail)),
+        }
+    }
+
+    fn set_out(&mut self, ground: Ground<'_>, journey: Journey) {
+        self.aim.settle(ground, journey.quality);
+        let method = match journey.quality {
+            _ if self.goes_straight(ground, journey.start) => Method::Straight,
+            Quality::Fast => Method::Fast,
+            Quality::Shortest if self.aim.uniform => Method::Exact,
+            Quality::Shortest => Method::Sampled,
+        };
+        self.start_search(ground, Journey { method, ..journey });
+    }
+
+    /// If so, the line's polygons become the trail.
+    fn goes_straight(&mut self, ground: Ground<'_>, start: Spot) -> bool {
+        let [(goal, _)] = self.aim.goals[..] else { return false };
+        let Some(step) = self.flood.straight_to(ground, start, (goal.key(), goal.plan), self.aim.cheapest)
+        else {
+            return false;
+        };
+        self.trail.steps.clone_from(&self.flood.trail.steps);
+        self.trail.arrival = Arrival { step, goal: 0, cost: start.plan.distance(goal.plan) };
+        true
+    }
+
+    fn start_search(&mut self, ground: Ground<'_>, journey: Journey) {
+        let Journey { start, wish, method, .. } = journey;
+        if method != Method::Straight {
+            self.trail.clear();
+        }
+        match method {
+            Method::Straight => {}
+            Method::Fast => self.fast.begin(ground, start, &mut self.trail),
+            Method::Exact => self.exact.begin(ground, start),
+            Method::Sampled => self.sampled.begin(ground, start, start.plan.distance(wish.0.plan)),
+        }
+        self.journey = Some(journey);
+    }
+
+    /// The filter has cut the goals off. Only the fast search is sure to have entered every polygon
+    /// that can be reached, so it has the last word on that, and on which of them is nearest.
+    fn fall_back(&mut self, ground: Ground<'_>, mut journey: Journey) {
+        if journey.method != Method::Fast {
+            return self.start_search(ground, Journey { method: Method::Fast, ..journey });
+        }
+        let mut nearest = Nearest::new(ground.mesh, journey.wish.0.position(), ANYWHERE);
+        for step in &self.trail.steps {
+            nearest.offer(step.polygon);
+        }
+        // A rule that keeps changing its mind must not keep us going round.
+        let is_new = |spot: &Spot| self.aim.goals.iter().all(|goal| goal.0 != *spot);
+        self.settle_for(nearest.spot.filter(is_new), &mut journey);
+        self.set_out(ground, journey);
+    }
+
+    fn settle_for(&mut self, end: Option<Spot>, journey: &mut Journey) {
+        journey.status = PathStatus::Partial;
         self.aim.goals.clear();
-        self.aim.goals.push((goal, 0));
-        self.aim.settle(ground);
-        self.fast.begin(ground, start, &mut self.trail);
-        while self.fast.step(ground, &self.aim, &mut self.trail) {}
-        self.trail.arrival.cost.is_finite()
+        self.aim.goals.push((end.unwrap_or(journey.start), journey.wish.1));
     }
 }

@@ -11,6 +11,12 @@ pub(crate) struct Step {
     pub parent: u32,
 }
 
+impl Step {
+    pub fn first(polygon: Key) -> Self {
+        Self { polygon, portal: Key::NONE, parent: u32::MAX }
+    }
+}
+
 /// The best way to a goal so far.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arrival {
@@ -26,7 +32,6 @@ impl Default for Arrival {
     }
 }
 
-/// Steps are numbered as the search's own nodes are.
 #[derive(Debug, Default)]
 pub(crate) struct Trail {
     pub steps: Vec<Step>,
@@ -34,12 +39,9 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    const NO_PARENT: u32 = u32::MAX;
-
-    pub fn start(&mut self, polygon: Key) -> u32 {
+    pub fn clear(&mut self) {
         self.steps.clear();
         self.arrival = Arrival::default();
-        self.push(Step { polygon, portal: Key::NONE, parent: Self::NO_PARENT })
     }
 
     #[inline]
@@ -60,9 +62,8 @@ impl Trail {
         self.steps.get(self.steps[step as usize].parent as usize).map_or(Key::NONE, |parent| parent.polygon)
     }
 
-    /// The steps from `last` back to the start, each with its number.
-    pub fn back_from(&self, last: u32) -> impl Iterator<Item = (u32, &Step)> {
-        let step = |number: u32| Some((number, self.steps.get(number as usize)?));
-        std::iter::successors(step(last), move |(_, later)| step(later.parent))
+    /// The steps from `last` back to the start.
+    pub fn back_from(&self, last: u32) -> impl Iterator<Item = &Step> {
+        std::iter::successors(self.steps.get(last as usize), |later| self.steps.get(later.parent as usize))
     }
 }

@@ -1,0 +1,252 @@
+//! A path that is kept up to date as its ends move and the ground changes.
+
+use std::collections::VecDeque;
+
+use glam::{DVec2, Vec3};
+
+use crate::mesh::{Key, Portal};
+use crate::path::{Bend, bends};
+use crate::plan::{crossing, raised};
+use crate::{NavMesh, Path, PathStatus, Place, PolygonId, Query, QueryError, Spot};
+
+/// The polygons between someone and their goal.
+///
+/// Each frame, steer for the first of [`corners`](Self::corners) and tell it where you went with
+/// [`move_to`](Self::move_to). The methods take a query, for its navmesh, filter and memory.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Corridor {
+    /// From the one under `position` to the one under `end`.
+    polygons: VecDeque<PolygonId>,
+    position: Spot,
+    end: Spot,
+    /// Where it should end, which is elsewhere if the path is partial.
+    goal: Spot,
+}
+
+/// Working memory for corridors.
+#[derive(Debug, Default)]
+pub(crate) struct CorridorBuffers {
+    path: Path,
+    gates: Vec<[DVec2; 2]>,
+    portals: Vec<Key>,
+    bends: Vec<Bend>,
+    corners: Vec<Vec3>,
+}
+
+impl Corridor {
+    /// A corridor that stands at `position`, with that as its goal.
+    pub fn new(position: Spot) -> Self {
+        Self { polygons: [position.polygon].into(), position, end: position, goal: position }
+    }
+
+    /// Where it starts.
+    pub fn position(&self) -> Spot {
+        self.position
+    }
+
+    /// Where it ends: at the goal, or as near as can be reached.
+    pub fn end(&self) -> Spot {
+        self.end
+    }
+
+    /// Whether it gets to its goal.
+    pub fn status(&self) -> PathStatus {
+        if self.end == self.goal { PathStatus::Complete } else { PathStatus::Partial }
+    }
+
+    /// Its polygons, from the one under its position.
+    pub fn polygons(&self) -> impl ExactSizeIterator<Item = PolygonId> + DoubleEndedIterator {
+        self.polygons.iter().copied()
+    }
+
+    /// Takes a path's polygons and ends for its own. An empty path changes nothing.
+    pub fn set_path(&mut self, path: &Path) {
+        let (Some(start), Some(end), Some(goal)) = (path.start(), path.end(), path.goal()) else { return };
+        (self.position, self.end, self.goal) = (start, end, goal);
+        self.polygons.clear();
+        self.polygons.extend(path.polygons());
+    }
+
+    /// Plans afresh from its position to `goal`.
+    ///
+    /// # Errors
+    /// As for [`Query::path`]. The corridor is then left as it was.
+    pub fn plan(&mut self, query: &mut Query<'_>, goal: impl Into<Place>) -> Result<(), QueryError> {
+        let (start, goal) = (query.locate(self.position)?, query.locate(goal)?);
+        self.set_path(plan_between(query, start, goal));
+        Ok(())
+    }
+
+    /// Moves its position towards `target` as [`Query::move_along`] does, and gives the new one. If the
+    /// ground underfoot has changed, it is repaired first.
+    ///
+    /// # Errors
+    /// The target is not finite, or the repair failed.
+    pub fn move_to(&mut self, query: &mut Query<'_>, target: Vec3) -> Result<Spot, QueryError> {
+        if !query.can_use(self.position.polygon) {
+            self.repair(query)?;
+        }
+        self.position = query.move_along(self.position, target)?;
+        let crossed = query.crossed();
+        if crossed.len() > 1 {
+            let (passed, rejoined) = last_shared(self.polygons.iter(), crossed);
+            self.polygons.drain(..=passed);
+            crossed[rejoined..].iter().for_each(|&polygon| self.polygons.push_front(polygon));
+        }
+        Ok(self.position)
+    }
+
+    /// Moves its goal a little way towards `target`, as [`Query::move_along`] does, and gives the new
+    /// one. If the corridor was partial, or the ground at its end has changed, it plans afresh.
+    ///
+    /// # Errors
+    /// The target is not finite, or an end has no ground near any more.
+    pub fn move_goal(&mut self, query: &mut Query<'_>, target: Vec3) -> Result<Spot, QueryError> {
+        let goal = query.move_along(self.goal, target)?;
+        if self.end != self.goal || !query.can_use(self.end.polygon) {
+            return self.plan(query, goal).map(|()| goal);
+        }
+        let (passed, rejoined) = last_shared(self.polygons.iter().rev(), query.crossed());
+        self.polygons.truncate(self.polygons.len() - passed - 1);
+        self.polygons.extend(&query.crossed()[rejoined..]);
+        (self.end, self.goal) = (goal, goal);
+        Ok(goal)
+    }
+
+    /// Whether its next `lookahead` polygons still exist and are admitted.
+    pub fn is_valid(&self, query: &Query<'_>, lookahead: usize) -> bool {
+        self.polygons().take(lookahead).all(|polygon| query.can_use(polygon))
+    }
+
+    /// Finds a way round any polygons that have gone or are no longer admitted, and keeps the part
+    /// beyond them if it can. True if there were any.
+    ///
+    /// # Errors
+    /// An end has no ground near any more. The corridor is then left as it was.
+    pub fn repair(&mut self, query: &mut Query<'_>) -> Result<bool, QueryError> {
+        /// Rejoining well past the damage leaves room for a smooth way round.
+        const CLEARANCE: usize = 12;
+        let Some(damaged) = self.polygons().rposition(|polygon| !query.can_use(polygon)) else {
+            return Ok(false);
+        };
+        let (mesh, start) = (query.navmesh(), query.locate(self.position)?);
+        if let Some(&PolygonId { key, .. }) = self.polygons.get(damaged + CLEARANCE) {
+            let detour = plan_between(query, start, Spot::on(mesh, key, mesh.nearest_in(key, start.plan)));
+            if detour.is_complete() {
+                self.polygons.drain(..damaged + CLEARANCE);
+                self.splice(detour.polygons());
+                self.position = start;
+                return Ok(true);
+            }
+        }
+        self.plan(query, self.goal).map(|()| true)
+    }
+
+    /// Cuts straight across to the corner after next, if that is clear and no dearer. Moves bend a
+    /// corridor round vertices that are no obstacle; calling this now and then undoes that.
+    ///
+    /// # Errors
+    /// The ground ahead has changed, and the repair failed.
+    pub fn shorten(&mut self, query: &mut Query<'_>) -> Result<bool, QueryError> {
+        self.corners(query, 2)?;
+        let (ground, buffers) = (query.ground, &mut *query.scratch.0);
+        let (count, point) = match buffers.corridor.bends[..] {
+            [] => return Ok(false),
+            [_] => (self.polygons.len() - 1, self.end.plan),
+            [_, second, ..] => (second.gate, second.at),
+        };
+        let costs = self.polygons.range(..=count).filter_map(|polygon| ground.cost(polygon.key));
+        let (cheapest, goal) = (costs.fold(f32::MAX, f32::min), (self.polygons[count].key, point));
+        let Some(step) = buffers.planner.flood.straight_to(ground, self.position, goal, cheapest.into())
+        else {
+            return Ok(false);
+        };
+        buffers.record_crossed(ground.mesh, step);
+        self.polygons.drain(..count);
+        self.splice(buffers.crossed.iter().copied());
+        Ok(true)
+    }
+
+    /// Up to `most` of the corners ahead, of which the last of all is its end. They are on the shortest
+    /// line through its polygons. If the ground on the way to them has changed, it is repaired first.
+    ///
+    /// # Errors
+    /// The repair failed.
+    pub fn corners<'q>(&mut self, query: &'q mut Query<'_>, most: usize) -> Result<&'q [Vec3], QueryError> {
+        let (mesh, mut lookahead) = (query.navmesh(), 8_usize);
+        loop {
+            if !self.is_valid(query, lookahead + 1) {
+                self.repair(query)?;
+            }
+            if self.pull(mesh, lookahead, most, &mut query.scratch.0.corridor)? {
+                break;
+            }
+            lookahead *= 3;
+        }
+        let CorridorBuffers { portals, bends, corners, .. } = &mut query.scratch.0.corridor;
+        let on_ground =
+            |bend: &Bend| raised(bend.at, mesh.end_height(portals[bend.gate], bend.end.unwrap_or(0)));
+        corners.clear();
+        corners.extend(bends.iter().map(on_ground).chain([self.end.position()]).take(most));
+        Ok(corners)
+    }
+
+    /// Finds up to `most` bends in the next `lookahead` portals. False if it must look farther.
+    fn pull(
+        &self,
+        mesh: &NavMesh,
+        lookahead: usize,
+        most: usize,
+        buffers: &mut CorridorBuffers,
+    ) -> Result<bool, QueryError> {
+        let CorridorBuffers { gates, portals, bends: found, .. } = buffers;
+        portals.clear();
+        for (from, to) in self.polygons().zip(self.polygons().skip(1)).take(lookahead) {
+            portals.push(self.portal_between(mesh, mesh.key(from)?, to.key).ok_or(QueryError::StalePolygon)?);
+        }
+        gates.clear();
+        gates.extend(portals.iter().map(|&portal| mesh.portal(portal).ends()));
+        let goal = (gates.len() + 1 == self.polygons.len()).then_some(self.end.plan);
+        found.clear();
+        found.extend(bends(gates, self.position.plan, goal, 2.0 * mesh.vertex_tolerance()).take(most));
+        Ok(goal.is_some() || found.len() == most)
+    }
+
+    /// Of several portals between two polygons, the one that is least out of the way.
+    fn portal_between(&self, mesh: &NavMesh, from: Key, to: Key) -> Option<Key> {
+        let (start, end) = (self.position.plan, self.end.plan);
+        let by_way_of = |portal: &Portal| {
+            let point = crossing(start, end - start, portal.right, portal.left);
+            start.distance(point) + point.distance(end)
+        };
+        let portals = mesh.tile(from.slot).portals_of(from.index).filter(|exit| exit.1.to == to);
+        let (index, _) = portals.min_by(|a, b| by_way_of(a.1).total_cmp(&by_way_of(b.1)))?;
+        Some(Key { index, ..from })
+    }
+
+    /// Puts `way`, which ends on the first polygon, in front, and leaves out any doubling back.
+    fn splice(&mut self, way: impl DoubleEndedIterator<Item = PolygonId>) {
+        for polygon in way.rev().skip(1) {
+            if self.polygons.get(1) == Some(&polygon) {
+                self.polygons.pop_front();
+            } else {
+                self.polygons.push_front(polygon);
+            }
+        }
+    }
+}
+
+fn plan_between<'q>(query: &'q mut Query<'_>, start: Spot, goal: Spot) -> &'q Path {
+    let buffers = &mut *query.scratch.0;
+    buffers.planner.begin(query.ground, query.quality, start, &[(goal, 0)]);
+    buffers.planner.advance(query.ground, usize::MAX, &mut buffers.corridor.path);
+    &buffers.corridor.path
+}
+
+/// The farthest of `polygons` that a move crossed, by its place in each. Both start on one polygon.
+fn last_shared<'a>(polygons: impl Iterator<Item = &'a PolygonId>, crossed: &[PolygonId]) -> (usize, usize) {
+    /// A short move does not meet the corridor much farther on than this.
+    const LOOKAHEAD: usize = 16;
+    let shared = |(number, polygon)| Some((number, crossed.iter().position(|other| other == polygon)?));
+    polygons.take(crossed.len() + LOOKAHEAD).enumerate().filter_map(shared).last().unwrap_or_default()
+}

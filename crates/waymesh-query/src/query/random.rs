@@ -1,0 +1,115 @@
+//! Random points, spread evenly in plan view.
+
+use fastrand::Rng;
+use glam::DVec2;
+
+use super::{Place, Query, Spot};
+use crate::mesh::Key;
+use crate::{NavMesh, QueryError};
+
+/// Triangles to draw a point from.
+#[derive(Debug, Default)]
+pub(crate) struct Lottery {
+    /// Each with the area of all up to and including it, doubled.
+    triangles: Vec<(f64, Key, [DVec2; 3])>,
+    outline: Vec<DVec2>,
+    spare: Vec<DVec2>,
+}
+
+impl Query<'_> {
+    /// A point anywhere on admitted ground, if there is any. A seed always gives the same point on the
+    /// same navmesh, so count up from one seed for more.
+    pub fn random_point(&mut self, seed: u64) -> Option<Spot> {
+        const QUICK_TRIES: usize = 16;
+        let (mut rng, ground, lottery) = (Rng::with_seed(seed), self.ground, &mut self.scratch.0.lottery);
+        let mut tries = (0..QUICK_TRIES).map_while(|_| any_polygon(ground.mesh, &mut rng));
+        let polygon = tries.find(|&polygon| ground.admits(polygon)).or_else(|| {
+            // Little is admitted, so go through it all.
+            let admitted = ground.mesh.polygons().filter(|polygon| ground.admits(polygon.id().key));
+            weighted(admitted.map(|polygon| (polygon.id().key, polygon.size().into())), &mut rng)
+        })?;
+        lottery.triangles.clear();
+        lottery.add(ground.mesh, polygon, [DVec2::NEG_INFINITY, DVec2::INFINITY]);
+        lottery.draw(&mut rng).map(|(polygon, point)| Spot::on(ground.mesh, polygon, point))
+    }
+
+    /// A point within `radius` of `center` in plan view, on ground that can be reached without leaving
+    /// that circle. A seed always gives the same point.
+    ///
+    /// # Errors
+    /// The center has no ground within the query's extents or is not finite, or the radius is negative.
+    pub fn random_point_near(
+        &mut self,
+        center: impl Into<Place>,
+        radius: f32,
+        seed: u64,
+    ) -> Result<Spot, QueryError> {
+        /// Misses are in the corners of the circle's square, so this many mean that the circle has no area.
+        const TRIES: usize = 4096;
+        let (center, radius) = (self.fill_circle(center, radius)?, f64::from(radius));
+        let (mut rng, mesh, buffers) = (Rng::with_seed(seed), self.ground.mesh, &mut *self.scratch.0);
+        buffers.lottery.triangles.clear();
+        for polygon in buffers.planner.flood.polygons() {
+            buffers.lottery.add(mesh, polygon, [center.plan - radius, center.plan + radius]);
+        }
+        let mut draws = (0..TRIES).map_while(|_| buffers.lottery.draw(&mut rng));
+        let inside = draws.find(|draw| draw.1.distance(center.plan) <= radius);
+        Ok(inside.map_or(center, |(polygon, point)| Spot::on(mesh, polygon, point)))
+    }
+}
+
+fn any_polygon(mesh: &NavMesh, rng: &mut Rng) -> Option<Key> {
+    let sizes = mesh.joined_tiles().filter_map(|(slot, tile)| Some((slot, *tile.shape.running_size.last()?)));
+    let slot = weighted(sizes, rng)?;
+    let running = &mesh.tile(slot).shape.running_size;
+    let drawn = rng.f64() * running.last()?;
+    Some(Key { slot, index: running.partition_point(|&total| total < drawn) as u32 })
+}
+
+/// One of the items, each as likely as its weight.
+fn weighted<T>(items: impl Iterator<Item = (T, f64)>, rng: &mut Rng) -> Option<T> {
+    let mut total = 0.0;
+    let displaces = |item: &(T, f64)| {
+        total += item.1;
+        rng.f64() * total < item.1
+    };
+    items.filter(displaces).last().map(|item| item.0)
+}
+
+impl Lottery {
+    /// Adds the part of `polygon` that is in a rectangle.
+    fn add(&mut self, mesh: &NavMesh, polygon: Key, [low, high]: [DVec2; 2]) {
+        self.outline.clear();
+        self.outline.extend(mesh.tile(polygon.slot).shape.edges(polygon.index).map(|edge| edge.0));
+        for axis in 0..2 {
+            self.clip(|point| point[axis] - low[axis]);
+            self.clip(|point| high[axis] - point[axis]);
+        }
+        for pair in self.outline.windows(2).skip(1) {
+            let (first, before) = (self.outline[0], self.triangles.last().map_or(0.0, |last| last.0));
+            let size = (pair[0] - first).perp_dot(pair[1] - first).max(0.0);
+            self.triangles.push((before + size, polygon, [first, pair[0], pair[1]]));
+        }
+    }
+
+    /// Cuts off the part of the outline where `depth` is negative.
+    fn clip(&mut self, depth: impl Fn(DVec2) -> f64) {
+        self.spare.clear();
+        for (&from, &to) in self.outline.iter().zip(self.outline.iter().cycle().skip(1)) {
+            if depth(from) >= 0.0 {
+                self.spare.push(from);
+            }
+            if (depth(from) >= 0.0) != (depth(to) >= 0.0) {
+                self.spare.push(from.lerp(to, depth(from) / (depth(from) - depth(to))));
+            }
+        }
+        std::mem::swap(&mut self.outline, &mut self.spare);
+    }
+
+    fn draw(&self, rng: &mut Rng) -> Option<(Key, DVec2)> {
+        let drawn = rng.f64() * self.triangles.last()?.0;
+        let &(_, polygon, [a, b, c]) =
+            self.triangles.get(self.triangles.partition_point(|entry| entry.0 < drawn))?;
+        Some((polygon, a.lerp(b.lerp(c, rng.f64()), rng.f64().sqrt())))
+    }
+}

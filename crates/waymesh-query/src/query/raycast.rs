@@ -1,0 +1,108 @@
+//! Walking a straight line until something stops it.
+
+use glam::{DVec2, Vec3};
+
+use super::{Place, Query, Spot};
+use crate::mesh::Key;
+use crate::plan::{plan, raised, rounding};
+use crate::search::Sightline;
+use crate::{NavMesh, QueryError};
+
+/// What ended a ray.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum RayEnd {
+    /// It got to its target.
+    Target,
+    /// It got there in plan view, but the target is above or below by more than the extent up.
+    OtherStorey,
+    /// It met a wall, a drop, or ground that the filter does not admit.
+    Wall {
+        /// Level, of length 1, and pointing back onto the ground.
+        normal: Vec3,
+    },
+}
+
+/// How far a ray got.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ray {
+    /// What ended it.
+    pub end: RayEnd,
+    /// Where it ended.
+    pub stop: Spot,
+    /// How much of the way it went, from 0 to 1.
+    pub share: f32,
+}
+
+impl Ray {
+    /// Whether an agent can walk straight to the target.
+    pub fn is_clear(&self) -> bool {
+        self.end == RayEnd::Target
+    }
+}
+
+impl Query<'_> {
+    /// Follows the ground from `start` straight towards `target`. A ray that grazes a wall passes it.
+    ///
+    /// # Errors
+    /// The start has no ground within the query's extents, or a point is not finite.
+    pub fn raycast(&mut self, start: impl Into<Place>, target: Vec3) -> Result<Ray, QueryError> {
+        QueryError::check_point(target)?;
+        let (start, mesh, to) = (self.locate(start)?, self.ground.mesh, plan(target));
+        // A target far off the navmesh must not make the line wide.
+        let farthest = to.clamp(DVec2::splat(-mesh.reach()), DVec2::splat(mesh.reach()));
+        let line =
+            Sightline::new(start.plan, to, 1.5 * rounding(start.plan, farthest) + mesh.vertex_tolerance());
+        self.follow(start.key(), &line);
+        let buffers = &mut *self.scratch.0;
+        let steps = &buffers.planner.flood.trail.steps;
+        let exits = buffers.farthest_steps.iter().map(|&(step, _)| {
+            let (distance, normal) = exit(mesh, steps[step as usize].polygon, &line);
+            (distance.min(line.length), normal, step)
+        });
+        let first =
+            |best: (f64, DVec2, u32), next: (f64, DVec2, u32)| if next.0 > best.0 { next } else { best };
+        let (distance, normal, step) = exits.reduce(first).unwrap_or_default();
+        let (polygon, arrives) = (steps[step as usize].polygon, distance >= line.length);
+        let point = if arrives { to } else { line.start + line.heading * distance.max(0.0) };
+        let stop = Spot::on(mesh, polygon, mesh.nearest_in(polygon, point));
+        buffers.record_crossed(mesh, step);
+        let end = match arrives {
+            false => RayEnd::Wall { normal: raised(normal, 0.0) },
+            true if (stop.height - target.y).abs() > self.extents.up => RayEnd::OtherStorey,
+            true => RayEnd::Target,
+        };
+        let share = if arrives { 1.0 } else { (stop.plan - line.start).dot(line.heading) / line.length };
+        Ok(Ray { end, stop, share: share.clamp(0.0, 1.0) as f32 })
+    }
+
+    /// Floods along the line, and keeps the steps whose portals it touches last.
+    fn follow(&mut self, start: Key, line: &Sightline) {
+        let buffers = &mut *self.scratch.0;
+        let (flood, mut farthest) = (&mut buffers.planner.flood, 0.0_f64);
+        buffers.farthest_steps.clear();
+        flood.begin(self.ground, start);
+        while let Some((step, _)) = flood.next() {
+            let mut reach = 0.0_f64;
+            let mut touched = |distance: &f64| reach = reach.max(distance.min(line.length));
+            flood.spread(self.ground, step, |portal| line.touch(portal).inspect(&mut touched).is_some());
+            farthest = farthest.max(reach);
+            buffers.farthest_steps.push((step, reach));
+        }
+        buffers.farthest_steps.retain(|step| step.1 >= farthest - 4.0 * line.tolerance);
+    }
+}
+
+/// How far along the line it has clearly left `polygon`, and the inward normal of the edge there.
+fn exit(mesh: &NavMesh, polygon: Key, line: &Sightline) -> (f64, DVec2) {
+    let mut first = (f64::INFINITY, -line.heading);
+    for (from, to, _) in mesh.tile(polygon.slot).shape.edges(polygon.index) {
+        let inwards = (to - from).perp().normalize_or_zero();
+        let (approach, room) = (-inwards.dot(line.heading), inwards.dot(line.start - from) + line.tolerance);
+        if approach > 1e-12 && room / approach < first.0 {
+            first = (room / approach, inwards);
+        }
+    }
+    first
+}

@@ -1,0 +1,141 @@
+//! The polygons in a box, a circle or a convex shape, or within a cost.
+
+use glam::{DVec2, Vec3};
+
+use super::{Place, Query, Spot};
+use crate::mesh::{Bounds, Portal};
+use crate::plan::plan;
+use crate::{PolygonId, QueryError};
+
+/// A polygon that can be reached within a cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reached {
+    /// The polygon, of which some part may be beyond the cost.
+    pub polygon: PolygonId,
+    /// The cost of getting onto it.
+    pub cost: f32,
+}
+
+impl Query<'_> {
+    /// The admitted polygons that overlap a box in plan view and in their range of heights, connected
+    /// or not. The box is given by two opposite corners.
+    ///
+    /// # Errors
+    /// A corner is not finite.
+    pub fn polygons_in_box(&mut self, corner: Vec3, opposite: Vec3) -> Result<&[PolygonId], QueryError> {
+        [corner, opposite].into_iter().try_for_each(QueryError::check_point)?;
+        let (min, max) = (corner.min(opposite), corner.max(opposite));
+        let (ground, found) = (self.ground, &mut self.scratch.0.polygons);
+        found.clear();
+        ground.mesh.visit_polygons(Bounds { min, max }, |polygon, _| {
+            let mut edges = ground.mesh.tile(polygon.slot).shape.edges(polygon.index);
+            let reaches_inside = |(from, to, _): (DVec2, DVec2, _)| {
+                let inwards = (to - from).perp();
+                inwards.dot(DVec2::select(inwards.cmpgt(DVec2::ZERO), plan(max), plan(min)) - from) >= 0.0
+            };
+            if edges.all(reaches_inside) && ground.admits(polygon) {
+                found.push(ground.mesh.id(polygon));
+            }
+        });
+        Ok(found)
+    }
+
+    /// The polygons that can be reached from `center` without going over `radius` from it in plan
+    /// view, those with fewest polygons in between first.
+    ///
+    /// # Errors
+    /// The center has no ground within the query's extents or is not finite, or the radius is negative.
+    pub fn polygons_in_circle(
+        &mut self,
+        center: impl Into<Place>,
+        radius: f32,
+    ) -> Result<&[PolygonId], QueryError> {
+        self.fill_circle(center, radius)?;
+        Ok(self.flooded())
+    }
+
+    /// The polygons that can be reached from `start` without leaving a convex shape in plan view. Its
+    /// corners may go round either way.
+    ///
+    /// # Errors
+    /// The start has no ground within the query's extents, a point is not finite, or the shape is not convex.
+    pub fn polygons_in_shape(
+        &mut self,
+        start: impl Into<Place>,
+        shape: &[Vec3],
+    ) -> Result<&[PolygonId], QueryError> {
+        shape.iter().copied().try_for_each(QueryError::check_point)?;
+        let sides =
+            || shape.iter().zip(shape.iter().cycle().skip(1)).map(|(&from, &to)| (plan(from), plan(to)));
+        let winding: f64 = sides().map(|(from, to)| (from - plan(shape[0])).perp_dot(to - from)).sum();
+        let inside =
+            |(from, to): (DVec2, DVec2), point: DVec2| winding.signum() * (to - from).perp_dot(point - from);
+        let holds_all = |side: (DVec2, DVec2)| {
+            let slack = 2.0 * crate::plan::rounding(side.0, side.1);
+            shape
+                .iter()
+                .map(|&corner| plan(corner))
+                .all(|at| inside(side, at) >= -slack * (at.distance(side.0) + at.distance(side.1)))
+        };
+        QueryError::unless(winding != 0.0 && sides().all(holds_all), "a shape", "convex, with some area")?;
+        let enters = |portal: &Portal| {
+            let clip = |[low, high]: [f64; 2], side| match portal.ends().map(|end| inside(side, end)) {
+                [right, left] if right < 0.0 && left < 0.0 => None,
+                [right, left] if right < 0.0 => Some([low.max(right / (right - left)), high]),
+                [right, left] if left < 0.0 => Some([low, high.min(right / (right - left))]),
+                _ => Some([low, high]),
+            };
+            sides().try_fold([0.0, 1.0], clip).is_some_and(|[low, high]| low <= high)
+        };
+        let start = self.locate(start)?;
+        self.scratch.0.planner.flood.fill(self.ground, start.key(), enters);
+        Ok(self.flooded())
+    }
+
+    /// The polygons that can be got onto from `start` for at most `cost`, cheapest first. Costs are as
+    /// true as those of [`Quality::Shortest`](crate::Quality::Shortest).
+    ///
+    /// # Errors
+    /// The start has no ground within the query's extents or is not finite, or the cost is negative.
+    pub fn reachable_within(&mut self, start: impl Into<Place>, cost: f32) -> Result<&[Reached], QueryError> {
+        QueryError::check_length(cost, "the cost")?;
+        let (start, ground, buffers) = (self.locate(start)?, self.ground, &mut *self.scratch.0);
+        let ((cheapest, uniform), planner) = (ground.cheapest(), &mut buffers.planner);
+        if uniform {
+            planner.exact.begin(ground, start);
+        } else {
+            planner.sampled.begin(ground, start, 0.0);
+        }
+        let next = || match uniform {
+            true => {
+                planner.exact.flood_step(ground).map(|(polygon, distance)| (polygon, cheapest * distance))
+            }
+            false => planner.sampled.flood_step(ground),
+        };
+        buffers.reached.clear();
+        buffers.listed.clear(ground.mesh.slot_count());
+        for (polygon, cost) in std::iter::from_fn(next).take_while(|found| found.1 <= cost) {
+            let listed = buffers.listed.entry(polygon, || ground.mesh.tile(polygon.slot).states.len());
+            if !std::mem::replace(listed, true) {
+                buffers.reached.push(Reached { polygon: ground.mesh.id(polygon), cost });
+            }
+        }
+        Ok(&buffers.reached)
+    }
+
+    /// Floods the circle, and gives its center.
+    pub(super) fn fill_circle(&mut self, center: impl Into<Place>, radius: f32) -> Result<Spot, QueryError> {
+        QueryError::check_length(radius, "the radius")?;
+        let (center, flood) = (self.locate(center)?, &mut self.scratch.0.planner.flood);
+        flood.fill(self.ground, center.key(), |portal| portal.is_within(center.plan, radius.into()));
+        Ok(center)
+    }
+
+    fn flooded(&mut self) -> &[PolygonId] {
+        let buffers = &mut *self.scratch.0;
+        buffers.polygons.clear();
+        buffers.polygons.extend(buffers.planner.flood.polygons().map(|polygon| self.ground.mesh.id(polygon)));
+        &buffers.polygons
+    }
+}

@@ -1,0 +1,53 @@
+//! Small moves that keep to the ground.
+
+use glam::Vec3;
+
+use super::{Buffers, Place, Query, Spot};
+use crate::plan::plan;
+use crate::{NavMesh, PolygonId, QueryError};
+
+impl Query<'_> {
+    /// Moves from `start` to `target` in plan view, or as near as walls allow, sliding along them.
+    ///
+    /// This is for a frame's movement: it only uses ground in the circle that has the move as its diameter.
+    ///
+    /// # Errors
+    /// The start has no ground within the query's extents, or a point is not finite.
+    pub fn move_along(&mut self, start: impl Into<Place>, target: Vec3) -> Result<Spot, QueryError> {
+        QueryError::check_point(target)?;
+        let (start, mesh, target) = (self.locate(start)?, self.ground.mesh, plan(target));
+        let (center, buffers) = (start.plan.midpoint(target), &mut *self.scratch.0);
+        let radius = start.plan.distance(center) + 2.0 * mesh.vertex_tolerance();
+        let (flood, mut best) = (&mut buffers.planner.flood, (f64::INFINITY, start.plan, start.key(), 0));
+        flood.begin(self.ground, start.key());
+        while let Some((step, polygon)) = flood.next() {
+            let near = mesh.nearest_in(polygon, target);
+            if near.distance_squared(target) < best.0 {
+                best = (near.distance_squared(target), near, polygon, step);
+            }
+            if near == target {
+                break;
+            }
+            flood.spread(self.ground, step, |portal| portal.is_within(center, radius));
+        }
+        let (_, point, polygon, step) = best;
+        buffers.record_crossed(mesh, step);
+        Ok(Spot::on(mesh, polygon, point))
+    }
+
+    /// The polygons that the last [`raycast`](Self::raycast) or [`move_along`](Self::move_along) went
+    /// over, in order.
+    pub fn crossed(&self) -> &[PolygonId] {
+        &self.scratch.0.crossed
+    }
+}
+
+impl Buffers {
+    /// Notes the polygons of the flood, from its start to its step `last`.
+    #[inline]
+    pub fn record_crossed(&mut self, mesh: &NavMesh, last: u32) {
+        self.crossed.clear();
+        self.crossed.extend(self.planner.flood.trail.back_from(last).map(|step| mesh.id(step.polygon)));
+        self.crossed.reverse();
+    }
+}

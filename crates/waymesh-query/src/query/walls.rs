@@ -1,0 +1,153 @@
+//! The edges of the ground that a filter admits.
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use waymesh_core::Across;
+
+use super::{Place, Query, Spot};
+use crate::filter::Ground;
+use crate::mesh::{Key, Portal};
+use crate::plan::{nearest_on_segment, raised};
+use crate::{PolygonId, QueryError};
+
+/// A stretch of a polygon's edge that cannot be crossed: a wall, a drop, or the edge of ground that
+/// the filter does not admit. The agent's radius is already taken off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// Its ends, in the order of the polygon's corners.
+    pub ends: [Vec3; 2],
+    /// Level, of length 1, and pointing onto the ground.
+    pub normal: Vec3,
+    /// The polygon that it bounds.
+    pub polygon: PolygonId,
+}
+
+/// The wall nearest a place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NearestWall {
+    /// The whole wall.
+    pub wall: Wall,
+    /// Its nearest point.
+    pub spot: Spot,
+    /// How far that is, in plan view.
+    pub distance: f32,
+}
+
+impl Query<'_> {
+    /// The walls that come within `radius` of `center` in plan view, on ground that can be reached
+    /// without leaving that circle. Other storeys are thus left out.
+    ///
+    /// # Errors
+    /// The center has no ground within the query's extents or is not finite, or the radius is negative.
+    pub fn walls_near(&mut self, center: impl Into<Place>, radius: f32) -> Result<&[Wall], QueryError> {
+        let (center, ground) = (self.fill_circle(center, radius)?, self.ground);
+        let buffers = &mut *self.scratch.0;
+        buffers.walls.clear();
+        for polygon in buffers.planner.flood.polygons() {
+            let is_near = |ends: [DVec3; 2]| nearest(ends, center.plan).1 <= f64::from(radius).powi(2);
+            visit_walls(ground, polygon, is_near, |ends| buffers.walls.push(wall(ground, polygon, ends)));
+        }
+        Ok(&buffers.walls)
+    }
+
+    /// The nearest wall within `radius` of `center`, if there is one. The radius may be infinite.
+    ///
+    /// # Errors
+    /// As for [`walls_near`](Self::walls_near).
+    pub fn nearest_wall(
+        &mut self,
+        center: impl Into<Place>,
+        radius: f32,
+    ) -> Result<Option<NearestWall>, QueryError> {
+        QueryError::check_length(radius, "the radius")?;
+        let (center, ground, flood) = (self.locate(center)?, self.ground, &mut self.scratch.0.planner.flood);
+        let (mut radius, mut best) = (f64::from(radius), None);
+        flood.begin(ground, center.key());
+        while let Some((step, polygon)) = flood.next() {
+            let offer = |ends| {
+                let (point, squared) = nearest(ends, center.plan);
+                if squared <= radius * radius {
+                    (radius, best) = (squared.sqrt(), Some((polygon, ends, point)));
+                }
+            };
+            visit_walls(ground, polygon, |_| true, offer);
+            flood.spread(ground, step, |portal| portal.is_within(center.plan, radius));
+        }
+        Ok(best.map(|(polygon, ends, point)| NearestWall {
+            wall: wall(ground, polygon, ends),
+            spot: Spot::on(ground.mesh, polygon, point),
+            distance: radius as f32,
+        }))
+    }
+
+    /// The walls of one polygon.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn walls_of(&mut self, polygon: PolygonId) -> Result<&[Wall], QueryError> {
+        let (polygon, ground, walls) =
+            (self.ground.mesh.key(polygon)?, self.ground, &mut self.scratch.0.walls);
+        walls.clear();
+        visit_walls(ground, polygon, |_| true, |ends| walls.push(wall(ground, polygon, ends)));
+        Ok(walls)
+    }
+}
+
+/// The nearest point of a wall, and the square of its distance.
+#[inline]
+fn nearest([from, to]: [DVec3; 2], point: DVec2) -> (DVec2, f64) {
+    let near = nearest_on_segment(from.xz(), to.xz(), point);
+    (near, near.distance_squared(point))
+}
+
+fn wall(ground: Ground<'_>, polygon: Key, ends: [DVec3; 2]) -> Wall {
+    let normal = raised((ends[1] - ends[0]).xz().perp().normalize_or_zero(), 0.0);
+    Wall { ends: ends.map(|end| end.as_vec3()), normal, polygon: ground.mesh.id(polygon) }
+}
+
+/// Visits each wall of `polygon` that is `wanted`. An edge that is not wanted has no part that is.
+#[inline]
+fn visit_walls(
+    ground: Ground<'_>,
+    polygon: Key,
+    wanted: impl Fn([DVec3; 2]) -> bool,
+    mut visitor: impl FnMut([DVec3; 2]),
+) {
+    let tile = &ground.mesh.tile(polygon.slot).shape.tile;
+    for (from, to, across) in tile.edges(polygon.index as usize) {
+        if matches!(across, Across::Polygon(index) if ground.admits(Key { index, ..polygon })) {
+            continue;
+        }
+        match [tile.vertex(from), tile.vertex(to)] {
+            edge if !wanted(edge) => {}
+            edge if across == Across::Seam => {
+                gaps(ground, polygon, edge).filter(|&gap| wanted(gap)).for_each(&mut visitor)
+            }
+            edge => visitor(edge),
+        }
+    }
+}
+
+/// The stretches of a seam edge that no admitted portal covers.
+fn gaps(ground: Ground<'_>, polygon: Key, [from, to]: [DVec3; 2]) -> impl Iterator<Item = [DVec3; 2]> {
+    let ((along, length), slack) = ((to - from).xz().normalize_and_length(), ground.mesh.seam_tolerance());
+    let span_of = move |(_, portal): (u32, &Portal)| {
+        let ends = portal.ends().map(|end| end - from.xz());
+        let is_on_edge = ends.iter().all(|&end| along.perp_dot(end).abs() <= slack);
+        (is_on_edge && ground.admits(portal.to)).then(|| ends.map(|end| along.dot(end)))
+    };
+    let spans = ground.mesh.tile(polygon.slot).portals_of(polygon.index).filter_map(span_of);
+    let mut done = 0.0;
+    std::iter::from_fn(move || {
+        while done < length {
+            let next = spans.clone().filter(|span| span[1] > done).min_by(|a, b| a[0].total_cmp(&b[0]));
+            let [start, end] = next.unwrap_or([length; 2]);
+            let gap = [std::mem::replace(&mut done, end), start.min(length)];
+            if gap[1] - gap[0] > slack {
+                return Some(gap.map(|distance| from.lerp(to, distance / length)));
+            }
+        }
+        None
+    })
+}

@@ -1,0 +1,62 @@
+//! A straight line over the ground.
+
+use glam::DVec2;
+
+use super::Flood;
+use crate::Spot;
+use crate::filter::Ground;
+use crate::mesh::{Key, Portal};
+
+/// A line with a little width, so that one along an edge or through a vertex needs no special case.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sightline {
+    pub start: DVec2,
+    /// Of length 1.
+    pub heading: DVec2,
+    pub length: f64,
+    pub tolerance: f64,
+}
+
+impl Sightline {
+    pub fn new(start: DVec2, end: DVec2, tolerance: f64) -> Self {
+        let (heading, length) = (end - start).normalize_and_length();
+        Self { start, heading, length, tolerance }
+    }
+
+    /// How far along the line it last touches `portal`, if it does.
+    #[inline]
+    pub fn touch(&self, portal: &Portal) -> Option<f64> {
+        let ends = portal.ends().map(|end| end - self.start);
+        let [right, left] = ends.map(|end| self.heading.perp_dot(end));
+        if right.min(left) > self.tolerance || right.max(left) < -self.tolerance {
+            return None;
+        }
+        let [at_right, at_left] = ends.map(|end| self.heading.dot(end));
+        let clipped = |aside: f64, at: f64| {
+            let outside = aside - aside.clamp(-self.tolerance, self.tolerance);
+            if outside == 0.0 { at } else { at - outside * (at_left - at_right) / (left - right) }
+        };
+        let (a, b) = (clipped(right, at_right), clipped(left, at_left));
+        (a.max(b) >= -self.tolerance && a.min(b) <= self.length + self.tolerance).then_some(a.max(b))
+    }
+}
+
+impl Flood {
+    /// The step at which the straight line from `start` gets to `goal`, if it keeps to ground that
+    /// costs no more than `most`.
+    pub fn straight_to(
+        &mut self,
+        ground: Ground<'_>,
+        start: Spot,
+        goal: (Key, DVec2),
+        most: f64,
+    ) -> Option<u32> {
+        let line = Sightline::new(start.plan, goal.1, ground.mesh.vertex_tolerance());
+        let is_cheap = |polygon| ground.cost(polygon).is_some_and(|cost| f64::from(cost) <= most);
+        if !is_cheap(start.key()) {
+            return None;
+        }
+        self.fill(ground, start.key(), |portal| line.touch(portal).is_some() && is_cheap(portal.to));
+        self.step_into(goal.0)
+    }
+}
