@@ -6,7 +6,8 @@ use glam::{DVec2, Vec3};
 
 use crate::mesh::{Key, Portal};
 use crate::path::{Bend, bends};
-use crate::plan::{crossing, raised};
+use crate::plan::{crossing, plan, raised, rounding};
+use crate::search::Sightline;
 use crate::{NavMesh, Path, PathStatus, Place, PolygonId, Query, QueryError, Spot};
 
 /// The polygons between someone and their goal.
@@ -85,6 +86,10 @@ impl Corridor {
     pub fn move_to(&mut self, query: &mut Query<'_>, target: Vec3) -> Result<Spot, QueryError> {
         if !query.can_use(self.position.polygon) {
             self.repair(query)?;
+        }
+        QueryError::check_point(target)?;
+        if self.move_within(query, plan(target)) {
+            return Ok(self.position);
         }
         self.position = query.move_along(self.position, target)?;
         let crossed = query.crossed();
@@ -191,6 +196,29 @@ impl Corridor {
         Ok(corners)
     }
 
+    /// Makes the move if it keeps to the corridor, as most do. It goes as far down the corridor as it
+    /// can, or a walker on an edge could stray to the polygon on its other side.
+    fn move_within(&mut self, query: &Query<'_>, target: DVec2) -> bool {
+        let (mesh, start) = (query.navmesh(), self.position.plan);
+        let line = Sightline::new(start, target, rounding(start, start) + mesh.vertex_tolerance());
+        let leads_on = |&(from, to): &(PolygonId, PolygonId)| {
+            let mut portals = mesh.tile(from.key.slot).portals_of(from.key.index);
+            portals.any(|(_, portal)| portal.to == to.key && line.touch(portal).is_some())
+                && query.can_use(to)
+        };
+        let passed = self.polygons().zip(self.polygons().skip(1)).take_while(leads_on).count();
+        for number in (0..=passed).rev() {
+            let polygon = self.polygons[number].key;
+            let near = mesh.nearest_in(polygon, target);
+            if near.distance(target) <= line.tolerance {
+                self.position = Spot::on(mesh, polygon, near);
+                self.polygons.drain(..number);
+                return true;
+            }
+        }
+        false
+    }
+
     /// Finds up to `most` bends in the next `lookahead` portals. False if it must look farther.
     fn pull(
         &self,
@@ -208,7 +236,9 @@ impl Corridor {
         gates.extend(portals.iter().map(|&portal| mesh.portal(portal).ends()));
         let goal = (gates.len() + 1 == self.polygons.len()).then_some(self.end.plan);
         found.clear();
-        found.extend(bends(gates, self.position.plan, goal, 2.0 * mesh.vertex_tolerance()).take(most));
+        // Someone who has walked to a corner as we gave it, in `f32`, must be past it.
+        let tolerance = rounding(self.position.plan, DVec2::ZERO) + 2.0 * mesh.vertex_tolerance();
+        found.extend(bends(gates, self.position.plan, goal, tolerance).take(most));
         Ok(goal.is_some() || found.len() == most)
     }
 

@@ -4,10 +4,10 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use waymesh::Vec3;
-use waymesh::query::{Path, Query, QueryError};
+use waymesh::query::{Extents, Filter, NavMesh, Path, Quality, Query, QueryError};
 
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
@@ -29,6 +29,29 @@ pub struct FindPaths {
     /// A file with a start and a goal on each line: six numbers
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pairs: Option<PathBuf>,
+    /// How hard to try for the shortest path
+    #[arg(long, value_enum, default_value_t = Effort::Fast)]
+    quality: Effort,
+    /// Keep out of this area; repeat it for more
+    #[arg(long, value_name = "AREA")]
+    exclude: Vec<String>,
+    /// How far from a point to look for ground [default: four radii across, one agent height up or down]
+    #[arg(long, value_name = "ACROSS,UP", value_parser = extents, allow_hyphen_values = true)]
+    snap: Option<Extents>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Effort {
+    /// Nearly the shortest, and very quick
+    Fast,
+    /// The shortest
+    Shortest,
+}
+
+fn extents(text: &str) -> Result<Extents, &'static str> {
+    let distance = |word: &str| word.trim().parse().ok().filter(|&distance: &f32| distance >= 0.0);
+    let both = text.split_once(',').and_then(|(across, up)| distance(across).zip(distance(up)));
+    both.map(|(across, up)| Extents { across, up }).ok_or("give two distances of 0 or more, such as 2,1.5")
 }
 
 #[derive(Serialize)]
@@ -58,9 +81,25 @@ impl FindPaths {
         let started = Instant::now();
         let navmesh = self.folder.load()?;
         let load_ms = milliseconds(started.elapsed());
+        let filter = self.filter(&navmesh)?;
         let (mut query, mut path) = (navmesh.query(), Path::default());
+        let extents = self.snap.unwrap_or(query.extents());
+        query.set_filter(&filter).set_extents(extents).set_quality(match self.quality {
+            Effort::Fast => Quality::Fast,
+            Effort::Shortest => Quality::Shortest,
+        });
         let paths = pairs.into_iter().map(|ends| answer(&mut query, ends, &mut path));
         console.report(&Answers { load_ms, paths: paths.collect::<Result<_>>()? })
+    }
+
+    fn filter(&self, navmesh: &NavMesh) -> Result<Filter> {
+        self.exclude.iter().try_fold(navmesh.filter().clone(), |filter, name| {
+            let area = navmesh.areas().find(name).with_context(|| {
+                let known: Vec<_> = navmesh.areas().iter().map(|(_, name, _)| name).collect();
+                format!("--exclude: the navmesh has no area {name:?}; it has {}", known.join(", "))
+            })?;
+            Ok(filter.without(area))
+        })
     }
 }
 

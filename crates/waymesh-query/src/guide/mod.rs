@@ -4,6 +4,7 @@
 //! Two points are at least as far apart as their distances from a landmark differ. A filter only
 //! takes ground away, so that holds under any filter.
 
+mod patch;
 mod survey;
 
 use std::sync::Arc;
@@ -30,12 +31,12 @@ impl Distances {
 
     #[inline]
     fn zip(self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
-        Self(std::array::from_fn(|half| combine(self.0[half], other.0[half])))
+        Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1])])
     }
 
     #[inline]
     fn plus(self, distance: f32) -> Self {
-        Self(self.0.map(|half| half + distance))
+        Self([self.0[0] + distance, self.0[1] + distance])
     }
 
     /// Keeps our own value where the other is unknown.
@@ -50,6 +51,18 @@ impl Distances {
         self.zip(other, |ours, theirs| Vec4::select(theirs.cmpgt(ours), theirs, ours))
     }
 
+    /// The lower of the two, or whichever is known.
+    #[inline]
+    fn or_lower(self, other: Self) -> Self {
+        self.zip(other, |ours, theirs| Vec4::select(theirs.cmplt(ours) | ours.is_nan_mask(), theirs, ours))
+    }
+
+    /// Whether it is on ground that has landmarks.
+    #[inline]
+    fn is_known(self) -> bool {
+        !self.0[0].x.is_nan()
+    }
+
     #[inline]
     fn minus(self, other: Self) -> Self {
         self.zip(other, |ours, theirs| ours - theirs)
@@ -61,6 +74,11 @@ impl Distances {
         self.0[0].max(self.0[1]).max_element()
     }
 
+    /// The least distance from the first `count` landmarks; 0 unless all are known.
+    fn least_of(mut self, count: usize) -> f32 {
+        (0..count).map(|landmark| self.lane(landmark).max(0.0)).fold(f32::INFINITY, f32::min)
+    }
+
     fn lane(&mut self, landmark: usize) -> &mut f32 {
         &mut self.0[landmark / 4][landmark % 4]
     }
@@ -70,12 +88,15 @@ impl Distances {
 pub(crate) struct Guide {
     /// For each tile, the distances of each pivot.
     tables: Slots<Arc<[Distances]>>,
+    /// What to take off an estimate, for tiles that have come since the survey. While it is above 0
+    /// the tables are a good guess and not a proof, and the shortest quality does without them.
+    slack: f32,
 }
 
 impl Guide {
     #[inline]
-    fn distances(&self, pivot: Key) -> Option<Distances> {
-        self.tables.get(pivot.slot)?.get(pivot.index as usize).copied()
+    fn distances(&self, pivot: Key) -> Distances {
+        self.tables.get(pivot.slot).map_or(Distances::UNKNOWN, |table| table[pivot.index as usize])
     }
 }
 
@@ -94,7 +115,10 @@ impl Default for Bearing {
 }
 
 impl Bearing {
-    pub fn new(mesh: &NavMesh, goals: impl Iterator<Item = Spot>, _quality: Quality) -> Self {
+    pub fn new(mesh: &NavMesh, goals: impl Iterator<Item = Spot>, quality: Quality) -> Self {
+        if quality == Quality::Shortest && mesh.guide.slack > 0.0 {
+            return Self::default();
+        }
         let either = |a: Self, b: Self| Self {
             nearest: a.nearest.lowered_to(b.nearest),
             farthest: a.farthest.raised_to(b.farthest),
@@ -107,8 +131,8 @@ impl Bearing {
         let (mut bearing, Key { slot, index }) = (Self::default(), goal.key());
         for (_, portal) in mesh.tile(slot).portals_of(index) {
             for (end, point) in portal.ends().into_iter().enumerate() {
-                let Some(distances) = mesh.guide.distances(portal.pivot(slot, end)) else { continue };
-                let apart = point.distance(goal.plan) as f32;
+                let distances = mesh.guide.distances(portal.pivot(slot, end));
+                let apart = point.distance(goal.plan) as f32 + mesh.guide.slack;
                 bearing.nearest = bearing.nearest.raised_to(distances.plus(-apart));
                 bearing.farthest = bearing.farthest.lowered_to(distances.plus(apart));
             }
@@ -119,18 +143,8 @@ impl Bearing {
     /// A distance that the way from `pivot` to any goal is not below.
     #[inline]
     pub fn least_from(&self, guide: &Guide, pivot: Key) -> f32 {
-        let Some(here) = guide.distances(pivot) else { return 0.0 };
+        let here = guide.distances(pivot);
         let (beyond, short) = (here.minus(self.farthest), self.nearest.minus(here));
         Distances::splat(0.0).raised_to(beyond).raised_to(short).greatest()
-    }
-}
-
-impl NavMesh {
-    fn catch_up_guide(&mut self, _surveyed: &Self) {}
-
-    pub(crate) fn patch_guide(&mut self, changed: &[u32]) {
-        if changed.iter().any(|&slot| self.has_tile(slot)) {
-            self.guide = Guide::default();
-        }
     }
 }

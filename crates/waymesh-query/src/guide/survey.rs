@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::{Distances, Guide, LANDMARKS};
 use crate::NavMesh;
 use crate::filter::Ground;
-use crate::mesh::{JoinedTile, Key};
+use crate::mesh::Key;
 use crate::search::ExactSearch;
 
 /// A search of a smaller island is quick without landmarks.
@@ -181,12 +181,10 @@ impl Survey {
         }
         for portal in self.snapshot.tile(slot).portals.iter() {
             let Some(&distances) = table.get(portal.pivots[0] as usize) else { continue };
-            let remoteness = -Distances::splat(f32::NEG_INFINITY)
-                .raised_to(Distances::splat(0.0).minus(distances))
-                .greatest();
+            let remoteness = distances.least_of(self.landmark + 1);
             let polygon = Key { slot, index: portal.from };
             let site = &mut self.sites[self.snapshot.island(polygon).index()];
-            if remoteness.is_finite() && remoteness > site.remoteness {
+            if remoteness > site.remoteness {
                 *site = Site { remoteness, polygon, at: portal.right, ..*site };
             }
         }
@@ -194,13 +192,9 @@ impl Survey {
 
     /// A flood may reach a vertex best in one tile and never tell the other.
     fn agree(&mut self, slot: u32) {
-        let tile: &JoinedTile = self.snapshot.tile(slot);
-        let mut table = self.guide.tables.entry(slot).clone().unwrap_or_default().to_vec();
-        for (ours, theirs) in self.snapshot.twin_pivots(slot, tile) {
-            let (ours, theirs) = (&mut table[ours as usize], self.guide.distances(theirs));
-            *ours = ours.zip(theirs.unwrap_or(Distances::UNKNOWN), |ours, theirs| {
-                glam::Vec4::select(theirs.cmplt(ours) | ours.is_nan_mask(), theirs, ours)
-            });
+        let mut table = self.guide.tables.get(slot).map_or_else(Vec::new, |table| table.to_vec());
+        for (ours, theirs) in self.snapshot.twin_pivots(slot) {
+            table[ours as usize] = table[ours as usize].or_lower(self.guide.distances(theirs));
         }
         *self.guide.tables.entry(slot) = Some(table.into());
     }

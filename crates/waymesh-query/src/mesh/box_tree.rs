@@ -59,9 +59,9 @@ impl BoxTree {
         self.0[0].bounds
     }
 
-    /// Visits each item whose box overlaps `within`. The visitor may shrink that as it goes.
+    /// Visits each item whose box overlaps `within`, with that box. The visitor may shrink `within` as it goes.
     #[inline]
-    pub fn visit(&self, within: &mut Bounds, mut visitor: impl FnMut(u32, &mut Bounds)) {
+    pub fn visit(&self, within: &mut Bounds, mut visitor: impl FnMut(u32, Bounds, &mut Bounds)) {
         let mut next = 0;
         while let Some(node) = self.0.get(next) {
             if !node.bounds.overlaps(within) {
@@ -69,7 +69,7 @@ impl BoxTree {
                 continue;
             }
             if node.item != Self::BRANCH {
-                visitor(node.item, within);
+                visitor(node.item, node.bounds, within);
             }
             next += 1;
         }

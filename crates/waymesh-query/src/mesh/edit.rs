@@ -32,7 +32,7 @@ struct Change {
 impl NavMesh {
     /// Adds a tile in place of any at its coordinate, and joins it to its neighbours.
     ///
-    /// Queries are right at once, but long ones are slower until the next [`survey`](Self::survey).
+    /// Queries see it at once. Long searches can be slower until the next [`survey`](Self::survey).
     pub fn add_tile(&mut self, tile: impl Into<PreparedTile>) {
         self.add_tiles([tile]);
     }
@@ -138,7 +138,9 @@ impl NavMesh {
         if !changes.iter().all(|change| self.connects_as_before(change)) {
             self.islands = Arc::default();
         }
-        self.patch_guide(&changed);
+        let outdated =
+            changes.into_iter().map(|change| (change.slot, change.before.map(|tile| tile.shape.clone())));
+        self.patch_guide(&outdated.collect::<Vec<_>>());
     }
 
     /// The loaded tiles that the changes touch, and their new seam portals, both in order of slot.

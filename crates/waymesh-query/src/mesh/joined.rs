@@ -22,6 +22,7 @@ pub(crate) struct Portal {
     pub width: f32,
     /// The pivots at the right and left ends.
     pub pivots: [u32; 2],
+    pub is_seam: bool,
 }
 
 impl Portal {
@@ -29,7 +30,7 @@ impl Portal {
     pub const AHEAD: u32 = 1 << 31;
 
     pub fn new(from: u32, to: Key, [right, left]: [DVec2; 2], pivots: [u32; 2]) -> Self {
-        Self { right, left, to, from, width: right.distance(left) as f32, pivots }
+        Self { right, left, to, from, width: right.distance(left) as f32, pivots, is_seam: true }
     }
 
     /// The pivot at an end (0 is right, 1 left) of this portal of the tile in `slot`.
@@ -47,6 +48,11 @@ impl Portal {
     #[inline]
     pub fn is_within(&self, center: DVec2, radius: f64) -> bool {
         nearest_on_segment(self.right, self.left, center).distance_squared(center) <= radius * radius
+    }
+
+    /// Of the portals that lead back, whether this is the one on the same stretch as `out`.
+    pub fn reverses(&self, out: &Self) -> bool {
+        self.left.distance_squared(out.right) < f64::from(out.width / 2.0).powi(2)
     }
 
     /// Rises from right to left along the portal's line.
@@ -124,12 +130,8 @@ impl JoinedTile {
     pub fn inner_portals(&self, slot: u32) -> impl Iterator<Item = Portal> {
         self.shape.inner_edges.iter().map(move |&(edge, index)| {
             let pivots = [edge.right, edge.left];
-            Portal::new(
-                edge.polygon,
-                Key { slot, index },
-                pivots.map(|end| self.shape.pivot(end).xz()),
-                pivots,
-            )
+            let ends = pivots.map(|end| self.shape.pivot(end).xz());
+            Portal { is_seam: false, ..Portal::new(edge.polygon, Key { slot, index }, ends, pivots) }
         })
     }
 

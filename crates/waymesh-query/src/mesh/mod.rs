@@ -25,6 +25,7 @@ use islands::Islands;
 pub(crate) use joined::{JoinedTile, Portal, State, States};
 pub use polygon::{Neighbour, Polygon, PolygonId};
 pub use shape::PreparedTile;
+pub(crate) use shape::Shape;
 pub(crate) use slots::Slots;
 
 use crate::guide::Guide;
@@ -194,22 +195,13 @@ impl NavMesh {
     }
 
     /// The pivots of a tile that have a twin across a seam, each with that twin.
-    pub(crate) fn twin_pivots<'a>(
-        &'a self,
-        slot: u32,
-        tile: &'a JoinedTile,
-    ) -> impl Iterator<Item = (u32, Key)> + 'a {
-        let has_seam = |portal: &&Portal| portal.pivots.iter().any(|&pivot| !tile.shape.is_enclosed(pivot));
-        tile.portals.iter().filter(has_seam).flat_map(move |out| {
-            let is_back = move |back: &&Portal| {
-                back.to == Key { slot, index: out.from }
-                    && back.left.distance_squared(out.right) < back.left.distance_squared(out.left)
-                    && back.right.distance_squared(out.left) < back.right.distance_squared(out.right)
-            };
-            let back = self.tile(out.to.slot).portals_of(out.to.index).map(|exit| exit.1).find(is_back);
-            let twins =
-                move |back: &Portal| [0, 1].map(|end| (out.pivots[end], back.pivot(out.to.slot, 1 - end)));
-            back.into_iter().flat_map(twins).filter(|twins| twins.0 & Portal::AHEAD == 0)
+    pub(crate) fn twin_pivots(&self, slot: u32) -> impl Iterator<Item = (u32, Key)> {
+        self.tile(slot).portals.iter().filter(|out| out.is_seam).flat_map(move |out| {
+            let backs = self.tile(out.to.slot).portals_of(out.to.index).map(|exit| exit.1);
+            let back =
+                backs.filter(|back| back.to == Key { slot, index: out.from }).find(|back| back.reverses(out));
+            let twins = |back: &Portal| [0, 1].map(|end| (out.pivots[end], back.pivot(out.to.slot, 1 - end)));
+            back.map(twins).into_iter().flatten().filter(|twins| twins.0 & Portal::AHEAD == 0)
         })
     }
 
@@ -276,7 +268,7 @@ impl NavMesh {
         self.directory.visit_near(&self.settings.0.grid, within, self.overhang, |slot| {
             if let Some(tile) = self.tiles.get(slot) {
                 let tree = &tile.shape.polygon_tree;
-                tree.visit(&mut within, |index, within| visitor(Key { slot, index }, within));
+                tree.visit(&mut within, |index, _, within| visitor(Key { slot, index }, within));
             }
         });
     }

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use waymesh_core::Index;
 
 use super::Key;
-use super::box_tree::Bounds;
+
 use super::joined::Portal;
 use super::shape::{Edge, Shape};
 
@@ -25,13 +25,16 @@ pub(super) fn tolerance(settings: &Index, rounding: f64) -> f64 {
 
 /// Gives `found` each portal between two tiles, or within one, and the slot of the tile it leaves.
 pub(super) fn join(settings: &Index, ours: Side<'_>, theirs: Side<'_>, mut found: impl FnMut(u32, Portal)) {
+    if ours.slot == theirs.slot && !ours.shape.has_inner_seams {
+        return;
+    }
     let tolerance = tolerance(settings, ours.shape.rounding.max(theirs.shape.rounding));
-    let margin = Vec3::splat(tolerance as f32);
+    let margin = Vec3::splat(tolerance as f32).with_y(1.001 * settings.agent.max_climb);
     let mut facing = theirs.shape.seam_tree.bounds().grown(margin);
-    ours.shape.seam_tree.visit(&mut facing, |our_number, _| {
+    ours.shape.seam_tree.visit(&mut facing, |our_number, our_box, _| {
         let our = Seam::new(ours, our_number);
-        let mut near = Bounds::around(our.ends.map(|end| end.with_y(0.0))).grown(margin);
-        theirs.shape.seam_tree.visit(&mut near, |their_number, _| {
+        let mut near = our_box.grown(margin);
+        theirs.shape.seam_tree.visit(&mut near, |their_number, _, _| {
             if ours.slot == theirs.slot && their_number <= our_number {
                 return;
             }
@@ -91,10 +94,9 @@ impl<'a> Seam<'a> {
         Portal::new(self.edge.polygon, other.polygon(), [right.0, left.0], [right.1, left.1])
     }
 
-    fn is_along(&self, portal: &Portal, tolerance: f64) -> bool {
-        let (span, slack) = (self.span(), tolerance * self.span().length());
-        let on_line = |end: DVec2| span.perp_dot(end - self.ends[0].xz()).abs() <= slack;
-        (portal.left - portal.right).dot(span) > slack && on_line(portal.left) && on_line(portal.right)
+    fn is_on_line(&self, point: DVec2, tolerance: f64) -> bool {
+        self.span().perp_dot(point - self.ends[0].xz()).powi(2)
+            <= tolerance.powi(2) * self.span().length_squared()
     }
 }
 
@@ -103,8 +105,14 @@ fn shared_stretch(a: &Seam<'_>, b: &Seam<'_>, tolerance: f64) -> Option<[Portal;
     if a.span().dot(b.span()) >= 0.0 {
         return None;
     }
-    let (out, back) = (a.portal_to(b), b.portal_to(a));
-    (a.is_along(&out, tolerance) && b.is_along(&back, tolerance)).then_some([out, back])
+    let holds = |portal: &Portal, seam: &Seam<'_>| {
+        let on_both = |end| a.is_on_line(end, tolerance) && b.is_on_line(end, tolerance);
+        (portal.left - portal.right).dot(seam.span()) > 0.0
+            && f64::from(portal.width) > tolerance
+            && portal.ends().into_iter().all(on_both)
+    };
+    let out = Some(a.portal_to(b)).filter(|out| holds(out, a))?;
+    Some([out, Some(b.portal_to(a)).filter(|back| holds(back, b))?])
 }
 
 /// Whether the ground on both sides is within a step, at the middle and at either end of the stretch.

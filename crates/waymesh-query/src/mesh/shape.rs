@@ -53,12 +53,16 @@ pub(crate) struct Shape {
     /// The vertex of each pivot. A pivot is a vertex together with the polygons that can be walked
     /// round it, so ground that only touches at a vertex has a pivot for each side.
     pivot_vertices: Vec<u32>,
+    /// A hash of the place of each pivot that has its place to itself, with the pivot, in order.
+    places: Vec<(u32, u32)>,
     /// Whether each pivot has only inner edges.
     enclosed: Vec<bool>,
     /// Each edge inside the tile, with the polygon across it.
     pub inner_edges: Vec<(Edge, u32)>,
     pub seams: Vec<Edge>,
     pub seam_tree: BoxTree,
+    /// False if every seam is on a side of the tile's box, as baked ones are, so that none meets another.
+    pub has_inner_seams: bool,
     /// The part of each polygon: polygons joined by inner edges are in one part.
     pub parts: Vec<u32>,
     pub part_count: usize,
@@ -93,10 +97,23 @@ impl Shape {
             }
             first += corners.len();
         }
-        let ends = |seam: &Edge| [seam.right, seam.left].map(|end| tile.vertex(pivot_vertices[end as usize]));
-        let flat = |end: DVec3| end.with_y(0.0);
-        let seam_tree = BoxTree::new(seams.iter().map(|seam| Bounds::around(ends(seam).map(flat))));
-        let polygon_tree = BoxTree::new(polygons.clone().map(|polygon| bounds(&tile, polygon)));
+        let boxes: Vec<_> = polygons.clone().map(|polygon| bounds(&tile, polygon)).collect();
+        let seam_box = |seam: &Edge| {
+            let ends =
+                Bounds::around([seam.right, seam.left].map(|end| tile.vertex(pivot_vertices[end as usize])));
+            let Bounds { min, max } = boxes[seam.polygon as usize];
+            Bounds { min: ends.min.with_y(min.y), max: ends.max.with_y(max.y) }
+        };
+        let (seam_tree, polygon_tree) = (BoxTree::new(seams.iter().map(seam_box)), BoxTree::new(boxes));
+        let (low, high) = (0..pivot_count)
+            .map(|pivot| tile.vertex(pivot_vertices[pivot]).xz())
+            .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)));
+        let is_on_a_side = |seam: &Edge| {
+            let [right, left] =
+                [seam.right, seam.left].map(|end| tile.vertex(pivot_vertices[end as usize]).xz());
+            [low, high].into_iter().any(|side| (right.cmpeq(side) & left.cmpeq(side)).any())
+        };
+        let has_inner_seams = !seams.iter().all(is_on_a_side);
         let add_up = |total: &mut f64, polygon| {
             *total += plan_size(&tile, polygon);
             Some(*total)
@@ -104,6 +121,7 @@ impl Shape {
         let running_size = polygons.scan(0.0, add_up).collect();
         let ((parts, part_count), rounding) = (parts.into_labels(), tile.rounding());
         Self {
+            places: places(&tile, &pivot_vertices),
             tile,
             polygon_tree,
             pivot_vertices,
@@ -111,6 +129,7 @@ impl Shape {
             inner_edges,
             seams,
             seam_tree,
+            has_inner_seams,
             parts,
             part_count,
             rounding,
@@ -122,6 +141,15 @@ impl Shape {
     #[inline]
     pub fn is_enclosed(&self, pivot: u32) -> bool {
         self.enclosed.get(pivot as usize) == Some(&true)
+    }
+
+    /// Each pivot that is in the same place as one of `other`, with that one.
+    pub fn common_pivots(&self, other: &Self) -> impl Iterator<Item = (u32, u32)> {
+        let mut theirs = other.places.iter().peekable();
+        self.places.iter().filter_map(move |&(place, pivot)| {
+            while theirs.next_if(|their| their.0 < place).is_some() {}
+            Some((pivot, theirs.next_if(|their| their.0 == place)?.1))
+        })
     }
 
     pub fn pivot_count(&self) -> usize {
@@ -179,7 +207,20 @@ fn label_pivots(tile: &Tile) -> (Vec<u32>, usize) {
     pivots.into_labels()
 }
 
-pub(crate) fn bounds(tile: &Tile, polygon: usize) -> Bounds {
+fn places(tile: &Tile, pivot_vertices: &[u32]) -> Vec<(u32, u32)> {
+    let hash = |&vertex| {
+        // Written out, so that it is the same on every platform.
+        let mix = |hash: u64, part: f64| {
+            (hash.rotate_left(29) ^ part.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        (tile.vertex(vertex).to_array().into_iter().fold(0, mix) >> 32) as u32
+    };
+    let mut places: Vec<_> = pivot_vertices.iter().map(hash).zip(0..).collect();
+    places.sort_unstable();
+    places.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() == 1).map(|same| same[0]).collect()
+}
+
+fn bounds(tile: &Tile, polygon: usize) -> Bounds {
     let corners = tile.corners(polygon).iter().map(|corner| corner.vertex);
     let of_heights = tile.height_triangles(polygon).as_flattened().iter().copied();
     Bounds::around(corners.chain(of_heights).map(|vertex| tile.vertex(vertex)))

@@ -21,6 +21,11 @@ impl<T: Clone> Slots<T> {
         self.0.get(slot as usize / CHUNK)?[slot as usize % CHUNK].as_ref()
     }
 
+    /// Whether nothing has ever been written.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn entry(&mut self, slot: u32) -> &mut Option<T> {
         let (chunks, chunk) = (Arc::make_mut(&mut self.0), slot as usize / CHUNK);
         if chunks.len() <= chunk {

@@ -43,34 +43,31 @@ impl Puller {
     /// Pulls the line taut between two ends, and writes it to `path`.
     pub fn write(&mut self, ground: Ground<'_>, [start, end]: [Spot; 2], goal: Spot, path: &mut Path) {
         let (ends, tolerance) = ([start.plan, end.plan], 2.0 * ground.mesh.vertex_tolerance());
-        Row { rates: &self.rates, gates: &self.gates, ends, tolerance }
-            .pull(&mut self.bends, &mut self.crossings);
+        path.cost = Row { rates: &self.rates, gates: &self.gates, ends, tolerance }
+            .pull(&mut self.bends, &mut self.crossings) as f32;
         path.places = Some(Places { start, end, goal });
         self.write_stretches(ground.mesh, [start, end], path);
         self.write_corners(ground.mesh, [start, end], path);
         write_area_changes(ground.mesh, start, path);
     }
 
-    /// Finds where the line enters each polygon, and adds up the cost.
+    /// Finds where the line enters each polygon.
     fn write_stretches(&self, mesh: &NavMesh, [start, end]: [Spot; 2], path: &mut Path) {
         let stretch = |number: usize, entry| Stretch { polygon: mesh.id(self.polygons[number]), entry };
         path.stretches.clear();
         path.stretches.push(stretch(0, start.plan));
-        let (mut corner, mut entry, mut cost) = (start.plan, start.plan, 0.0);
+        let (mut corner, mut entry) = (start.plan, start.plan);
         let mut ahead = self.bends.iter().peekable();
         for (number, &[right, left]) in self.gates.iter().enumerate() {
-            let exit = if let Some(bend) = ahead.next_if(|bend| bend.gate == number) {
+            entry = if let Some(bend) = ahead.next_if(|bend| bend.gate == number) {
                 corner = bend.at;
                 corner
             } else {
                 let next = ahead.peek().map_or(end.plan, |bend| bend.at);
                 leg_crossing(corner, next, entry, [right, left])
             };
-            cost += f64::from(self.rates[number]) * entry.distance(exit);
-            entry = exit;
             path.stretches.push(stretch(number + 1, entry));
         }
-        path.cost = (cost + f64::from(self.rates[self.gates.len()]) * entry.distance(end.plan)) as f32;
     }
 
     /// Leaves out bends that are too slight to survive rounding to `f32`.
@@ -120,7 +117,7 @@ fn leg_crossing(corner: DVec2, next: DVec2, reached: DVec2, [right, left]: [DVec
     let (heading, span) = (next - corner, left - right);
     // A leg that runs along the gate is through it as soon as it touches it.
     if heading.perp_dot(span).powi(2) <= 1e-10 * heading.length_squared() * span.length_squared() {
-        return nearest_on_segment(right, left, reached);
+        return nearest_on_segment(reached, next, nearest_on_segment(right, left, reached));
     }
-    crossing(corner, heading, right, left)
+    nearest_on_segment(reached, next, crossing(corner, heading, right, left))
 }

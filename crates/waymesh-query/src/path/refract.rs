@@ -21,8 +21,8 @@ pub(super) struct Row<'a> {
 }
 
 impl Row<'_> {
-    /// Leaves the corners of the line in `line`. `crossings` is working memory.
-    pub fn pull(&self, line: &mut Vec<Bend>, crossings: &mut Vec<Bend>) {
+    /// Leaves the corners of the line in `line`, and gives its cost. `crossings` is working memory.
+    pub fn pull(&self, line: &mut Vec<Bend>, crossings: &mut Vec<Bend>) -> f64 {
         let [start, goal] = self.ends;
         line.clear();
         line.extend(bends(self.gates, start, Some(goal), self.tolerance));
@@ -36,7 +36,9 @@ impl Row<'_> {
             Bend { at, gate, end: None }
         }));
         if crossings.is_empty() {
-            return;
+            let corners = line.iter().map(|bend| bend.at);
+            let legs = [start].into_iter().chain(corners.clone()).zip(corners.chain([goal]));
+            return f64::from(self.rates[0]) * legs.map(|(from, to)| from.distance(to)).sum::<f64>();
         }
         let mut cost = self.pull_between(crossings, line);
         for _ in 0..MOST_ROUNDS {
@@ -46,6 +48,7 @@ impl Row<'_> {
                 break;
             }
         }
+        cost
     }
 
     fn changes_at(&self, gate: usize) -> bool {

@@ -30,6 +30,10 @@ struct Beam {
     pinned: [bool; 2],
     step: Step,
     behind: Key,
+    /// How many portals it has come through, and the one at which that was last a power of two. A
+    /// line never comes back to a portal, but seams that overlap by rounding can lead it to (Brent, 1980).
+    hops: u32,
+    milestone: Key,
 }
 
 /// What is known of a pivot.
@@ -76,7 +80,18 @@ impl ExactSearch {
 
     pub fn start_at(&mut self, polygon: Key, at: DVec2) {
         let (root, step) = (Root { at, distance: 0.0, floor: 0.0 }, Step::first(polygon));
-        self.push(0.0, Beam { root, limits: [DVec2::ZERO; 2], pinned: [false; 2], step, behind: Key::NONE });
+        self.push(
+            0.0,
+            Beam {
+                root,
+                limits: [DVec2::ZERO; 2],
+                pinned: [false; 2],
+                step,
+                behind: Key::NONE,
+                hops: 0,
+                milestone: Key::NONE,
+            },
+        );
     }
 
     pub fn begin(&mut self, ground: Ground<'_>, start: Spot) {
@@ -132,20 +147,32 @@ impl ExactSearch {
     #[inline]
     fn expand(&mut self, ground: Ground<'_>, aim: Option<&Aim>, beam: &Beam, number: u32) {
         let (here, [right_limit, left_limit]) = (beam.step.polygon, beam.limits);
-        let mut turns = [None; 2];
+        let (hops, mut turns) = (beam.hops + 1, [None; 2]);
+        if beam.hops > 0 && beam.step.portal == beam.milestone {
+            return;
+        }
+        let milestone = if hops.is_power_of_two() { beam.step.portal } else { beam.milestone };
         for (index, portal) in ground.mesh.tile(here.slot).portals_of(here.index) {
             if portal.to == beam.behind || !ground.admits(portal.to) {
                 continue;
             }
             let exit = (Key { slot: here.slot, index }, portal);
             let step = Step { polygon: portal.to, portal: exit.0, parent: number };
-            let whole = Beam { step, behind: here, limits: [DVec2::ZERO; 2], pinned: [true; 2], ..*beam };
+            let whole = Beam {
+                root: beam.root,
+                limits: [DVec2::ZERO; 2],
+                pinned: [true; 2],
+                step,
+                behind: here,
+                hops,
+                milestone,
+            };
             if right_limit == DVec2::ZERO {
                 self.offer(ground, aim, exit, whole);
                 continue;
             }
             // For each limit, whether the near end is within it and whether the far end is.
-            let [right, left] = portal.ends().map(|end| end - beam.root.at);
+            let (right, left) = (portal.right - beam.root.at, portal.left - beam.root.at);
             let near_within = [!turns_left(right, right_limit), !turns_left(left_limit, left)];
             let far_within = [turns_left(right_limit, left), turns_left(right, left_limit)];
             if far_within == [true; 2] {
@@ -156,7 +183,7 @@ impl ExactSearch {
                     && !(near_within[side] && far_within[side])
                     && let Some(root) = *turns[side].get_or_insert_with(|| self.turn(ground, aim, beam, side))
                 {
-                    let mut shadow = Beam { root, limits: [beam.limits[side]; 2], ..whole };
+                    let mut shadow = Beam { root, limits: [beam.limits[side]; 2], hops: 0, ..whole };
                     shadow.pinned[1 - side] = !far_within[side];
                     self.offer(ground, aim, exit, shadow);
                 }
@@ -196,8 +223,8 @@ impl ExactSearch {
     #[inline]
     fn offer(&mut self, ground: Ground<'_>, aim: Option<&Aim>, exit: Exit<'_>, mut beam: Beam) {
         let (root, width) = (beam.root, f64::from(exit.1.width));
-        let ends = exit.1.ends().map(|end| end - root.at);
-        if ends[0].perp_dot(ends[1]) <= self.tolerance * width {
+        let ends = [exit.1.right - root.at, exit.1.left - root.at];
+        if ends[0].perp_dot(ends[1]) <= self.tolerance * (ends[0].abs() + ends[1].abs()).element_sum() {
             return self.offer_edge_on(ground, aim, exit, beam);
         }
         // The lit stretch: its ends, how far each is in from that end of the portal, and from the start.
@@ -212,7 +239,7 @@ impl ExactSearch {
                 (lit[side], inset[side]) = (ends[side] + span * share, width * share);
             }
         }
-        let distances = lit.map(|end| root.distance + end.length());
+        let distances = [root.distance + lit[0].length(), root.distance + lit[1].length()];
         let mut floor = root.floor;
         for side in 0..2 {
             // The far end of the stretch is where a way through this end of the portal does worst.
@@ -249,7 +276,7 @@ impl ExactSearch {
             visit.distance = visit.distance.min((root.distance + root.at.distance(end)) as f32);
         }
         let estimate = root.floor.max(root.distance + aim.map_or(0.0, |aim| aim.straight(root.at)));
-        self.push(estimate, Beam { root, limits: [DVec2::ZERO; 2], pinned: [false; 2], ..beam });
+        self.push(estimate, Beam { root, limits: [DVec2::ZERO; 2], pinned: [false; 2], hops: 0, ..beam });
     }
 
     /// What is known of an end of a portal. Where the filter might cut the way round a pivot, each

@@ -10,7 +10,7 @@ use crate::Spot;
 use crate::filter::Ground;
 use crate::mesh::{Key, Portal};
 use crate::path::cheapest_crossing;
-use crate::plan::{crossing, nearest_on_segment};
+use crate::plan::nearest_on_segment;
 
 /// How much the estimate of the way ahead is inflated. More is quicker, and gives longer paths.
 const GREED: f64 = 1.02;
@@ -48,9 +48,15 @@ impl Funnel {
         Self::open(self.apex + offset, self.spent + rate * offset.length())
     }
 
+    /// This funnel if it sees `point`, or else one from the corner that hides it.
+    #[inline]
+    fn seeing(&self, point: DVec2, rate: f64) -> Self {
+        self.hider(point).map_or(*self, |side| self.turned_at(self.limits[side], rate))
+    }
+
     #[inline]
     fn cost_to(&self, point: DVec2, rate: f64) -> f64 {
-        let from = self.hider(point).map_or(*self, |side| self.turned_at(self.limits[side], rate));
+        let from = self.seeing(point, rate);
         from.spent + rate * from.apex.distance(point)
     }
 
@@ -84,10 +90,13 @@ impl Funnel {
         self
     }
 
-    /// Starts afresh on `portal`, where the way to `goal` would best cross it, as the cost changes there.
-    fn restarted_on(&self, portal: &Portal, goal: DVec2, [rate, next_rate]: [f64; 2]) -> Self {
-        let point = cheapest_crossing([self.apex, goal], [rate, next_rate], portal.ends(), 6);
-        Self::open(point, self.cost_to(point, rate))
+    /// Fresh starts on `portal`, where the cost changes: at the best place for heading on to `goal`, at
+    /// the place that is cheapest to get to, and at each end.
+    fn restarts(&self, portal: &Portal, goal: DVec2, rates: [f64; 2]) -> [Self; 4] {
+        let onwards = cheapest_crossing([self.apex, goal], rates, portal.ends(), 6);
+        let nearest = nearest_on_segment(portal.right, portal.left, self.apex);
+        [onwards, nearest, portal.right, portal.left]
+            .map(|point| Self::open(point, self.cost_to(point, rates[0])))
     }
 }
 
@@ -151,50 +160,99 @@ impl FastSearch {
         for (goal, point) in aim.goals_on(here.polygon) {
             trail.arrive(Arrival { step: number, goal, cost: node.funnel.cost_to(point, rate) });
         }
-        let (tile, slot) = (ground.mesh.tile(here.polygon.slot), here.polygon.slot);
-        let behind = trail.polygon_before(number);
+        let (slot, behind) = (here.polygon.slot, trail.polygon_before(number));
         let entry = if number == 0 { [node.funnel.apex; 2] } else { ground.mesh.portal(here.portal).ends() };
-        for (index, portal) in tile.portals_of(here.polygon.index) {
-            if portal.to == behind {
+        for (index, portal) in ground.mesh.tile(slot).portals_of(here.polygon.index) {
+            let next_rate = if aim.uniform {
+                ground.admits(portal.to).then_some(node.rate)
+            } else {
+                ground.cost(portal.to)
+            };
+            // Going back only pays after a stretch along the edge of cheaper ground.
+            let Some(next_rate) = next_rate.filter(|&next| portal.to != behind || next > node.rate) else {
                 continue;
+            };
+            let step = Step { polygon: portal.to, portal: Key { slot, index }, parent: number };
+            let mut offer = |funnel| {
+                self.offer(
+                    ground,
+                    aim,
+                    trail,
+                    (step, portal),
+                    Node { funnel, rate: next_rate, is_beaten: false },
+                )
+            };
+            if next_rate == node.rate {
+                offer(node.funnel.through(entry, portal, rate));
+            } else {
+                node.funnel
+                    .restarts(portal, aim.center, [rate, next_rate.into()])
+                    .into_iter()
+                    .for_each(offer);
             }
-            let Some(next_rate) = ground.cost(portal.to) else { continue };
-            let mut funnel = node.funnel.through(entry, portal, rate);
-            let costs = Vec2::from(portal.ends().map(|end| funnel.cost_to(end, rate) as f32));
-            let best = self.best.entry(Key { slot, index }, || tile.portals.len());
-            if (costs + WORTH_A_NODE * portal.width * node.rate).cmpge(best.costs).all() {
-                continue;
-            }
-            if best.node != 0 && costs.cmple(best.costs).all() {
-                self.nodes[best.node as usize].is_beaten = true;
-            }
-            let guided = |end| f64::from(aim.bearing.least_from(&ground.mesh.guide, portal.pivot(slot, end)));
-            let ahead = [0, 1].map(|end| aim.straight(portal.ends()[end]).max(guided(end)));
-            let (spent, left_over) = price(&funnel, portal, ahead, rate);
-            if next_rate != node.rate {
-                funnel = funnel.restarted_on(portal, aim.center, [rate, next_rate.into()]);
-            }
-            let step = trail.push(Step { polygon: portal.to, portal: Key { slot, index }, parent: number });
-            *best = Record { costs: costs.min(best.costs), node: step };
-            self.nodes.push(Node { funnel, rate: next_rate, is_beaten: false });
-            self.queue.push((spent + GREED * aim.cheapest * left_over) as f32, step);
         }
+    }
+
+    /// Queues `node`, if it is a better way to either end of its portal than those before it.
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        ground: Ground<'_>,
+        aim: &Aim,
+        trail: &mut Trail,
+        (step, portal): (Step, &Portal),
+        node: Node,
+    ) {
+        let (slot, rate) = (step.portal.slot, f64::from(node.rate));
+        let costs =
+            DVec2::new(node.funnel.cost_to(portal.right, rate), node.funnel.cost_to(portal.left, rate))
+                .as_vec2();
+        let best = self.best.entry(step.portal, || ground.mesh.tile(slot).portals.len());
+        if (costs + WORTH_A_NODE * portal.width * aim.cheapest as f32).cmpge(best.costs).all() {
+            return;
+        }
+        if best.node != 0 && costs.cmple(best.costs).all() {
+            self.nodes[best.node as usize].is_beaten = true;
+        }
+        *best = Record { costs: costs.min(best.costs), node: trail.push(step) };
+        self.nodes.push(node);
+        let guided = |end| f64::from(aim.bearing.least_from(&ground.mesh.guide, portal.pivot(slot, end)));
+        let ahead = DVec2::new(portal.right.distance(aim.center), portal.left.distance(aim.center))
+            .max(DVec2::new(guided(0), guided(1)) + aim.radius);
+        let (spent, left_over) = price(&node.funnel, portal, costs, ahead, rate);
+        // With several goals that was priced to their center, and one may be a radius nearer.
+        let estimate = spent + GREED * (aim.cheapest * left_over - rate * aim.radius);
+        let to_portal = (costs.element_sum() - node.rate * portal.width) / 2.0;
+        self.queue.push((estimate as f32).max(to_portal).max(0.0), best.node);
     }
 }
 
 /// The cost up to the best point of `portal`, and the distance that is left from there.
 ///
-/// `ahead` is the distance left from each end. The goal is taken to be the point beyond the portal
-/// that is at those distances, which is the true goal wherever nothing is in the way.
+/// `costs` is the cost up to each end, and `ahead` the distance left from it. The goal is taken to be
+/// the point beyond the portal at those distances, which is the true one if nothing is in the way.
 #[inline]
-fn price(funnel: &Funnel, portal: &Portal, ahead: [f64; 2], rate: f64) -> (f64, f64) {
-    let width = f64::from(portal.width);
-    let along = (portal.left - portal.right) / width;
-    let goal_along = (ahead[0] * ahead[0] - ahead[1] * ahead[1] + width * width) / (2.0 * width);
-    let goal_along = goal_along.max(-ahead[0]).min(ahead[0]);
-    let goal_beyond = (ahead[0] * ahead[0] - goal_along * goal_along).sqrt();
-    let goal = portal.right + along * goal_along - along.perp() * goal_beyond;
-    let from = funnel.hider(goal).map_or(*funnel, |side| funnel.turned_at(funnel.limits[side], rate));
-    let point = crossing(from.apex, goal - from.apex, portal.right, portal.left);
-    (from.spent + rate * from.apex.distance(point), point.distance(goal))
+fn price(funnel: &Funnel, portal: &Portal, costs: Vec2, ahead: DVec2, rate: f64) -> (f64, f64) {
+    let by_end = |end: usize| (costs[end].into(), ahead[end]);
+    let (span, width) = (portal.left - portal.right, f64::from(portal.width));
+    if (ahead.x - ahead.y).abs() >= width {
+        return by_end(usize::from(ahead.y < ahead.x));
+    }
+    // Along the portal from its right end, and beyond it, both in widths.
+    let scale = (width * width).recip();
+    let along = (ahead.x * ahead.x - ahead.y * ahead.y) * 0.5 * scale + 0.5;
+    let beyond = (ahead.x * ahead.x * scale - along * along).max(0.0).sqrt();
+    let goal = portal.right + span * along - span.perp() * beyond;
+    let from = funnel.seeing(goal, rate);
+    let (apex, distance) = (from.apex - portal.right, from.apex.distance(goal));
+    let (apex_along, behind) = (span.dot(apex) * scale, (span.perp_dot(apex) * scale).max(0.0));
+    let (crossing, depth) = (apex_along * beyond + along * behind, beyond + behind);
+    if depth == 0.0 {
+        return (from.spent, distance);
+    }
+    if crossing <= 0.0 || crossing >= depth {
+        return by_end(usize::from(crossing > 0.0));
+    }
+    let left_over = distance * (beyond / depth);
+    (from.spent + rate * (distance - left_over), left_over)
 }

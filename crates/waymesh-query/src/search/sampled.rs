@@ -84,11 +84,13 @@ impl SampledSearch {
     fn expand(&mut self, ground: Ground<'_>, aim: Option<&Aim>, from: &Sample, parent: u32) {
         let here = from.step.polygon;
         let (tile, rate) = (ground.mesh.tile(here.slot), ground.cost(here).unwrap_or(1.0));
+        // Of equal ways, the one with fewest hops must win, or the path dips in and out of polygons.
+        let so_far = from.cost * (1.0 + 8.0 * f32::EPSILON);
         for (index, portal) in tile.portals_of(here.index).filter(|exit| ground.admits(exit.1.to)) {
             let step = Step { polygon: portal.to, portal: Key { slot: here.slot, index }, parent };
             for number in self.samples_of(ground, aim, portal, step) {
                 let sample = &mut self.samples[number as usize];
-                let cost = from.cost + rate * (from.at.distance_squared(sample.at) as f32).sqrt();
+                let cost = so_far + rate * (from.at.distance_squared(sample.at) as f32).sqrt();
                 if cost < sample.cost && !sample.is_expanded {
                     (sample.cost, sample.step) = (cost, step);
                     self.queue.push(cost + sample.ahead, number);

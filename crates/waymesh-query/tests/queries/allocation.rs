@@ -1,0 +1,56 @@
+//! Once their memory has grown to fit, queries ask for no more.
+
+use glam::Vec3;
+use waymesh_query::{Corridor, Filter, Path, PathSearch, Progress, Scratch};
+
+use crate::costs::priced;
+use crate::paths::{QUALITIES, spots};
+use crate::worlds::{MUD, World};
+
+#[test]
+fn a_warm_query_allocates_nothing() {
+    let navmesh = World::random(1).navmesh();
+    let filters = [Filter::default(), priced(), Filter::default().with_rule(|polygon| polygon.area() != MUD)];
+    let points: Vec<_> =
+        spots(navmesh.query().set_filter(&filters[2]), 0, 12).iter().map(|spot| spot.position()).collect();
+    let (mut scratch, mut path, mut search) =
+        (Some(Scratch::default()), Path::default(), PathSearch::default());
+    let (mut corridor, mut draped) = (Corridor::new(navmesh.query().nearest(points[0]).unwrap()), Vec::new());
+    let mut ask_everything = || {
+        let mut query = navmesh.query_with(scratch.take().unwrap());
+        for (pair, filter) in
+            points.windows(2).flat_map(|pair| filters.iter().map(move |filter| (pair, filter)))
+        {
+            let (start, goal) = (pair[0], pair[1]);
+            for quality in QUALITIES {
+                query
+                    .set_filter(filter)
+                    .set_quality(quality)
+                    .path_to_nearest_into(start, &points[9..], &mut path)
+                    .unwrap();
+                query.path_into(start, goal, &mut path).unwrap();
+                search.begin(&query, start, goal).unwrap();
+                while search.advance(10) == Progress::OutOfBudget {}
+            }
+            path.on_ground_into(&navmesh, &mut draped).unwrap();
+            corridor.set_path(&path);
+            corridor.move_to(&mut query, start + Vec3::X).unwrap();
+            corridor.move_goal(&mut query, goal + Vec3::X).unwrap();
+            corridor.shorten(&mut query).unwrap();
+            corridor.corners(&mut query, 3).unwrap();
+            query.height_at(start).unwrap();
+            query.raycast(start, goal).unwrap();
+            query.walls_near(start, 20.0).unwrap();
+            query.nearest_wall(start, 20.0).unwrap();
+            query.polygons_in_box(start, goal).unwrap();
+            query.polygons_in_circle(start, 20.0).unwrap();
+            query.polygons_in_shape(start, &[start, start + Vec3::X * 20.0, start + Vec3::Z * 20.0]).unwrap();
+            query.reachable_within(start, 30.0).unwrap();
+            query.random_point(1).unwrap();
+            query.random_point_near(start, 20.0, 1).unwrap();
+        }
+        scratch = Some(query.into_scratch());
+    };
+    assert!(allocation_counter::measure(&mut ask_everything).count_total > 0);
+    assert_eq!(allocation_counter::measure(&mut ask_everything).count_total, 0);
+}
