@@ -12,6 +12,7 @@ use super::path::{UNREACHABLE, no_ground};
 use crate::baked::{Baked, Folder};
 use crate::console::{Console, Status, counted};
 use crate::export::picture::Picture;
+use crate::export::picture::route::{self, Leg};
 use crate::export::{mset, obj};
 use crate::output_file;
 use crate::points::point;
@@ -62,8 +63,8 @@ impl Export {
         console.report(&Exported { output: file.display().to_string(), polygons, warnings })
     }
 
-    /// The corners of the path to draw, if one is asked for.
-    fn path(&self, baked: &Baked, console: &Console) -> Result<Vec<Vec3>> {
+    /// The path to draw, if one is asked for.
+    fn path(&self, baked: &Baked, console: &Console) -> Result<Vec<Leg>> {
         let Some((from, to)) = self.from.zip(self.to) else { return Ok(Vec::new()) };
         let (navmesh, up) = (baked.to_navmesh(), baked.index.up);
         let mut query = navmesh.query();
@@ -74,7 +75,7 @@ impl Export {
         if !path.is_complete() {
             console.warn(UNREACHABLE);
         }
-        Ok(path.corners().to_vec())
+        route::legs(&path, &mut query)
     }
 }
 

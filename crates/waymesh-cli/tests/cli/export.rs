@@ -75,6 +75,20 @@ fn a_path_is_drawn_where_it_runs() {
 }
 
 #[test]
+fn a_path_fades_under_an_upper_storey() {
+    let workshop = Workshop::baked(&(field() + &floor([3.0, 12.0], 4.0, [-10.0, 10.0])));
+    let faint_lines = |flags: &str| {
+        workshop.json(&format!("export level --output level.svg {flags}"));
+        fs::read_to_string(workshop.path("level.svg"))
+            .unwrap()
+            .matches("#e8345c\" stroke-opacity=\"0.")
+            .count()
+    };
+    assert_eq!(faint_lines("--from 5,1,5 --to 10,1,5"), 1);
+    assert_eq!(faint_lines("--from 5,4,5 --to 10,4,5"), 0);
+}
+
+#[test]
 fn a_stray_island_does_not_dwarf_the_level() {
     let workshop = Workshop::baked(&(field() + &floor([1e6, 1e6 + 10.0], 1.0, [-10.0, 10.0])));
     let picture = picture(&workshop, "");

@@ -14,9 +14,9 @@ fn column(answers: &Value, key: &str) -> Value {
 
 #[test]
 fn a_path_over_open_ground_is_straight() {
-    let path = &Workshop::baked(&field()).json("path level --from -14,1,-7.5 --to -2,1,-2.5")["paths"][0];
-    assert_eq!(path["points"], json!([[-14.0, 1.0, -7.5], [-2.0, 1.0, -2.5]]));
-    assert_eq!([&path["length"], &path["cost"]], [13.0; 2]);
+    let path = &Workshop::baked(&field()).json("path level --from -20,1,-3.5 --to 20,1,5.5")["paths"][0];
+    assert_eq!(path["points"], json!([[-20.0, 1.0, -3.5], [20.0, 1.0, 5.5]]));
+    assert_eq!([&path["length"], &path["cost"]], [41.0; 2]);
 }
 
 #[test]

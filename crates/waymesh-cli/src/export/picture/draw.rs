@@ -3,9 +3,10 @@
 use std::f32::consts::TAU;
 
 use waymesh::glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
-use waymesh::{Across, Tile, Vec3};
+use waymesh::{Across, Tile};
 
-use super::view::View;
+use super::route::Leg;
+use super::view::{View, span};
 use super::{Colour, Fill, Pen, Picture, Shape};
 use crate::baked::Baked;
 
@@ -16,11 +17,12 @@ const POLYGON_EDGE: Colour = [255, 255, 255, 80];
 const TILE_LINE: Colour = [200, 215, 255, 46];
 const CUT: Colour = [200, 215, 255, 150];
 const PATH: Colour = [232, 52, 92, 255];
+const COVERED_PATH: Colour = [232, 52, 92, 130];
 const WHITE: Colour = [255; 4];
 
 impl Picture {
-    /// The navmesh coloured by height, upper storeys over lower, with `path` (Y-up) on top.
-    pub fn of(baked: &Baked, longer_side: u32, path: &[Vec3]) -> Self {
+    /// The navmesh coloured by height, upper storeys over lower, with `path` on top.
+    pub fn of(baked: &Baked, longer_side: u32, path: &[Leg]) -> Self {
         let view = View::of(baked, longer_side);
         let thickest = longer_side as f32 / 800.0;
         let line = view.pixels(baked.index.agent.cell_size / 3.0).clamp(thickest / 8.0, thickest);
@@ -43,7 +45,7 @@ struct Painter<'a> {
 
 impl Painter<'_> {
     fn ground(&mut self) {
-        let top = |tile: &Tile, polygon| corners(tile, polygon).map(|at| at.y).fold(f64::MIN, f64::max);
+        let top = |tile: &Tile, polygon| span(corners(tile, polygon).map(|at| at.y))[1];
         let mut polygons: Vec<_> =
             self.baked.polygons().map(|(tile, at)| (top(tile, at), tile, at)).collect();
         polygons.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -61,13 +63,14 @@ impl Painter<'_> {
     }
 
     fn polygon(&mut self, tile: &Tile, polygon: usize) {
-        /// Relief would not show within a polygon of fewer pixels than this.
-        const SMALLEST: f32 = 300.0;
+        /// Relief would not show within a polygon that is fewer pixels across.
+        const SMALLEST: f32 = 12.0;
         let (outline, fill) = self.shade(corners(tile, polygon).collect());
         let rim = Pen { colour: POLYGON_EDGE, width: self.line / 2.0 };
         let triangles = tile.height_triangles(polygon);
-        let pixels: f32 = outline.array_windows().map(|&[a, b]| (a - outline[0]).perp_dot(b - a) / 2.0).sum();
-        if triangles.is_empty() || pixels < SMALLEST {
+        let reach = outline.iter().map(|corner| corner.distance(outline[0])).fold(0.0, f32::max);
+        let is_even = self.is_even(span(triangles.as_flattened().iter().map(|&at| tile.vertex(at).y)));
+        if triangles.is_empty() || is_even || reach < SMALLEST {
             return self.shapes.push(Shape::Polygon { corners: outline, fill, rim: Some(rim) });
         }
         // The whole polygon goes underneath, to fill the hairlines between smoothed triangles.
@@ -87,19 +90,24 @@ impl Painter<'_> {
     /// A sloping polygon shades from its foot to its top.
     fn fill(&self, corners: Vec<DVec3>) -> Fill {
         const STEPS: u8 = 4;
-        let (low, high) =
-            corners.iter().fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at.y), high.max(at.y)));
+        let [low, high] = span(corners.iter().map(|corner| corner.y));
         let first = corners[0];
         let normal: DVec3 = corners.windows(2).map(|pair| (pair[0] - first).cross(pair[1] - first)).sum();
         let uphill = normal.xz().normalize_or_zero();
         let along = corners.iter().map(|&corner| (corner - first).xz().dot(uphill));
-        let [from, to] = [along.clone().fold(0.0, f64::min), along.fold(0.0, f64::max)]
+        let [from, to] = span(along)
             .map(|distance| self.view.pixel(first) + self.view.pixels(distance as f32) * uphill.as_vec2());
-        if self.view.colour(low) == self.view.colour(high) || from.distance(to) < 6.0 {
+        if self.is_even([low, high]) || from.distance(to) < 6.0 {
             return Fill::Flat(self.view.colour(low.midpoint(high)));
         }
         let colour = |step| self.view.colour(low + (high - low) * f64::from(step) / f64::from(STEPS));
         Fill::Gradient { from, to, colours: (0..=STEPS).map(colour).collect() }
+    }
+
+    /// Whether one colour will do for this span of heights.
+    fn is_even(&self, heights: [f64; 2]) -> bool {
+        let [low, high] = heights.map(|height| self.view.colour(height));
+        low.into_iter().zip(high).all(|(low, high)| low.abs_diff(high) <= 6)
     }
 
     fn tile_lines(&mut self) {
@@ -129,13 +137,16 @@ impl Painter<'_> {
     }
 
     /// The start is white, and the end is in the path's colour.
-    fn path(&mut self, path: &[Vec3], width: f32) {
-        let points: Vec<Vec2> = path.iter().map(|point| self.view.pixel(point.as_dvec3())).collect();
-        let legs: Vec<_> = points.array_windows().copied().collect();
-        self.lines(legs.clone(), WHITE, width * 1.7);
-        self.lines(legs, PATH, width);
-        for (end, fill, rim) in [(points.first(), WHITE, PATH), (points.last(), PATH, WHITE)] {
-            let Some(&centre) = end else { continue };
+    fn path(&mut self, path: &[Leg], width: f32) {
+        let pixels = |leg: &Leg| leg.ends.map(|end| self.view.pixel(end.as_dvec3()));
+        let ends = [path.first().map(|leg| pixels(leg)[0]), path.last().map(|leg| pixels(leg)[1])];
+        let [open, covered]: [Vec<_>; 2] = [false, true]
+            .map(|covered| path.iter().filter(|leg| leg.is_covered == covered).map(pixels).collect());
+        self.lines(covered, COVERED_PATH, width * 0.6);
+        self.lines(open.clone(), WHITE, width * 1.7);
+        self.lines(open, PATH, width);
+        for (end, fill, rim) in [(ends[0], WHITE, PATH), (ends[1], PATH, WHITE)] {
+            let Some(centre) = end else { continue };
             let corners =
                 (0..32).map(|step| centre + 2.2 * width * Vec2::from_angle(TAU * step as f32 / 32.0));
             let rim = Some(Pen { colour: rim, width: width * 0.7 });

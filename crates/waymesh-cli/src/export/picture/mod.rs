@@ -3,6 +3,7 @@
 mod axis;
 mod draw;
 mod png;
+pub mod route;
 mod svg;
 mod view;
 

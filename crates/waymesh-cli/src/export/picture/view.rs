@@ -1,5 +1,6 @@
 //! Where a point of the navmesh lands in the picture, and in what colour.
 
+use waymesh::Tile;
 use waymesh::glam::{DVec2, DVec3, UVec2, Vec2, Vec3};
 
 use super::Colour;
@@ -29,11 +30,10 @@ pub struct View {
 impl View {
     pub fn of(baked: &Baked, longer_side: u32) -> Self {
         let spans = |axis: usize| {
-            let span = |(tile, polygon): (&waymesh::Tile, usize)| {
-                let values = tile.surface(polygon).flatten().map(|vertex| tile.vertex(vertex)[axis]);
-                values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], at| [low.min(at), high.max(at)])
+            let of_polygon = |(tile, polygon): (&Tile, usize)| {
+                span(tile.surface(polygon).flatten().map(|vertex| tile.vertex(vertex)[axis]))
             };
-            baked.polygons().map(span).collect()
+            baked.polygons().map(of_polygon).collect()
         };
         let storey = 2.0 * f64::from(baked.index.agent.height);
         let [x, z] = [0, 2].map(|axis| Axis::through(spans(axis), |ground| [3.0 * ground, ground / 10.0]));
@@ -64,4 +64,9 @@ impl View {
             Vec3::from(HEIGHT_COLOURS[below]).lerp(HEIGHT_COLOURS[below + 1].into(), place - below as f32);
         mixed.extend(255.0).round().as_u8vec4().into()
     }
+}
+
+/// The least and the greatest of `values`.
+pub fn span(values: impl Iterator<Item = f64>) -> [f64; 2] {
+    values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)])
 }
