@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::DVec2;
 
-use crate::AgentType;
+use crate::{AgentType, Layer};
 
 /// A tile's place in its grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,6 +25,25 @@ impl TileCoord {
 impl fmt::Display for TileCoord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({}, {})", self.x, self.z)
+    }
+}
+
+/// A tile's place in a level that has several agent types or layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct TileKey {
+    /// The agent type's place in the scene's list, counted from 0.
+    pub agent: usize,
+    /// The layer.
+    pub layer: Layer,
+    /// The place in that agent type's grid.
+    pub coord: TileCoord,
+}
+
+impl TileKey {
+    /// The tile at `coord` on this layer of this agent type's navmesh.
+    pub const fn new(agent: usize, layer: Layer, coord: TileCoord) -> Self {
+        Self { agent, layer, coord }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{AgentType, Areas, TileCoord, TileGrid};
+use crate::{AgentType, Areas, Gate, Layer, Layers, Link, Placement, Scene, TileCoord, TileGrid};
 
 /// Which axis points up in a level's own file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,10 +32,27 @@ impl UpAxis {
     }
 }
 
+/// A set of tiles that were baked together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum BakedSurface {
+    /// A layer of the level.
+    Layer(Layer),
+    /// The prefab at this place in [`Index::prefabs`], in its own space.
+    Prefab(u32),
+}
+
+impl Default for BakedSurface {
+    fn default() -> Self {
+        Self::Layer(Layer::DEFAULT)
+    }
+}
+
 /// One line of an [`Index`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TileEntry {
+    /// What the tile is part of.
+    pub surface: BakedSurface,
     /// The tile's place in the grid.
     pub coord: TileCoord,
     /// A hash of all that the tile was baked from. A rebake keeps the tile while this holds.
@@ -53,7 +70,20 @@ impl TileEntry {
     #[doc(hidden)]
     pub fn new(coord: TileCoord, input_hash: u64, polygons: usize, file: &[u8]) -> Self {
         let file_hash = xxhash_rust::xxh3::xxh3_64(file);
-        Self { coord, input_hash, polygons: polygons as u32, bytes: file.len() as u64, file_hash }
+        let (surface, bytes) = (BakedSurface::default(), file.len() as u64);
+        Self { surface, coord, input_hash, polygons: polygons as u32, bytes, file_hash }
+    }
+
+    /// The same tile, as part of `surface`.
+    #[doc(hidden)]
+    pub fn on(self, surface: BakedSurface) -> Self {
+        Self { surface, ..self }
+    }
+
+    /// What an index's tiles are sorted by.
+    #[doc(hidden)]
+    pub fn place(&self) -> (BakedSurface, TileCoord) {
+        (self.surface, self.coord)
     }
 
     /// The name of the tile's file, if it has one. The name changes with the contents, so a new
@@ -64,10 +94,12 @@ impl TileEntry {
     }
 }
 
-/// What a baked folder holds, and the settings that made it.
+/// What a baked folder holds for one agent type, and the settings that made it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Index {
+    /// The name of the agent type.
+    pub agent_name: String,
     /// The agent that the navmesh is for.
     pub agent: AgentType,
     /// Where the tiles lie.
@@ -76,17 +108,73 @@ pub struct Index {
     pub up: UpAxis,
     /// The names and costs of the areas.
     pub areas: Areas,
-    /// The tiles, in order of coordinate, each once.
+    /// The names of the layers.
+    pub layers: Layers,
+    /// The names of the prefabs, in order of name.
+    pub prefabs: Vec<String>,
+    /// Where prefabs are placed.
+    pub placements: Vec<Placement>,
+    /// The gates. The first has the number 1.
+    pub gates: Vec<Gate>,
+    /// The links that the scene lists.
+    pub links: Vec<Link>,
+    /// The drops and jumps that the bake found for this agent type.
+    pub generated_links: Vec<Link>,
+    /// The tiles, in order of surface and then of coordinate, each once.
     pub tiles: Vec<TileEntry>,
 }
 
 impl Index {
-    /// The index's name in its folder.
+    /// The name of the file that holds a folder's indexes.
     pub const FILE_NAME: &'static str = "index.bin";
 
-    /// A Y-up index with the built-in areas and no tiles.
+    /// A Y-up index with the built-in areas, one layer and nothing in it.
     pub fn new(agent: AgentType, grid: TileGrid) -> Self {
-        Self { agent, grid, up: UpAxis::Y, areas: Areas::default(), tiles: Vec::new() }
+        let (up, areas, layers, prefabs, placements, gates, links, generated_links, tiles) =
+            Default::default();
+        let agent_name = AgentType::DEFAULT_NAME.into();
+        Self {
+            agent_name,
+            agent,
+            grid,
+            up,
+            areas,
+            layers,
+            prefabs,
+            placements,
+            gates,
+            links,
+            generated_links,
+            tiles,
+        }
+    }
+
+    /// An index for each agent type of `scene`, with all but what a bake makes.
+    pub fn of_scene(scene: &Scene) -> Vec<Self> {
+        let index = |(name, agent): (&str, &AgentType)| Self {
+            agent_name: name.into(),
+            up: scene.up_axis(),
+            areas: scene.areas().clone(),
+            layers: scene.layers().clone(),
+            prefabs: scene.prefabs().map(Into::into).collect(),
+            placements: scene.placements().into(),
+            gates: scene.gates().map(|(_, gate)| gate.clone()).collect(),
+            links: scene.links().into(),
+            ..Self::new(agent.clone(), TileGrid::of_bake(agent))
+        };
+        scene.agents().map(index).collect()
+    }
+
+    /// The tiles of one surface, in order of coordinate.
+    pub fn tiles_of(&self, surface: BakedSurface) -> &[TileEntry] {
+        let rest = &self.tiles[self.tiles.partition_point(|tile| tile.surface < surface)..];
+        &rest[..rest.partition_point(|tile| tile.surface == surface)]
+    }
+
+    /// The surface of the prefab called `name`.
+    pub fn prefab(&self, name: &str) -> Option<BakedSurface> {
+        let place = self.prefabs.binary_search_by_key(&name, String::as_str).ok()?;
+        Some(BakedSurface::Prefab(place as u32))
     }
 
     /// The size of the index's file and its tiles' together: all that a game loads.

@@ -18,11 +18,14 @@ pub mod validate;
 
 pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};
-pub use folder::{FolderWriter, LoadError, WriteError, clear_folder, read_index, read_tile, write_folder};
-pub use format::FormatError;
+pub use folder::{
+    FolderWriter, LoadError, SourceFile, WorldFile, WriteError, clear_folder, read_index, read_index_of,
+    read_indexes, read_tile, write_folder,
+};
+pub use format::{Change, FormatError, Part, SavedChanges, WorldRecord};
 pub use glam::{self, Quat, Vec2, Vec3};
-pub use grid::{TileCoord, TileGrid};
-pub use index::{Index, TileEntry, UpAxis};
+pub use grid::{TileCoord, TileGrid, TileKey};
+pub use index::{BakedSurface, Index, TileEntry, UpAxis};
 pub use scene::{
     Footprint, Gate, Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Placement, Pose, Scene, SceneError,
     SceneFault, Shape, Volume,

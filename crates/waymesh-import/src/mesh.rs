@@ -72,6 +72,7 @@ impl Mesh {
     pub fn to_scene(&self, up: UpAxis) -> Result<Scene, SceneError> {
         let vertices: Vec<Vec3> = self.vertices.iter().map(|&vertex| up.to_y_up(vertex)).collect();
         let mut scene = Scene::new();
+        scene.set_up_axis(up);
         scene.add(waymesh_core::Mesh::new(vertices, self.triangles(), Area::WALK)?)?;
         Ok(scene)
     }

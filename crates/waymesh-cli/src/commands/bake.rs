@@ -70,7 +70,7 @@ impl Bake {
             return Err(baker.why_empty()).with_context(|| self.name());
         }
         baked.tiles.iter().try_for_each(|tile| writer.add_tile(&tile.entry, &tile.bytes))?;
-        writer.commit(&index)?;
+        writer.commit(std::slice::from_ref(&index))?;
 
         let mut summary = Summary::new(folder, &index, scene.triangle_count(), time);
         let built = baked.tiles.iter().filter(|tile| tile.entry.polygons > 0);

@@ -1,9 +1,13 @@
-//! A baked folder: an index, and a file for each tile that has polygons.
+//! A baked folder: an index, a file for each tile that has polygons, and one for running worlds.
 
 mod lock;
 mod ours;
 mod read;
+mod sources;
+mod world;
 mod write;
 
-pub use read::{LoadError, read_index, read_tile};
+pub use read::{LoadError, read_index, read_index_of, read_indexes, read_tile};
+pub use sources::SourceFile;
+pub use world::WorldFile;
 pub use write::{FolderWriter, WriteError, clear_folder, write_folder};

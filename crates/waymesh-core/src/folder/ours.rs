@@ -4,19 +4,22 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::format::{INDEX_MAGIC, TILE_MAGIC};
+use crate::format::{INDEX_MAGIC, TILE_MAGIC, WORLD_MAGIC};
 use crate::{Index, TileCoord, TileEntry};
 
 /// Where each file is written before it gets its name.
 pub(super) const SCRATCH: &str = ".waymesh-partial";
 
-/// The names of the files in `folder` that are named as tiles are, and start as they do.
-pub(super) fn tile_files(folder: &Path, skip: impl Fn(&str) -> bool) -> io::Result<Vec<String>> {
+/// The names of the files in `folder` that are named as tiles and world files are, and start as they do.
+pub(super) fn baked_files(folder: &Path, skip: impl Fn(&str) -> bool) -> io::Result<Vec<String>> {
     let mut names = Vec::new();
     for file in fs::read_dir(folder)? {
         let file = file?;
         let name = file.file_name().into_string().unwrap_or_default();
-        if !skip(&name) && is_tile_name(&name) && starts_like(&file.path(), TILE_MAGIC)? {
+        if !skip(&name)
+            && let Some(magic) = magic_for(&name)
+            && starts_like(&file.path(), magic)?
+        {
             names.push(name);
         }
     }
@@ -26,10 +29,18 @@ pub(super) fn tile_files(folder: &Path, skip: impl Fn(&str) -> bool) -> io::Resu
 /// Whether someone else's file has the index's name. Beside tiles it is ours, however damaged.
 pub(super) fn index_is_foreign(folder: &Path) -> io::Result<bool> {
     match starts_like(&folder.join(Index::FILE_NAME), INDEX_MAGIC) {
-        Ok(starts_well) => Ok(!starts_well && tile_files(folder, |_| false)?.is_empty()),
+        Ok(starts_well) => Ok(!starts_well && baked_files(folder, |_| false)?.is_empty()),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
         Err(cause) => Err(cause),
     }
+}
+
+fn magic_for(name: &str) -> Option<[u8; 4]> {
+    let hash = name.strip_prefix("world_").and_then(|rest| rest.strip_suffix(".bin"));
+    if hash.is_some_and(|hash| hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok()) {
+        return Some(WORLD_MAGIC);
+    }
+    is_tile_name(name).then_some(TILE_MAGIC)
 }
 
 fn is_tile_name(name: &str) -> bool {
@@ -37,7 +48,7 @@ fn is_tile_name(name: &str) -> bool {
         let mut parts = name.strip_prefix("tile_")?.strip_suffix(".bin")?.split('_');
         let coord = TileCoord::new(parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
         let file_hash = u64::from_str_radix(parts.next()?, 16).ok()?;
-        TileEntry { coord, input_hash: 0, polygons: 1, bytes: 0, file_hash }.file_name()
+        TileEntry { file_hash, ..TileEntry::new(coord, 0, 1, &[]) }.file_name()
     };
     listed().is_some_and(|listed| listed == name)
 }

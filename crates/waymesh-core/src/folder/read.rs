@@ -14,14 +14,37 @@ pub enum LoadError {
     Unreadable { file: PathBuf, cause: io::Error },
     #[error("{}: {cause}", file.display())]
     Damaged { file: PathBuf, cause: FormatError },
+    #[error("{}: there is no agent type {name:?}, only {known:?}", folder.display())]
+    UnknownAgent { folder: PathBuf, name: String, known: Vec<String> },
 }
 
-/// Reads the index of a baked folder.
+/// Reads the index of a baked folder's first agent type.
 ///
 /// # Errors
 /// The index is missing or damaged.
 pub fn read_index(folder: &Path) -> Result<Index, LoadError> {
     read(folder.join(Index::FILE_NAME), Index::from_bytes)
+}
+
+/// Reads the index of each agent type in a baked folder. There is at least one.
+///
+/// # Errors
+/// The index is missing or damaged.
+pub fn read_indexes(folder: &Path) -> Result<Vec<Index>, LoadError> {
+    read(folder.join(Index::FILE_NAME), Index::list_from_bytes)
+}
+
+/// Reads the index of the agent type called `name`.
+///
+/// # Errors
+/// The index is missing or damaged, or has no such agent type.
+pub fn read_index_of(folder: &Path, name: &str) -> Result<Index, LoadError> {
+    let mut indexes = read_indexes(folder)?;
+    if let Some(place) = indexes.iter().position(|index| index.agent_name == name) {
+        return Ok(indexes.swap_remove(place));
+    }
+    let known = indexes.into_iter().map(|index| index.agent_name).collect();
+    Err(LoadError::UnknownAgent { folder: folder.into(), name: name.into(), known })
 }
 
 /// Reads the tile that `entry` lists; `None` if it has no polygons, and so no file.
@@ -32,7 +55,7 @@ pub fn read_tile(folder: &Path, entry: &TileEntry) -> Result<Option<Tile>, LoadE
     let decode = |bytes: &[u8]| {
         let tile = Tile::from_bytes(bytes)?;
         let found = TileEntry::new(tile.coord(), entry.input_hash, tile.polygon_count(), bytes);
-        if found == *entry { Ok(tile) } else { Err(FormatError::NotAsListed) }
+        if found.on(entry.surface) == *entry { Ok(tile) } else { Err(FormatError::NotAsListed) }
     };
     entry.file_name().map(|name| read(folder.join(name), decode)).transpose()
 }

@@ -1,14 +1,14 @@
 //! Replacing a baked folder's contents in one step.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::lock::Lock;
 use super::ours::{self, SCRATCH};
-use super::read_index;
-use crate::{Index, Tile, TileCoord, TileEntry};
+use super::{read_indexes, world};
+use crate::{Index, Tile, TileCoord, TileEntry, TileKey, WorldRecord};
 
 /// A baked folder that cannot be written.
 #[derive(Debug, thiserror::Error)]
@@ -49,7 +49,7 @@ pub fn write_folder(folder: &Path, index: Index, tiles: &[Tile]) -> Result<Index
 pub fn clear_folder(folder: &Path) -> Result<usize, WriteError> {
     let mut writer = FolderWriter::open_existing(folder)?;
     // The index goes first, so that no reader finds it with half of its tiles.
-    let removed = usize::from(writer.remove(Index::FILE_NAME)?) + writer.remove_tiles_but(&BTreeSet::new())?;
+    let removed = usize::from(writer.remove(Index::FILE_NAME)?) + writer.remove_all_but(&BTreeSet::new())?;
     writer.remove_if_empty = removed > 0;
     Ok(removed)
 }
@@ -61,8 +61,9 @@ pub fn clear_folder(folder: &Path) -> Result<usize, WriteError> {
 pub struct FolderWriter {
     folder: PathBuf,
     lock: Option<Lock>,
-    /// What the folder's index listed, if it was sound.
-    earlier: Vec<TileEntry>,
+    /// What the folder's index listed, if it was sound, by coordinate and input hash.
+    earlier: BTreeMap<(TileCoord, u64), TileEntry>,
+    world_file: Option<String>,
     uncommitted: Vec<String>,
     remove_if_empty: bool,
 }
@@ -85,21 +86,27 @@ impl FolderWriter {
         if ours::index_is_foreign(folder).map_err(|cause| WriteError::io(folder, cause))? {
             return Err(WriteError::Foreign { file: folder.join(Index::FILE_NAME) });
         }
-        let earlier = read_index(folder).map(|index| index.tiles).unwrap_or_default();
-        let writer =
-            Self { folder: folder.into(), lock, earlier, uncommitted: Vec::new(), remove_if_empty: false };
+        let entries = read_indexes(folder).unwrap_or_default().into_iter().flat_map(|index| index.tiles);
+        let earlier = entries.map(|entry| ((entry.coord, entry.input_hash), entry)).collect();
+        let (world_file, uncommitted, remove_if_empty) = Default::default();
+        let writer = Self { folder: folder.into(), lock, earlier, world_file, uncommitted, remove_if_empty };
         writer.remove(SCRATCH)?;
         Ok(writer)
     }
 
-    /// The earlier bake's tile, if it came from the same input and its file is intact.
+    /// The folder, which now exists.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The earlier bake's tile, of any surface, if it came from the same input and its file is intact.
     pub fn reusable(&self, coord: TileCoord, input_hash: u64) -> Option<TileEntry> {
-        let entry = self.earlier[self.earlier.binary_search_by_key(&coord, |entry| entry.coord).ok()?];
+        let entry = *self.earlier.get(&(coord, input_hash))?;
         let intact = |name: String| {
             let found = |bytes: Vec<u8>| TileEntry::new(coord, input_hash, entry.polygons as usize, &bytes);
-            fs::read(self.folder.join(name)).is_ok_and(|bytes| found(bytes) == entry)
+            fs::read(self.folder.join(name)).is_ok_and(|bytes| found(bytes).on(entry.surface) == entry)
         };
-        (entry.input_hash == input_hash && entry.file_name().is_none_or(intact)).then_some(entry)
+        entry.file_name().is_none_or(intact).then_some(entry)
     }
 
     /// Writes a tile's file, unless it has none or is there already.
@@ -113,15 +120,34 @@ impl FolderWriter {
         self.put(&name, |file| file.write_all(bytes))
     }
 
-    /// Makes `index` the folder's, and removes the tiles that it does not list. Each of its tiles
+    /// Writes what a world needs beside `indexes`: `record`, and each tile's share of each fixed mesh.
+    pub fn add_world(
+        &mut self,
+        indexes: &[Index],
+        record: &WorldRecord,
+        shares: impl Iterator<Item = (TileKey, Vec<Vec<u8>>)>,
+    ) -> Result<(), WriteError> {
+        let name = world::file_name(indexes);
+        if !self.folder.join(&name).exists() {
+            self.uncommitted.push(name.clone());
+        }
+        self.put(&name, |file| world::write(file, record, shares))?;
+        self.world_file = Some(name);
+        Ok(())
+    }
+
+    /// Makes `indexes` the folder's, and removes the tiles that they do not list. Each of their tiles
     /// must have been added, or be reusable.
-    pub fn commit(mut self, index: &Index) -> Result<(), WriteError> {
-        if let Some(pair) = index.tiles.windows(2).find(|pair| pair[0].coord >= pair[1].coord) {
+    pub fn commit(mut self, indexes: &[Index]) -> Result<(), WriteError> {
+        let mut pairs = indexes.iter().flat_map(|index| index.tiles.windows(2));
+        if let Some(pair) = pairs.find(|pair| pair[0].place() >= pair[1].place()) {
             return Err(WriteError::RepeatedTile { coord: pair[1].coord });
         }
-        self.put(Index::FILE_NAME, |file| file.write_all(&index.to_bytes()).and_then(|()| file.sync_all()))?;
+        let bytes = Index::list_to_bytes(indexes);
+        self.put(Index::FILE_NAME, |file| file.write_all(&bytes).and_then(|()| file.sync_all()))?;
         self.uncommitted.clear();
-        self.remove_tiles_but(&index.tiles.iter().filter_map(TileEntry::file_name).collect()).map(drop)
+        let tiles = indexes.iter().flat_map(|index| &index.tiles).filter_map(TileEntry::file_name);
+        self.remove_all_but(&tiles.chain(self.world_file.clone()).collect()).map(drop)
     }
 
     /// See [`write_folder`].
@@ -134,7 +160,7 @@ impl FolderWriter {
             index.tiles.push(entry);
         }
         index.tiles.sort_by_key(|entry| entry.coord);
-        self.commit(&index)?;
+        self.commit(std::slice::from_ref(&index))?;
         Ok(index)
     }
 
@@ -144,12 +170,13 @@ impl FolderWriter {
         written.and_then(|()| fs::rename(&scratch, &file)).map_err(|cause| WriteError::io(&file, cause))
     }
 
-    /// Removes the earlier bake's tiles, and any that a killed one left.
-    fn remove_tiles_but(&self, keep: &BTreeSet<String>) -> Result<usize, WriteError> {
-        let mut unwanted = ours::tile_files(&self.folder, |name| keep.contains(name))
+    /// Removes the earlier bake's files, and any that a killed one left.
+    fn remove_all_but(&self, keep: &BTreeSet<String>) -> Result<usize, WriteError> {
+        let mut unwanted = ours::baked_files(&self.folder, |name| keep.contains(name))
             .map_err(|cause| WriteError::io(&self.folder, cause))?;
-        unwanted
-            .extend(self.earlier.iter().filter_map(TileEntry::file_name).filter(|name| !keep.contains(name)));
+        unwanted.extend(
+            self.earlier.values().filter_map(TileEntry::file_name).filter(|name| !keep.contains(name)),
+        );
         unwanted.iter().map(|name| self.remove(name).map(usize::from)).sum()
     }
 

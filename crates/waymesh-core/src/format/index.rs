@@ -3,19 +3,34 @@
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{self, Body};
+use super::parts::{self, GateRecord, LinkRecord, PlacementRecord, Record, read_all};
 use super::{FormatError, invalid};
-use crate::{AgentType, Area, Areas, Index, Partition, TileCoord, TileEntry, TileGrid, UpAxis};
+use crate::{
+    AgentType, Areas, BakedSurface, Gate, Index, Layer, Layers, Partition, TileCoord, TileEntry, TileGrid,
+    UpAxis,
+};
 
 #[derive(Serialize, Deserialize)]
-struct IndexFile<'a> {
-    #[serde(borrow)]
+struct IndexFile<'a>(#[serde(borrow)] Vec<IndexRecord<'a>>);
+
+#[derive(Serialize, Deserialize)]
+struct IndexRecord<'a> {
+    name: &'a str,
     agent: AgentRecord<'a>,
     grid_origin: [f64; 2],
     tile_extent: [f64; 2],
     z_up: bool,
     /// Number, name, cost.
     areas: Vec<(u8, &'a str, f32)>,
-    tiles: Vec<TileRecord>,
+    /// Those after the default one.
+    layers: Vec<&'a str>,
+    prefabs: Vec<&'a str>,
+    placements: Vec<PlacementRecord<'a>>,
+    gates: Vec<GateRecord<'a>>,
+    links: Vec<LinkRecord>,
+    generated_links: Vec<LinkRecord>,
+    /// A list for each layer, and then for each prefab.
+    tiles: Vec<Vec<TileRecord>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,33 +51,89 @@ impl Body for IndexFile<'_> {
 }
 
 impl Index {
-    /// The contents of the index's file.
+    /// The contents of an index's file with this agent type alone.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let record = |t: &TileEntry| ([t.coord.x, t.coord.z], t.input_hash, t.polygons, t.bytes, t.file_hash);
-        envelope::seal(&IndexFile {
-            agent: AgentRecord::of(&self.agent),
-            grid_origin: self.grid.origin().into(),
-            tile_extent: self.grid.tile_extent().into(),
-            z_up: self.up == UpAxis::Z,
-            areas: self.areas.iter().map(|(area, name, cost)| (area.id(), name, cost)).collect(),
-            tiles: self.tiles.iter().map(record).collect(),
-        })
+        Self::list_to_bytes(std::slice::from_ref(self))
     }
 
-    /// Reads and checks the contents of an index's file.
+    /// The contents of an index's file with these agent types.
+    pub fn list_to_bytes(indexes: &[Self]) -> Vec<u8> {
+        envelope::seal(&IndexFile(Record::of_all(indexes)))
+    }
+
+    /// Reads and checks the contents of an index's file, and gives its first agent type.
     ///
     /// # Errors
     /// The bytes are damaged, of another version, or not an index.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let file: IndexFile = envelope::open(bytes)?;
-        let grid = TileGrid::new(file.grid_origin.into(), file.tile_extent.into());
-        Ok(Self {
-            agent: file.agent.read()?,
+        Self::list_from_bytes(bytes).map(|mut indexes| indexes.swap_remove(0))
+    }
+
+    /// Reads and checks the contents of an index's file, and gives all its agent types: one or more.
+    ///
+    /// # Errors
+    /// The bytes are damaged, of another version, or not an index.
+    pub fn list_from_bytes(bytes: &[u8]) -> Result<Vec<Self>, FormatError> {
+        let IndexFile(records) = envelope::open(bytes)?;
+        if records.is_empty() { Err(invalid("there is no agent type")) } else { read_all(records) }
+    }
+
+    fn surfaces(&self) -> impl Iterator<Item = BakedSurface> {
+        let layers = self.layers.iter().map(|(layer, _)| layer).map(BakedSurface::Layer);
+        layers.chain((0..self.prefabs.len() as u32).map(BakedSurface::Prefab))
+    }
+
+    fn check_parts(&self) -> Result<(), FormatError> {
+        let Self { areas, layers, .. } = self;
+        let is_sound = self.prefabs.is_sorted_by(|a, b| a < b)
+            && self.placements.iter().all(|placement| self.prefab(&placement.prefab).is_some())
+            && self.gates.len() <= Gate::MAX_COUNT;
+        let links = self.links.iter().chain(&self.generated_links).map(|link| link.validate(areas, layers));
+        let placements = self.placements.iter().map(|placement| placement.validate(areas, layers));
+        let gates = self.gates.iter().map(|gate| gate.validate(layers));
+        links.chain(placements).chain(gates).collect::<Result<(), _>>().map_err(invalid)?;
+        if is_sound { Ok(()) } else { Err(invalid("the prefabs or gates do not add up")) }
+    }
+}
+
+impl<'a> Record<'a, Index> for IndexRecord<'a> {
+    fn of(index: &'a Index) -> Self {
+        let record = |t: &TileEntry| ([t.coord.x, t.coord.z], t.input_hash, t.polygons, t.bytes, t.file_hash);
+        Self {
+            name: &index.agent_name,
+            agent: AgentRecord::of(&index.agent),
+            grid_origin: index.grid.origin().into(),
+            tile_extent: index.grid.tile_extent().into(),
+            z_up: index.up == UpAxis::Z,
+            areas: index.areas.iter().map(|(area, name, cost)| (area.id(), name, cost)).collect(),
+            layers: index.layers.iter().skip(1).map(|(_, name)| name).collect(),
+            prefabs: index.prefabs.iter().map(String::as_str).collect(),
+            placements: Record::of_all(&index.placements),
+            gates: Record::of_all(&index.gates),
+            links: Record::of_all(&index.links),
+            generated_links: Record::of_all(&index.generated_links),
+            tiles: index.surfaces().map(|it| index.tiles_of(it).iter().map(record).collect()).collect(),
+        }
+    }
+
+    fn read(self) -> Result<Index, FormatError> {
+        let grid = TileGrid::new(self.grid_origin.into(), self.tile_extent.into());
+        let mut index = Index {
+            agent_name: self.name.into(),
+            agent: self.agent.read()?,
             grid: grid.ok_or_else(|| invalid("the tile grid has no size"))?,
-            up: if file.z_up { UpAxis::Z } else { UpAxis::Y },
-            areas: read_areas(&file.areas)?,
-            tiles: read_tiles(file.tiles)?,
-        })
+            up: if self.z_up { UpAxis::Z } else { UpAxis::Y },
+            areas: read_areas(&self.areas)?,
+            layers: read_layers(&self.layers)?,
+            prefabs: self.prefabs.into_iter().map(Into::into).collect(),
+            placements: read_all(self.placements)?,
+            gates: read_all(self.gates)?,
+            links: read_all(self.links)?,
+            generated_links: read_all(self.generated_links)?,
+            tiles: Vec::new(),
+        };
+        index.tiles = read_tiles(&index, self.tiles)?;
+        index.check_parts().map(|()| index)
     }
 }
 
@@ -111,22 +182,36 @@ impl AgentRecord<'_> {
 fn read_areas(records: &[(u8, &str, f32)]) -> Result<Areas, FormatError> {
     let mut areas = Areas::default();
     for (id, name, cost) in records {
-        let area = Area::new(*id).ok_or_else(|| invalid(format!("there is no area {id}")))?;
-        areas.set(area, name, *cost).map_err(invalid)?;
+        areas.set(parts::area(*id)?, name, *cost).map_err(invalid)?;
     }
     Ok(areas)
 }
 
-fn read_tiles(records: Vec<TileRecord>) -> Result<Vec<TileEntry>, FormatError> {
-    if !records.is_sorted_by(|a, b| a.0 < b.0) {
-        return Err(invalid("tiles are repeated or out of order"));
+fn read_layers(names: &[&str]) -> Result<Layers, FormatError> {
+    let mut layers = Layers::default();
+    for (id, name) in (1..Layer::COUNT + 1).zip(names) {
+        if usize::from(layers.define(name).map_err(invalid)?.id()) != id {
+            return Err(invalid("a layer is repeated"));
+        }
     }
-    let entry = |([x, z], input_hash, polygons, bytes, file_hash): TileRecord| TileEntry {
-        coord: TileCoord::new(x, z),
-        input_hash,
-        polygons,
-        bytes,
-        file_hash,
+    Ok(layers)
+}
+
+fn read_tiles(index: &Index, lists: Vec<Vec<TileRecord>>) -> Result<Vec<TileEntry>, FormatError> {
+    if lists.len() != index.surfaces().count()
+        || !lists.iter().all(|list| list.is_sorted_by(|a, b| a.0 < b.0))
+    {
+        return Err(invalid("tiles are missing, repeated or out of order"));
+    }
+    let entries = |(surface, list): (_, Vec<TileRecord>)| {
+        list.into_iter().map(move |([x, z], input_hash, polygons, bytes, file_hash)| TileEntry {
+            surface,
+            coord: TileCoord::new(x, z),
+            input_hash,
+            polygons,
+            bytes,
+            file_hash,
+        })
     };
-    Ok(records.into_iter().map(entry).collect())
+    Ok(index.surfaces().zip(lists).flat_map(entries).collect())
 }

@@ -1,14 +1,21 @@
 //! The `.bin` files, as `docs/format.md` describes them. Their types are apart from the runtime's,
 //! so that the runtime can change while the bytes do not.
 
+mod changes;
 mod envelope;
 mod index;
+mod parts;
 mod tile;
+pub(crate) mod world;
+
+pub use changes::{Change, Part, SavedChanges};
+pub use world::WorldRecord;
 
 pub(crate) const TILE_MAGIC: [u8; 4] = *b"WAYT";
 pub(crate) const INDEX_MAGIC: [u8; 4] = *b"WAYI";
+pub(crate) const WORLD_MAGIC: [u8; 4] = *b"WAYW";
 
-/// Why bytes are not a tile or an index.
+/// Why bytes are not the file that they should be.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]

@@ -22,7 +22,7 @@ pub use pose::Pose;
 pub use shape::Shape;
 pub use solids::{Gate, Obstacle, Volume};
 
-use crate::{AgentType, Area, Areas};
+use crate::{AgentType, Area, Areas, UpAxis};
 
 /// A level, Y-up, and the agent types to bake it for.
 ///
@@ -42,6 +42,7 @@ pub struct Scene {
     placements: Vec<Placement>,
     link_settings: LinkSettings,
     seeds: Vec<Vec3>,
+    up: UpAxis,
 }
 
 impl Default for Scene {
@@ -60,6 +61,7 @@ impl Default for Scene {
             placements: Vec::new(),
             link_settings: LinkSettings::default(),
             seeds: Vec::new(),
+            up: UpAxis::Y,
         }
     }
 }
@@ -173,6 +175,11 @@ impl Scene {
         settings.validate().map(|()| self.link_settings = settings)
     }
 
+    /// Records the up axis of the level's own file, for the tools that speak in its axes. It moves nothing.
+    pub fn set_up_axis(&mut self, up: UpAxis) {
+        self.up = up;
+    }
+
     /// Adds a point that players are known to reach, such as a spawn.
     pub fn add_seed(&mut self, point: Vec3) -> Result<(), SceneError> {
         error::finite("position", point).map_err(|fault| fault.of("seed point", ""))?;
@@ -196,6 +203,11 @@ impl Scene {
     /// The names and costs of the areas.
     pub fn areas(&self) -> &Areas {
         &self.areas
+    }
+
+    /// The up axis of the level's own file. The scene itself is always Y-up.
+    pub fn up_axis(&self) -> UpAxis {
+        self.up
     }
 
     /// The names of the layers.

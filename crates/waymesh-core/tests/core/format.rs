@@ -59,8 +59,12 @@ fn an_index_has_the_documented_bytes() {
     let grid = [0.0, 0.0, 8.0, 8.0].map(f64::to_le_bytes).concat();
     let cost = floats(&[1.0]);
     let areas = [&b"\x03\x00\x04walk"[..], &cost, b"\x01\x04jump", &cost, b"\x3f\x06unwalk", &cost].concat();
-    let tiles = [&[1, 1, 0, 0, 2, file.len() as u8, 253][..], &xxh3_64(&file).to_le_bytes()].concat();
-    assert_eq!(index.to_bytes(), sealed(b"WAYI", &[agent, grid, vec![0], areas, tiles].concat()));
+    let (name, parts) = (b"\x01\x08humanoid".to_vec(), vec![0; 6]);
+    let tiles = [&[1, 1, 1, 0, 0, 2, file.len() as u8, 253][..], &xxh3_64(&file).to_le_bytes()].concat();
+    assert_eq!(
+        index.to_bytes(),
+        sealed(b"WAYI", &[name, agent, grid, vec![0], areas, parts, tiles].concat())
+    );
     assert!(folder.path().join(format!("tile_-1_0_{:016x}.bin", xxh3_64(&file))).exists());
 }
 

@@ -1,0 +1,40 @@
+//! The level files that a folder was baked from.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::Xxh3;
+
+/// A file that a bake read, and a hash of what was in it. Times are not used, as a checkout resets them.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// From the baked folder, parted by `/`, so that the two can move together.
+    pub(crate) path: String,
+    pub(crate) hash: u64,
+}
+
+impl SourceFile {
+    /// `file` as it is now, seen from `folder`. Both must exist.
+    pub fn new(file: &Path, folder: &Path) -> io::Result<Self> {
+        let file = fs::canonicalize(file)?;
+        let path = pathdiff::diff_paths(&file, fs::canonicalize(folder)?).unwrap_or_else(|| file.clone());
+        Ok(Self { path: path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), hash: hash(&file)? })
+    }
+
+    /// Where the file is, if it is there and has changed. Without the level, a bake cannot be told stale.
+    pub fn changed(&self, folder: &Path) -> Option<PathBuf> {
+        let file = fs::canonicalize(folder.join(&self.path)).ok()?;
+        (hash(&file).ok()? != self.hash).then_some(file)
+    }
+}
+
+fn hash(file: &Path) -> io::Result<u64> {
+    // A pipe could not be read again, and a device might never end.
+    if !fs::metadata(file)?.is_file() {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
+    let mut hasher = Xxh3::new();
+    io::copy(&mut File::open(file)?, &mut hasher).map(|_| hasher.digest())
+}
