@@ -139,7 +139,7 @@ impl<'a> Record<'a, Gate> for GateRecord<'a> {
 #[derive(Serialize, Deserialize)]
 pub(super) struct LinkRecord {
     ends: [[f32; 3]; 2],
-    layers: [u8; 2],
+    layers: [Option<u8>; 2],
     width: f32,
     bidirectional: bool,
     area: u8,
@@ -150,15 +150,17 @@ pub(super) struct LinkRecord {
 impl Record<'_, Link> for LinkRecord {
     fn of(link: &Link) -> Self {
         let &Link { width, bidirectional, cost, user_id, .. } = link;
-        let (ends, layers) =
-            ([link.start.into(), link.end.into()], [link.start_layer.id(), link.end_layer.id()]);
+        let (ends, layers) = (
+            [link.start.into(), link.end.into()],
+            [link.start_layer, link.end_layer].map(|it| it.map(Layer::id)),
+        );
         Self { ends, layers, width, bidirectional, area: link.area.id(), cost, user_id }
     }
 
     fn read(self) -> Result<Link, FormatError> {
         let Self { width, bidirectional, cost, user_id, .. } = self;
         let ([start, end], [start_layer, end_layer]) =
-            (self.ends.map(Vec3::from), self.layers.map(Layer::new));
+            (self.ends.map(Vec3::from), self.layers.map(|id| id.map(Layer::new)));
         Ok(Link {
             start,
             end,

@@ -24,14 +24,14 @@ pub struct Link {
     pub cost: Option<f32>,
     /// The game's own number for it, which paths report.
     pub user_id: u64,
-    /// The layer on which its start looks for ground.
-    pub start_layer: Layer,
-    /// The layer on which its end looks for ground.
-    pub end_layer: Layer,
+    /// The layer on which its start looks for ground, or `None` for whichever is nearest.
+    pub start_layer: Option<Layer>,
+    /// The layer on which its end looks for ground, or `None` for whichever is nearest.
+    pub end_layer: Option<Layer>,
 }
 
 impl Link {
-    /// A two-way jump of no width on the default layer, priced by its length.
+    /// A two-way jump of no width, priced by its length.
     pub fn new(start: impl Into<Vec3>, end: impl Into<Vec3>) -> Self {
         Self {
             start: start.into(),
@@ -41,8 +41,8 @@ impl Link {
             area: Area::JUMP,
             cost: None,
             user_id: 0,
-            start_layer: Layer::DEFAULT,
-            end_layer: Layer::DEFAULT,
+            start_layer: None,
+            end_layer: None,
         }
     }
 
@@ -52,7 +52,7 @@ impl Link {
     /// Names the link by its ends, and its fault.
     pub fn validate(&self, areas: &Areas, layers: &Layers) -> Result<(), SceneError> {
         let checked = self.check().and(known_area(self.area, areas));
-        let checked = checked.and(known_layer(Some(self.start_layer.max(self.end_layer)), layers));
+        let checked = checked.and(known_layer(self.start_layer.max(self.end_layer), layers));
         checked.map_err(|fault| fault.of(&format!("link from {} to {}", self.start, self.end), ""))
     }
 

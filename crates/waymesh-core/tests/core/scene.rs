@@ -48,7 +48,7 @@ fn a_prism_may_wind_either_way_and_a_hull_be_thin() {
 fn what_is_unknown_repeated_or_not_finite_is_named() {
     let (cube, unknown) = (Shape::cuboid(Vec3::ONE), Area::new(9).unwrap());
     let mut link = Link::new(Vec3::ZERO, Vec3::X);
-    link.end_layer = Layer::new(2);
+    link.end_layer = Some(Layer::new(2));
     let spun = Pose::new(Vec3::ZERO, Quat::from_xyzw(0.0, f32::NAN, 0.0, 1.0));
     let cases = [
         (
