@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use waymesh_core::{SceneError, SettingError};
+
 use crate::MAX_FILE_BYTES;
 
 /// A level file that cannot be used.
@@ -14,12 +16,16 @@ pub enum ImportError {
     Unreadable { file: PathBuf, cause: io::Error },
     #[error("{}: the file is over {} GiB; split it", file.display(), MAX_FILE_BYTES >> 30)]
     TooLarge { file: PathBuf },
-    #[error("{}: only .obj levels can be read; export the level as Wavefront OBJ", file.display())]
+    #[error("{}: only .obj levels, and .toml scenes of them, can be read; export the level as Wavefront OBJ", file.display())]
     UnknownFormat { file: PathBuf },
     #[error("{}:{}: {}", file.display(), problem.line, problem.message)]
     Malformed { file: PathBuf, problem: Problem },
     #[error("{}: the file has no faces (lines that start with f); export the level as polygons", file.display())]
     NoFaces { file: PathBuf },
+    #[error("{}: {cause}", file.display())]
+    Refused { file: PathBuf, cause: SceneError },
+    #[error(transparent)]
+    Override(#[from] SettingError),
 }
 
 /// Something wrong on a line of a file.

@@ -9,17 +9,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod agent_settings;
 mod error;
 mod file;
+mod level;
 mod mesh;
 mod navmesh;
 mod obj;
+mod scene_file;
 mod triangulate;
 
+pub use agent_settings::AgentSettings;
 pub use error::{ImportError, Problem};
 #[doc(hidden)]
 pub use file::read_text;
 pub use file::{MAX_FILE_BYTES, read_mesh};
+pub use level::{Level, Overrides, read_level};
 pub use mesh::{Face, Mesh};
 pub use navmesh::{Modelled, NavmeshError};
 pub use obj::parse_obj;

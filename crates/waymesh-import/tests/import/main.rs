@@ -2,4 +2,5 @@
 
 mod navmesh;
 mod obj;
+mod scene_file;
 mod triangles;

@@ -1,0 +1,107 @@
+//! The tables and keys of a scene file, as it is written.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::values::{Axis, PlanPoint, Point, Rotation, Scale};
+use crate::AgentSettings;
+
+pub(super) type Name = Spanned<String>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Document {
+    pub up: Option<Axis>,
+    pub seeds: Vec<Point>,
+    pub agents: BTreeMap<Name, AgentSettings>,
+    pub areas: BTreeMap<Name, AreaKeys>,
+    pub meshes: Vec<Spanned<MeshKeys>>,
+    pub placements: Vec<Spanned<PlacementKeys>>,
+    pub obstacles: Vec<Spanned<SolidKeys>>,
+    pub volumes: Vec<Spanned<SolidKeys>>,
+    pub gates: Vec<Spanned<SolidKeys>>,
+    pub links: Vec<Spanned<LinkKeys>>,
+    pub generated_links: Option<Spanned<GeneratedLinkKeys>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table, such as { cost = 5 }")]
+pub(super) struct AreaKeys {
+    pub cost: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[meshes]] table")]
+pub(super) struct MeshKeys {
+    pub file: Name,
+    pub name: Option<String>,
+    pub up: Option<Axis>,
+    pub position: Option<Point>,
+    pub rotation: Option<Rotation>,
+    pub scale: Option<Scale>,
+    pub area: Option<Name>,
+    pub layer: Option<Name>,
+    #[serde(default)]
+    pub dynamic: bool,
+    pub placed: Option<Spanned<bool>>,
+    #[serde(default)]
+    pub removable: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[placements]] table")]
+pub(super) struct PlacementKeys {
+    pub prefab: Name,
+    pub name: Option<String>,
+    pub position: Option<Point>,
+    pub rotation: Option<Rotation>,
+    pub area: Option<Name>,
+    pub layer: Option<Name>,
+    #[serde(default)]
+    pub stops: Vec<Point>,
+    pub footprint: Option<Spanned<SolidKeys>>,
+}
+
+/// An obstacle, volume, gate or footprint. Each refuses the keys that are only for the others.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a shape")]
+pub(super) struct SolidKeys {
+    pub name: Option<Name>,
+    pub shape: Option<Name>,
+    pub center: Option<Point>,
+    pub rotation: Option<Rotation>,
+    pub size: Option<Spanned<Point>>,
+    pub radius: Option<Spanned<f32>>,
+    pub height: Option<Spanned<f32>>,
+    pub points: Option<Spanned<Vec<Point>>>,
+    pub outline: Option<Spanned<Vec<PlanPoint>>>,
+    pub layer: Option<Name>,
+    pub area: Option<Name>,
+    pub open: Option<Spanned<bool>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[links]] table")]
+pub(super) struct LinkKeys {
+    pub start: Point,
+    pub end: Point,
+    #[serde(default)]
+    pub width: f32,
+    pub bidirectional: Option<bool>,
+    pub area: Option<Name>,
+    pub cost: Option<f32>,
+    #[serde(default)]
+    pub id: u64,
+    pub start_layer: Option<Name>,
+    pub end_layer: Option<Name>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a [generated_links] table")]
+pub(super) struct GeneratedLinkKeys {
+    pub max_drop: f32,
+    pub max_jump_up: f32,
+    pub max_jump_distance: f32,
+}

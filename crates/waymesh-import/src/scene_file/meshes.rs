@@ -1,0 +1,152 @@
+//! A scene file's meshes, and where its dynamic ones are placed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use waymesh_core::{Area, Mesh, Placement, Pose, Scene, SceneError, Vec3};
+
+use super::keys::{MeshKeys, PlacementKeys};
+use super::{Reader, Result, is_named_as_one, values};
+use crate::ImportError;
+use crate::error::quoted;
+use crate::level::read_geometry;
+
+/// A few lines can name one large file many times.
+const MAX_TRIANGLES: usize = 1 << 28;
+
+impl Reader<'_> {
+    pub(super) fn add_meshes(
+        &mut self,
+        tables: &[Spanned<MeshKeys>],
+        placements: &[Spanned<PlacementKeys>],
+    ) -> Result<()> {
+        let placed_later: BTreeSet<_> = placements.iter().map(|it| it.get_ref().prefab.get_ref()).collect();
+        let (mut files, mut prefab_names, mut triangles) = (BTreeMap::new(), BTreeMap::new(), 0);
+        let key = |table: &Spanned<MeshKeys>| {
+            let keys = table.get_ref();
+            (keys.file.get_ref().clone(), keys.up.map(|axis| axis.0 as u8))
+        };
+        for table in tables {
+            if !files.contains_key(&key(table)) {
+                files.insert(key(table), self.read_file_of(table.get_ref())?);
+            }
+            triangles += files[&key(table)].triangle_count();
+            if triangles > MAX_TRIANGLES {
+                return Err(self
+                    .error(table.span(), format!("the scene has over {MAX_TRIANGLES} triangles; split it")));
+            }
+        }
+        for table in tables {
+            let name = self.mesh_name(table, &mut prefab_names)?;
+            self.add_mesh(table, &files[&key(table)], &name, placed_later.contains(&name))?;
+        }
+        Ok(())
+    }
+
+    fn read_file_of(&mut self, keys: &MeshKeys) -> Result<Scene> {
+        let file = self.file.parent().unwrap_or(Path::new("")).join(path(keys));
+        if is_named_as_one(&file) {
+            return Err(self.error(keys.file.span(), "a scene file cannot hold another; name a mesh file"));
+        }
+        let level =
+            read_geometry(&file, keys.up.map(|axis| axis.0).or(self.up)).map_err(|error| match error {
+                ImportError::Malformed { .. } => error,
+                _ => self.error(keys.file.span(), error),
+            })?;
+        self.level.warnings.extend(level.warnings);
+        self.level.files.extend(level.files);
+        Ok(level.scene)
+    }
+
+    /// Dynamic meshes of one name would become one prefab, so copies of a file are numbered.
+    fn mesh_name(&self, table: &Spanned<MeshKeys>, uses: &mut BTreeMap<String, usize>) -> Result<String> {
+        let keys = table.get_ref();
+        let stem = || path(keys).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = keys.name.clone().unwrap_or_else(stem);
+        if !keys.dynamic {
+            return Ok(name);
+        }
+        match *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => Ok(name),
+            count if keys.name.is_none() => Ok(format!("{name} {count}")),
+            _ => Err(self
+                .error(table.span(), format!("two dynamic meshes are called {}; rename one", quoted(&name)))),
+        }
+    }
+
+    fn add_mesh(
+        &mut self,
+        table: &Spanned<MeshKeys>,
+        source: &Scene,
+        name: &str,
+        is_placed_later: bool,
+    ) -> Result<()> {
+        let keys = table.get_ref();
+        if let Some(placed) = keys.placed.as_ref().filter(|_| !keys.dynamic) {
+            return Err(self.error(placed.span(), "only a dynamic mesh has the key `placed`"));
+        }
+        let is_placed_here =
+            keys.dynamic && keys.placed.as_ref().map_or(!is_placed_later, |it| *it.get_ref());
+        let pose = values::pose(keys.position, keys.rotation, self.up());
+        let scale = keys.scale.map_or(Vec3::ONE, |scale| scale.0.as_size(self.up()));
+        let area = self.area(&keys.area)?;
+
+        let scene = &mut self.level.scene;
+        let mut add = || {
+            let layer = keys.layer.as_ref().map(|it| scene.define_layer(it.get_ref())).transpose()?;
+            for mesh in source.meshes() {
+                let own_pose = if is_placed_here { Pose::IDENTITY } else { pose };
+                let mut mesh = restyled(mesh, scale, area)?.posed(own_pose).named(name);
+                (mesh.layer, mesh.dynamic, mesh.removable) =
+                    (layer.unwrap_or_default(), keys.dynamic, keys.removable);
+                scene.add(mesh)?;
+            }
+            let mut placement = Placement::new(name, pose);
+            placement.layer = layer.unwrap_or_default();
+            if is_placed_here { scene.add_placement(placement) } else { Ok(()) }
+        };
+        let added = add();
+        self.at(table.span(), added)
+    }
+
+    pub(super) fn add_placement(&mut self, table: &Spanned<PlacementKeys>) -> Result<()> {
+        let (keys, scene, up) = (table.get_ref(), &self.level.scene, self.up());
+        let Some(mesh) = scene.meshes_of_prefab(keys.prefab.get_ref()).next() else {
+            return Err(self.unknown(
+                "prefab",
+                &keys.prefab,
+                scene.prefabs(),
+                "add a dynamic mesh of that name",
+            ));
+        };
+        let pose_at = |position| values::pose(position, keys.rotation, up);
+        let mut placement =
+            Placement::new(&mesh.name, pose_at(keys.position.or(keys.stops.first().copied())));
+        placement.name = keys.name.clone().unwrap_or(placement.name);
+        placement.area = self.area(&keys.area)?;
+        placement.layer = self.layer(&keys.layer)?.unwrap_or(mesh.layer);
+        placement.stops = keys.stops.iter().map(|&stop| pose_at(Some(stop))).collect();
+        placement.footprint = keys.footprint.as_ref().map(|table| self.footprint(table)).transpose()?;
+        let added = self.level.scene.add_placement(placement);
+        self.at(table.span(), added)
+    }
+}
+
+/// A scene that was written on Windows reads the same anywhere.
+fn path(keys: &MeshKeys) -> PathBuf {
+    keys.file.get_ref().replace('\\', "/").into()
+}
+
+/// A mirrored mesh is wound the other way, so that its floors still face up.
+fn restyled(mesh: &Mesh, scale: Vec3, area: Option<Area>) -> std::result::Result<Mesh, SceneError> {
+    if scale == Vec3::ONE && area.is_none() {
+        return Ok(mesh.clone());
+    }
+    let is_mirrored = scale.signum().element_product() < 0.0;
+    Mesh::with_areas(
+        mesh.vertices().iter().map(|&vertex| vertex * scale).collect(),
+        mesh.triangles().iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] }).collect(),
+        mesh.triangle_areas().iter().map(|&own| area.unwrap_or(own)).collect(),
+    )
+}
