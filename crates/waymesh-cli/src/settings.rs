@@ -1,72 +1,80 @@
 //! The flags that say how a level is baked.
 
+use std::path::Path;
+
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use waymesh::{AgentType, Partition, UpAxis};
+use waymesh::import::{ImportError, Level, Overrides, read_level};
+use waymesh::{AgentType, Partition, SettingError, UpAxis};
 
-/// Lengths are in the level's units. What is left unset follows from the radius and the height.
+/// Lengths are in the level's units. A flag wins over a scene file, for every agent type. What is
+/// left unset follows from the radius and the height.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings, in the level's units")]
 pub struct Settings {
-    /// The level's up axis
-    #[arg(long, default_value = "y", ignore_case = true, value_parser = up_axis())]
-    pub up: UpAxis,
-    /// How far the navmesh keeps from walls and drops
-    #[arg(long, value_name = "LENGTH", default_value_t = AgentType::default().radius)]
-    radius: f32,
-    /// The headroom that the agent needs
-    #[arg(long, value_name = "LENGTH", default_value_t = AgentType::default().height)]
-    height: f32,
+    /// The level's up axis [default: y]
+    #[arg(long, ignore_case = true, value_parser = up_axis())]
+    up: Option<UpAxis>,
+    /// How far the navmesh keeps from walls and drops [default: 0.5]
+    #[arg(long, value_name = "LENGTH")]
+    radius: Option<f32>,
+    /// The headroom that the agent needs [default: 2]
+    #[arg(long, value_name = "LENGTH")]
+    height: Option<f32>,
     /// The tallest step [default: height / 5]
     #[arg(long, value_name = "LENGTH")]
     max_climb: Option<f32>,
-    /// The steepest ground
-    #[arg(long, value_name = "DEGREES", default_value_t = AgentType::default().max_slope)]
-    max_slope: f32,
+    /// The steepest ground [default: 45]
+    #[arg(long, value_name = "DEGREES")]
+    max_slope: Option<f32>,
     /// The side of a cell; smaller is finer and slower [default: radius / 2, or height / 20 if more]
     #[arg(long, value_name = "LENGTH")]
     cell_size: Option<f32>,
     /// How closely the navmesh follows the ground's height [default: height / 20]
     #[arg(long, value_name = "LENGTH")]
     cell_height: Option<f32>,
-    /// The side of a tile
-    #[arg(long, value_name = "CELLS", value_parser = tile_size, default_value_t = AgentType::default().tile_size)]
-    tile_size: u32,
-    /// How the ground is divided before it becomes polygons
-    #[arg(long, default_value_t, ignore_case = true, value_parser = partition())]
-    partition: Partition,
-    /// Gaps in a floor up to this wide, as in a grate, count as floor
-    #[arg(long, value_name = "LENGTH", default_value_t = AgentType::default().max_gap)]
-    max_gap: f32,
+    /// The side of a tile [default: 64]
+    #[arg(long, value_name = "CELLS", value_parser = tile_size)]
+    tile_size: Option<u32>,
+    /// How the ground is divided before it becomes polygons [default: watershed]
+    #[arg(long, ignore_case = true, value_parser = partition())]
+    partition: Option<Partition>,
+    /// Gaps in a floor up to this wide, as in a grate, count as floor [default: 0]
+    #[arg(long, value_name = "LENGTH")]
+    max_gap: Option<f32>,
     /// Smaller islands are dropped [default: 9 × radius²]
     #[arg(long, value_name = "AREA")]
     min_island_area: Option<f32>,
-    /// Whether closed meshes are solid, with no floor inside
+    /// Whether closed meshes are solid, with no floor inside [default: true]
     #[arg(long, value_name = "BOOL", action = clap::ArgAction::Set)]
-    #[arg(default_value_t = AgentType::default().fill_solids)]
-    fill_solids: bool,
+    fill_solids: Option<bool>,
 }
 
 impl Settings {
-    pub fn agent(&self) -> Result<AgentType> {
-        let mut agent = AgentType::new(self.radius, self.height);
-        agent.max_climb = self.max_climb.unwrap_or(agent.max_climb);
-        agent.max_slope = self.max_slope;
-        agent.cell_size = self.cell_size.unwrap_or(agent.cell_size);
-        agent.cell_height = self.cell_height.unwrap_or(agent.cell_height);
-        agent.tile_size = self.tile_size;
-        agent.partition = self.partition;
-        agent.max_gap = self.max_gap;
-        agent.min_island_area = self.min_island_area.unwrap_or(agent.min_island_area);
+    /// Reads a level of any format, with these settings in place of its own.
+    pub fn read_level(&self, file: &Path) -> Result<Level> {
+        read_level(file, &self.overrides()).map_err(|error| match error {
+            ImportError::Override(error) => naming_its_flag(&error),
+            error => error.into(),
+        })
+    }
+
+    fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        overrides.up = self.up;
+        let agent = &mut overrides.agent;
+        (agent.radius, agent.height) = (self.radius, self.height);
+        (agent.max_climb, agent.max_slope) = (self.max_climb, self.max_slope);
+        (agent.cell_size, agent.cell_height) = (self.cell_size, self.cell_height);
+        (agent.tile_size, agent.partition) = (self.tile_size, self.partition);
+        (agent.max_gap, agent.min_island_area) = (self.max_gap, self.min_island_area);
         agent.fill_solids = self.fill_solids;
-        checked(agent)
+        overrides
     }
 }
 
-/// The agent, or an error that names the flag that is out of range.
-pub fn checked(agent: AgentType) -> Result<AgentType> {
-    agent.validate().map_err(|error| anyhow!("--{}: {error}", error.setting().replace('_', "-")))?;
-    Ok(agent)
+fn naming_its_flag(error: &SettingError) -> anyhow::Error {
+    anyhow!("--{}: {error}", error.setting().replace('_', "-"))
 }
 
 /// Parses `--up`.

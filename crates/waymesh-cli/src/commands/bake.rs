@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use waymesh::bake::{Baked, Baker};
-use waymesh::import::read_mesh;
+use waymesh::import::Level;
 use waymesh::{AgentType, FolderWriter, Index, Scene, TileCoord, TileEntry, TileGrid};
 
 use crate::baked::{folder_beside, wait_to_write};
@@ -17,7 +17,7 @@ use crate::summary::Summary;
 /// Bake a level into a folder of tiles, rebuilding only those that changed
 #[derive(clap::Args)]
 pub struct Bake {
-    /// An .obj file
+    /// An .obj file, or a .toml scene
     level: PathBuf,
     /// The folder to write [default: named after the level, beside it]
     #[arg(short, long, value_name = "DIR")]
@@ -34,22 +34,16 @@ pub struct Bake {
 
 impl Bake {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let agent = self.settings.agent()?;
         let folder = self.output.clone().unwrap_or_else(|| folder_beside(&self.level));
-        let (scene, warnings) = self.read_level(console)?;
+        let Level { scene, warnings, .. } = self.settings.read_level(&self.level)?;
+        let warnings = console.warn_of_all(warnings.into_iter());
+        let agent = Index::of_scene(&scene).swap_remove(0).agent;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
         let mut summary = pool.install(|| self.bake(&scene, agent, &folder, console))?;
         summary.warnings.splice(..0, warnings);
         let status = console.report(&summary)?;
         console.hint_at_uses(&folder, &self.level);
         Ok(status)
-    }
-
-    fn read_level(&self, console: &Console) -> Result<(Scene, Vec<String>)> {
-        let mesh = read_mesh(&self.level)?;
-        let warnings =
-            mesh.warnings().iter().map(|it| format!("{}:{}: {}", self.name(), it.line(), it.message()));
-        Ok((mesh.to_scene(self.settings.up).with_context(|| self.name())?, console.warn_of_all(warnings)))
     }
 
     fn bake(&self, scene: &Scene, agent: AgentType, folder: &Path, console: &Console) -> Result<Summary> {
@@ -99,7 +93,7 @@ impl Bake {
 
     fn index(&self, scene: &Scene, agent: &AgentType, kept: Vec<TileEntry>, baked: &Baked) -> Index {
         let mut index = Index::new(agent.clone(), TileGrid::of_bake(agent));
-        (index.up, index.areas, index.tiles) = (self.settings.up, scene.areas().clone(), kept);
+        (index.up, index.areas, index.tiles) = (scene.up_axis(), scene.areas().clone(), kept);
         index.tiles.extend(baked.tiles.iter().map(|tile| tile.entry));
         index.tiles.sort_by_key(|tile| tile.coord);
         index

@@ -1,5 +1,6 @@
 //! A scene file's meshes, and where its dynamic ones are placed.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -13,7 +14,7 @@ use crate::error::quoted;
 use crate::level::read_geometry;
 
 /// A few lines can name one large file many times.
-const MAX_TRIANGLES: usize = 1 << 28;
+const MAX_TRIANGLES: usize = 1 << 27;
 
 impl Reader<'_> {
     pub(super) fn add_meshes(
@@ -23,23 +24,19 @@ impl Reader<'_> {
     ) -> Result<()> {
         let placed_later: BTreeSet<_> = placements.iter().map(|it| it.get_ref().prefab.get_ref()).collect();
         let (mut files, mut prefab_names, mut triangles) = (BTreeMap::new(), BTreeMap::new(), 0);
-        let key = |table: &Spanned<MeshKeys>| {
-            let keys = table.get_ref();
-            (keys.file.get_ref().clone(), keys.up.map(|axis| axis.0 as u8))
-        };
         for table in tables {
-            if !files.contains_key(&key(table)) {
-                files.insert(key(table), self.read_file_of(table.get_ref())?);
-            }
-            triangles += files[&key(table)].triangle_count();
+            let keys = table.get_ref();
+            let source = match files.entry((keys.file.get_ref(), keys.up.map(|axis| axis.0 as u8))) {
+                Entry::Occupied(read) => read.into_mut(),
+                Entry::Vacant(new) => new.insert(self.read_file_of(keys)?),
+            };
+            triangles += source.triangle_count();
             if triangles > MAX_TRIANGLES {
                 return Err(self
                     .error(table.span(), format!("the scene has over {MAX_TRIANGLES} triangles; split it")));
             }
-        }
-        for table in tables {
             let name = self.mesh_name(table, &mut prefab_names)?;
-            self.add_mesh(table, &files[&key(table)], &name, placed_later.contains(&name))?;
+            self.add_mesh(table, source, &name, placed_later.contains(&name))?;
         }
         Ok(())
     }
