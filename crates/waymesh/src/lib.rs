@@ -33,4 +33,6 @@ pub use waymesh_query as query;
 mod pages {
     #[doc = include_str!("../../../README.md")]
     mod readme {}
+    #[doc = include_str!("../../../docs/queries.md")]
+    mod queries {}
 }

@@ -80,3 +80,17 @@ fn bad_points_are_refused_by_place() {
     workshop.refuses("path level --from 1,2 --to 1,2,3", &["--from", "3 numbers"]);
     workshop.refuses("path level --from 1,2,3", &["--to"]);
 }
+
+#[test]
+fn snap_and_exclude_decide_which_ground_counts() {
+    let workshop = Workshop::baked(&field());
+    let status = |flags: &str| {
+        let answers =
+            workshop.json(&format!("path level --from -14,9,-7.5 --to -2,1,-2.5 --quality shortest{flags}"));
+        answers["paths"][0]["status"].clone()
+    };
+    assert_eq!(
+        ["", " --snap 1,9", " --snap 1,9 --exclude walk"].map(status),
+        ["off-mesh", "complete", "off-mesh"]
+    );
+}

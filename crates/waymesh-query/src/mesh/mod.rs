@@ -262,11 +262,17 @@ impl NavMesh {
         self.census.present
     }
 
-    /// Visits each polygon whose box overlaps `within`. The visitor may shrink that as it goes.
+    /// Visits each polygon whose box overlaps `within`, in the slots that are `wanted`. The visitor may
+    /// shrink `within` as it goes.
     #[inline]
-    pub(crate) fn visit_polygons(&self, mut within: Bounds, mut visitor: impl FnMut(Key, &mut Bounds)) {
+    pub(crate) fn visit_polygons(
+        &self,
+        mut within: Bounds,
+        wanted: impl Fn(u32) -> bool,
+        mut visitor: impl FnMut(Key, &mut Bounds),
+    ) {
         self.directory.visit_near(&self.settings.0.grid, within, self.overhang, |slot| {
-            if let Some(tile) = self.tiles.get(slot) {
+            if let Some(tile) = self.tiles.get(slot).filter(|_| wanted(slot)) {
                 let tree = &tile.shape.polygon_tree;
                 tree.visit(&mut within, |index, _, within| visitor(Key { slot, index }, within));
             }

@@ -29,9 +29,13 @@ impl Query<'_> {
         QueryError::check_length(extents.across, "the extent across")?;
         QueryError::check_length(extents.up, "the extent up")?;
         let search = |across| {
-            nearest_where(self.ground.mesh, point, Extents { across, ..extents }, |key| {
-                self.ground.admits(key)
-            })
+            nearest_where(
+                self.ground.mesh,
+                point,
+                Extents { across, ..extents },
+                |_| true,
+                |key| self.ground.admits(key),
+            )
         };
         // Most points are on the ground already, and looking straight down is far cheaper.
         let underfoot = |spot: &Spot| {
@@ -68,15 +72,16 @@ impl Query<'_> {
     }
 }
 
-/// The spot nearest `point` on any polygon that `admits`.
+/// The spot nearest `point` on any polygon that `admits`, in the slots that `has_any`.
 pub(crate) fn nearest_where(
     mesh: &NavMesh,
     point: Vec3,
     extents: Extents,
+    has_any: impl Fn(u32) -> bool,
     admits: impl Fn(Key) -> bool,
 ) -> Option<Spot> {
     let mut nearest = Nearest::new(mesh, point, extents);
-    mesh.visit_polygons(nearest.reach(), |polygon, within| {
+    mesh.visit_polygons(nearest.reach(), has_any, |polygon, within| {
         if admits(polygon) && nearest.offer(polygon) {
             *within = nearest.reach();
         }

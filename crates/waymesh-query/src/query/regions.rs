@@ -28,16 +28,20 @@ impl Query<'_> {
         let (min, max) = (corner.min(opposite), corner.max(opposite));
         let (ground, found) = (self.ground, &mut self.scratch.0.polygons);
         found.clear();
-        ground.mesh.visit_polygons(Bounds { min, max }, |polygon, _| {
-            let mut edges = ground.mesh.tile(polygon.slot).shape.edges(polygon.index);
-            let reaches_inside = |(from, to, _): (DVec2, DVec2, _)| {
-                let inwards = (to - from).perp();
-                inwards.dot(DVec2::select(inwards.cmpgt(DVec2::ZERO), plan(max), plan(min)) - from) >= 0.0
-            };
-            if edges.all(reaches_inside) && ground.admits(polygon) {
-                found.push(ground.mesh.id(polygon));
-            }
-        });
+        ground.mesh.visit_polygons(
+            Bounds { min, max },
+            |_| true,
+            |polygon, _| {
+                let mut edges = ground.mesh.tile(polygon.slot).shape.edges(polygon.index);
+                let reaches_inside = |(from, to, _): (DVec2, DVec2, _)| {
+                    let inwards = (to - from).perp();
+                    inwards.dot(DVec2::select(inwards.cmpgt(DVec2::ZERO), plan(max), plan(min)) - from) >= 0.0
+                };
+                if edges.all(reaches_inside) && ground.admits(polygon) {
+                    found.push(ground.mesh.id(polygon));
+                }
+            },
+        );
         Ok(found)
     }
 

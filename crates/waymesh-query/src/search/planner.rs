@@ -1,11 +1,13 @@
 //! One path from beginning to end, in as many slices as the caller likes.
 
+use glam::Vec3;
+
 use super::fast::FastSearch;
 use super::{Aim, Arrival, ExactSearch, Flood, SampledSearch, Trail};
 use crate::filter::Ground;
 use crate::path::Puller;
 use crate::query::{Nearest, nearest_where};
-use crate::{Extents, Path, PathStatus, Quality, Spot};
+use crate::{Extents, Island, Path, PathStatus, Quality, Spot};
 
 const ANYWHERE: Extents = Extents { across: f32::INFINITY, up: f32::INFINITY };
 
@@ -55,8 +57,7 @@ impl Planner {
         let (mesh, island) = (ground.mesh, ground.mesh.island(start.key()));
         self.aim.goals.retain(|goal| mesh.island(goal.0.key()) == island);
         if self.aim.goals.is_empty() {
-            let admits = |polygon| mesh.island(polygon) == island && ground.admits(polygon);
-            self.settle_for(nearest_where(mesh, wish.0.position(), ANYWHERE, admits), &mut journey);
+            self.settle_for(nearest_on_island(ground, island, wish.0.position()), &mut journey);
         }
         self.set_out(ground, journey);
     }
@@ -157,4 +158,18 @@ impl Planner {
         self.aim.goals.clear();
         self.aim.goals.push((end.unwrap_or(journey.start), journey.wish.1));
     }
+}
+
+/// Looks in ever wider circles, since the island usually comes near.
+fn nearest_on_island(ground: Ground<'_>, island: Island, point: Vec3) -> Option<Spot> {
+    let mesh = ground.mesh;
+    let has_any = |slot| {
+        (0..mesh.tile(slot).shape.part_count as u32).any(|part| mesh.islands().of_part(slot, part) == island)
+    };
+    let within = |across: f32| {
+        let admits = |polygon| mesh.island(polygon) == island && ground.admits(polygon);
+        let found = nearest_where(mesh, point, Extents { across, ..ANYWHERE }, has_any, admits);
+        found.filter(|spot| spot.position().distance(point) <= across)
+    };
+    [32.0, 256.0, f32::INFINITY].into_iter().find_map(|cells| within(cells * mesh.agent().cell_size))
 }
