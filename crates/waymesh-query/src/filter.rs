@@ -108,7 +108,7 @@ pub(crate) struct Ground<'a> {
     pub mesh: &'a NavMesh,
     pub filter: &'a Filter,
     /// Whether every polygon is admitted, which spares looking at each.
-    admits_all: bool,
+    pub admits_all: bool,
 }
 
 impl<'a> Ground<'a> {

@@ -10,10 +10,9 @@ impl Tile {
     #[doc(hidden)]
     pub fn height_at(&self, polygon: usize, point: DVec2) -> f64 {
         let local = point / f64::from(self.unit) - self.origin.as_dvec2();
-        let around = |triangle: [u32; 3]| {
-            triangle
-                .map(|vertex| self.vertices[vertex as usize].as_dvec3() - DVec3::new(local.x, 0.0, local.y))
-        };
+        let from_point =
+            |vertex: u32| self.vertices[vertex as usize].as_dvec3() - DVec3::new(local.x, 0.0, local.y);
+        let around = |[a, b, c]: [u32; 3]| [from_point(a), from_point(b), from_point(c)];
         self.surface(polygon).find_map(|triangle| height_inside(around(triangle))).unwrap_or_else(|| {
             let edges = self.surface(polygon).map(around).flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
             let nearest = edges.map(|(from, to)| nearest_in_plan(from, to));

@@ -15,8 +15,6 @@ const SMALLEST_ISLAND: u32 = 48;
 /// No landmark is begun after this many steps for each polygon, and one that takes as many again is
 /// given up. Open ground is what takes many, and there the straight line guides well enough.
 const STEPS_PER_POLYGON: usize = 40;
-/// A vertex can be in four tiles, with three seams between the first and the last.
-const SEAM_ROUNDS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -25,9 +23,9 @@ enum Stage {
     Measure,
     /// Copying out a landmark's distances, and finding the place for the next.
     Record,
-    /// Making tiles agree on the vertices that they share.
+    /// Making tiles agree on the vertices that they share, in rounds until one changes nothing.
     Agree {
-        round: usize,
+        again: bool,
     },
     Done,
 }
@@ -110,7 +108,7 @@ impl Survey {
         if steps < allowed {
             self.enter(Stage::Record);
         } else if self.steps == 2 * self.step_limit {
-            self.enter(Stage::Agree { round: 0 });
+            self.enter(Stage::Agree { again: false });
         }
         steps
     }
@@ -133,9 +131,9 @@ impl Survey {
     fn next_stage(&mut self) {
         self.landmark += usize::from(self.stage == Stage::Record);
         let next = match self.stage {
-            Stage::Agree { round } if round + 1 < SEAM_ROUNDS => Stage::Agree { round: round + 1 },
+            Stage::Agree { again: true } => Stage::Agree { again: false },
             Stage::Agree { .. } => Stage::Done,
-            _ if self.landmark == LANDMARKS || self.steps >= self.step_limit => Stage::Agree { round: 0 },
+            _ if self.landmark == LANDMARKS || self.steps >= self.step_limit => Stage::Agree { again: false },
             _ => {
                 self.plant_landmarks();
                 Stage::Measure
@@ -190,11 +188,40 @@ impl Survey {
         }
     }
 
-    /// A flood may reach a vertex best in one tile and never tell the other.
+    /// A flood may reach a vertex best as one pivot and never tell the others that stand for it: those
+    /// across a seam, and those a rounding apart on one polygon.
     fn agree(&mut self, slot: u32) {
+        /// Portals are not compared with more than this many others of their polygon.
+        const GROUP: usize = 16;
         let mut table = self.guide.tables.get(slot).map_or_else(Vec::new, |table| table.to_vec());
+        let (mut gain, noise) = (Distances::splat(0.0), self.snapshot.agent().cell_size / 64.0);
+        let mut lower = |ours: &mut Distances, to: Distances| {
+            gain = gain.raised_to(ours.minus(to));
+            *ours = ours.lowered_to(to);
+        };
         for (ours, theirs) in self.snapshot.twin_pivots(slot) {
-            table[ours as usize] = table[ours as usize].or_lower(self.guide.distances(theirs));
+            let (ours, theirs) = (&mut table[ours as usize], self.guide.distances(theirs));
+            lower(ours, theirs);
+            *ours = ours.or_lower(theirs);
+        }
+        let mut ends = Vec::new();
+        let polygons = self.snapshot.tile(slot).portals.chunk_by(|a, b| a.from == b.from);
+        for portals in polygons.flat_map(|portals| portals.chunks(GROUP)) {
+            ends.clear();
+            for (portal, end) in portals.iter().flat_map(|portal| [(portal, 0), (portal, 1)]) {
+                let pivot = portal.pivot(slot, end);
+                if ends.iter().all(|&(other, _, _)| other != pivot) {
+                    ends.push((pivot, portal.ends()[end], self.guide.distances(pivot)));
+                }
+            }
+            for &(pivot, at, _) in ends.iter().filter(|end| end.0.slot == slot) {
+                for &(_, from, distances) in &ends {
+                    lower(&mut table[pivot.index as usize], distances.plus(from.distance(at) as f32));
+                }
+            }
+        }
+        if gain.greatest() > noise {
+            self.stage = Stage::Agree { again: true };
         }
         *self.guide.tables.entry(slot) = Some(table.into());
     }

@@ -60,8 +60,8 @@ fn next_bend(
         return bend(first, usize::from(left.length_squared() < right.length_squared()));
     }
     for gate in first + 1..=gates.len() {
-        let [next_right, next_left] =
-            gates.get(gate).copied().or(goal.map(|goal| [goal; 2]))?.map(|end| end - apex);
+        let ends = gates.get(gate).copied().or(goal.map(|goal| [goal; 2]))?;
+        let (next_right, next_left) = (ends[0] - apex, ends[1] - apex);
         let (past_left, past_right) = (left.perp_dot(next_right) > 0.0, right.perp_dot(next_left) < 0.0);
         let (right_closes, left_closes) =
             (right.perp_dot(next_right) >= 0.0, left.perp_dot(next_left) <= 0.0);

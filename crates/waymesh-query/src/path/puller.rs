@@ -19,7 +19,8 @@ pub(crate) struct Puller {
     portals: Vec<Key>,
     gates: Vec<[DVec2; 2]>,
     bends: Vec<Bend>,
-    crossings: Vec<Bend>,
+    hints: Vec<DVec2>,
+    crossings: [Vec<Bend>; 2],
 }
 
 impl Puller {
@@ -34,6 +35,18 @@ impl Puller {
         self.portals.pop();
         self.polygons.reverse();
         self.portals.reverse();
+        self.hints.clear();
+        if !trail.points.is_empty() {
+            let parents = trail.back_from(last).map(|step| step.parent);
+            self.hints.extend(
+                [last]
+                    .into_iter()
+                    .chain(parents)
+                    .take(self.portals.len())
+                    .map(|step| trail.points[step as usize]),
+            );
+            self.hints.reverse();
+        }
         self.gates.clear();
         self.gates.extend(self.portals.iter().map(|&portal| ground.mesh.portal(portal).ends()));
         self.rates.clear();
@@ -43,7 +56,7 @@ impl Puller {
     /// Pulls the line taut between two ends, and writes it to `path`.
     pub fn write(&mut self, ground: Ground<'_>, [start, end]: [Spot; 2], goal: Spot, path: &mut Path) {
         let (ends, tolerance) = ([start.plan, end.plan], 2.0 * ground.mesh.vertex_tolerance());
-        path.cost = Row { rates: &self.rates, gates: &self.gates, ends, tolerance }
+        path.cost = Row { rates: &self.rates, gates: &self.gates, hints: &self.hints, ends, tolerance }
             .pull(&mut self.bends, &mut self.crossings) as f32;
         path.places = Some(Places { start, end, goal });
         self.write_stretches(ground.mesh, [start, end], path);

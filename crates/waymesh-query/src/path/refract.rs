@@ -17,12 +17,14 @@ pub(super) struct Row<'a> {
     pub rates: &'a [f32],
     pub gates: &'a [[DVec2; 2]],
     pub ends: [DVec2; 2],
+    /// Where the search went through each gate, if it says.
+    pub hints: &'a [DVec2],
     pub tolerance: f64,
 }
 
 impl Row<'_> {
-    /// Leaves the corners of the line in `line`, and gives its cost. `crossings` is working memory.
-    pub fn pull(&self, line: &mut Vec<Bend>, crossings: &mut Vec<Bend>) -> f64 {
+    /// Leaves the corners of the line in `line`, and gives its cost. The other lists are working memory.
+    pub fn pull(&self, line: &mut Vec<Bend>, [crossings, spare]: &mut [Vec<Bend>; 2]) -> f64 {
         let [start, goal] = self.ends;
         line.clear();
         line.extend(bends(self.gates, start, Some(goal), self.tolerance));
@@ -40,6 +42,20 @@ impl Row<'_> {
             let legs = [start].into_iter().chain(corners.clone()).zip(corners.chain([goal]));
             return f64::from(self.rates[0]) * legs.map(|(from, to)| from.distance(to)).sum::<f64>();
         }
+        let cost = self.refine(crossings, line);
+        // Sliding can stall where crossings meet. The search's own line is a second start that may not.
+        let hinted =
+            |bend: &Bend| Bend { at: self.hints.get(bend.gate).copied().unwrap_or(bend.at), ..*bend };
+        spare.clear();
+        spare.extend(crossings.iter().map(hinted));
+        if self.pull_between(spare, line) < cost {
+            self.refine(spare, line)
+        } else {
+            self.pull_between(crossings, line)
+        }
+    }
+
+    fn refine(&self, crossings: &mut Vec<Bend>, line: &mut Vec<Bend>) -> f64 {
         let mut cost = self.pull_between(crossings, line);
         for _ in 0..MOST_ROUNDS {
             self.slide(line, crossings);

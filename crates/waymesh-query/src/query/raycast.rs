@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{Place, Query, Spot};
+use super::{Extents, Place, Query, Spot, nearest_where};
 use crate::mesh::Key;
 use crate::plan::{plan, raised, rounding};
 use crate::search::Sightline;
@@ -49,7 +49,26 @@ impl Query<'_> {
     /// The start has no ground within the query's extents, or a point is not finite.
     pub fn raycast(&mut self, start: impl Into<Place>, target: Vec3) -> Result<Ray, QueryError> {
         QueryError::check_point(target)?;
-        let (start, mesh, to) = (self.locate(start)?, self.ground.mesh, plan(target));
+        let place = start.into();
+        let start = self.locate(place)?;
+        let ray = self.cast(start, target);
+        if !matches!((place, ray.end), (Place::Point(_), RayEnd::Wall { .. })) {
+            return Ok(ray);
+        }
+        // Where pieces of ground touch without joining, a bare point may have been snapped to the wrong one.
+        let (ground, flood) = (self.ground, &self.scratch.0.planner.flood);
+        let across = (rounding(start.plan, start.plan) + ground.mesh.vertex_tolerance()) as f32;
+        let extents = Extents { across, up: ground.mesh.agent().max_climb };
+        let is_untried = |polygon| flood.step_into(polygon).is_none() && ground.admits(polygon);
+        let Some(other) = nearest_where(ground.mesh, start.position(), extents, |_| true, is_untried) else {
+            return Ok(ray);
+        };
+        let second = self.cast(other, target);
+        Ok(if second.share > ray.share { second } else { self.cast(start, target) })
+    }
+
+    fn cast(&mut self, start: Spot, target: Vec3) -> Ray {
+        let (mesh, to) = (self.ground.mesh, plan(target));
         // A target far off the navmesh must not make the line wide.
         let farthest = to.clamp(DVec2::splat(-mesh.reach()), DVec2::splat(mesh.reach()));
         let line =
@@ -74,7 +93,7 @@ impl Query<'_> {
             true => RayEnd::Target,
         };
         let share = if arrives { 1.0 } else { (stop.plan - line.start).dot(line.heading) / line.length };
-        Ok(Ray { end, stop, share: share.clamp(0.0, 1.0) as f32 })
+        Ray { end, stop, share: share.clamp(0.0, 1.0) as f32 }
     }
 
     /// Floods along the line, and keeps the steps whose portals it touches last.

@@ -42,6 +42,14 @@ impl Aim {
         (first..).zip(here.map(|goal| goal.0.plan))
     }
 
+    /// Whether `polygon` is a dead end with no goal on it. Under a filter none is skipped, since the
+    /// search may fail, and a partial path may then end there.
+    #[inline]
+    pub fn can_skip(&self, ground: Ground<'_>, polygon: Key) -> bool {
+        let is_dead_end = ground.mesh.tile(polygon.slot).portal_range(polygon.index).len() == 1;
+        is_dead_end && ground.admits_all && self.goals_on(polygon).next().is_none()
+    }
+
     /// A distance that the way from `point` to any goal is not below.
     #[inline]
     pub fn straight(&self, point: DVec2) -> f64 {

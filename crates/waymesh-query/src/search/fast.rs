@@ -3,6 +3,8 @@
 //! A node carries the tip of the funnel that string pulling would have there, so portals are priced
 //! by nearly their true distance and not by a zigzag through midpoints.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, Vec2};
 
 use super::{Aim, Arrival, Marks, Queue, Step, Trail};
@@ -13,7 +15,7 @@ use crate::path::cheapest_crossing;
 use crate::plan::nearest_on_segment;
 
 /// How much the estimate of the way ahead is inflated. More is quicker, and gives longer paths.
-const GREED: f64 = 1.02;
+const GREED: f64 = 1.03;
 /// A portal gets another node if that saves this share of its width on the way to one of its ends.
 const WORTH_A_NODE: f32 = 0.05;
 
@@ -32,15 +34,12 @@ impl Funnel {
         Self { apex, spent, limits: [DVec2::ZERO; 2] }
     }
 
-    /// Which limit hides `point`, if either.
+    /// The limit that hides `point`, or zero if neither does.
     #[inline]
-    fn hider(&self, point: DVec2) -> Option<usize> {
-        let to = point - self.apex;
-        if self.limits[0].perp_dot(to) < 0.0 {
-            Some(0)
-        } else {
-            (self.limits[1].perp_dot(to) > 0.0).then_some(1)
-        }
+    fn corner_hiding(&self, point: DVec2) -> DVec2 {
+        let (to, [right, left]) = (point - self.apex, self.limits);
+        let unless_right = select_unpredictable(left.perp_dot(to) > 0.0, left, DVec2::ZERO);
+        select_unpredictable(right.perp_dot(to) < 0.0, right, unless_right)
     }
 
     #[inline]
@@ -48,16 +47,18 @@ impl Funnel {
         Self::open(self.apex + offset, self.spent + rate * offset.length())
     }
 
-    /// This funnel if it sees `point`, or else one from the corner that hides it.
-    #[inline]
-    fn seeing(&self, point: DVec2, rate: f64) -> Self {
-        self.hider(point).map_or(*self, |side| self.turned_at(self.limits[side], rate))
-    }
-
     #[inline]
     fn cost_to(&self, point: DVec2, rate: f64) -> f64 {
-        let from = self.seeing(point, rate);
+        let from = self.turned_at(self.corner_hiding(point), rate);
         from.spent + rate * from.apex.distance(point)
+    }
+
+    /// For the portal that it has just come through, whose ends are each on a limit or hidden by it.
+    #[inline]
+    fn costs_to_ends(&self, portal: &Portal, rate: f64) -> DVec2 {
+        let [right, left] = self.limits;
+        let beyond = lengths(portal.right - self.apex - right, portal.left - self.apex - left);
+        self.spent + rate * (lengths(right, left) + beyond)
     }
 
     /// The funnel beyond `portal`, for someone who came in through `entry`.
@@ -81,12 +82,10 @@ impl Funnel {
         if right.perp_dot(left) <= 0.0 {
             return self.turned_at(nearest_on_segment(right, left, DVec2::ZERO), rate);
         }
-        if self.limits[0].perp_dot(right) >= 0.0 {
-            self.limits[0] = right;
-        }
-        if self.limits[1].perp_dot(left) <= 0.0 {
-            self.limits[1] = left;
-        }
+        self.limits = [
+            select_unpredictable(self.limits[0].perp_dot(right) >= 0.0, right, self.limits[0]),
+            select_unpredictable(self.limits[1].perp_dot(left) <= 0.0, left, self.limits[1]),
+        ];
         self
     }
 
@@ -172,6 +171,9 @@ impl FastSearch {
             let Some(next_rate) = next_rate.filter(|&next| portal.to != behind || next > node.rate) else {
                 continue;
             };
+            if aim.can_skip(ground, portal.to) {
+                continue;
+            }
             let step = Step { polygon: portal.to, portal: Key { slot, index }, parent: number };
             let mut offer = |funnel| {
                 self.offer(
@@ -204,9 +206,7 @@ impl FastSearch {
         node: Node,
     ) {
         let (slot, rate) = (step.portal.slot, f64::from(node.rate));
-        let costs =
-            DVec2::new(node.funnel.cost_to(portal.right, rate), node.funnel.cost_to(portal.left, rate))
-                .as_vec2();
+        let costs = node.funnel.costs_to_ends(portal, rate).as_vec2();
         let best = self.best.entry(step.portal, || ground.mesh.tile(slot).portals.len());
         if (costs + WORTH_A_NODE * portal.width * aim.cheapest as f32).cmpge(best.costs).all() {
             return;
@@ -217,7 +217,7 @@ impl FastSearch {
         *best = Record { costs: costs.min(best.costs), node: trail.push(step) };
         self.nodes.push(node);
         let guided = |end| f64::from(aim.bearing.least_from(&ground.mesh.guide, portal.pivot(slot, end)));
-        let ahead = DVec2::new(portal.right.distance(aim.center), portal.left.distance(aim.center))
+        let ahead = lengths(portal.right - aim.center, portal.left - aim.center)
             .max(DVec2::new(guided(0), guided(1)) + aim.radius);
         let (spent, left_over) = price(&node.funnel, portal, costs, ahead, rate);
         // With several goals that was priced to their center, and one may be a radius nearer.
@@ -233,26 +233,26 @@ impl FastSearch {
 /// the point beyond the portal at those distances, which is the true one if nothing is in the way.
 #[inline]
 fn price(funnel: &Funnel, portal: &Portal, costs: Vec2, ahead: DVec2, rate: f64) -> (f64, f64) {
-    let by_end = |end: usize| (costs[end].into(), ahead[end]);
+    // Which way each choice goes is a toss-up, so this works out every answer and picks without branching.
     let (span, width) = (portal.left - portal.right, f64::from(portal.width));
-    if (ahead.x - ahead.y).abs() >= width {
-        return by_end(usize::from(ahead.y < ahead.x));
-    }
     // Along the portal from its right end, and beyond it, both in widths.
     let scale = (width * width).recip();
     let along = (ahead.x * ahead.x - ahead.y * ahead.y) * 0.5 * scale + 0.5;
-    let beyond = (ahead.x * ahead.x * scale - along * along).max(0.0).sqrt();
+    let beyond_squared = ahead.x * ahead.x * scale - along * along;
+    let beyond = beyond_squared.max(0.0).sqrt();
     let goal = portal.right + span * along - span.perp() * beyond;
-    let from = funnel.seeing(goal, rate);
-    let (apex, distance) = (from.apex - portal.right, from.apex.distance(goal));
-    let (apex_along, behind) = (span.dot(apex) * scale, (span.perp_dot(apex) * scale).max(0.0));
+    let corner = funnel.corner_hiding(goal);
+    let [to_corner, distance] = lengths(corner, goal - funnel.apex - corner).to_array();
+    let apex = funnel.apex + corner - portal.right;
+    let (apex_along, behind) = (span.dot(apex) * scale, (span.perp_dot(apex) * scale).max(1e-12));
     let (crossing, depth) = (apex_along * beyond + along * behind, beyond + behind);
-    if depth == 0.0 {
-        return (from.spent, distance);
-    }
-    if crossing <= 0.0 || crossing >= depth {
-        return by_end(usize::from(crossing > 0.0));
-    }
     let left_over = distance * (beyond / depth);
-    (from.spent + rate * (distance - left_over), left_over)
+    let through = (funnel.spent + rate * (to_corner + distance - left_over), left_over);
+    let end = usize::from(crossing > 0.0);
+    select_unpredictable((crossing > 0.0) & (crossing < depth), through, (costs[end].into(), ahead[end]))
+}
+
+#[inline]
+fn lengths(a: DVec2, b: DVec2) -> DVec2 {
+    DVec2::new(a.length(), b.length())
 }

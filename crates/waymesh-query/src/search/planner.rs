@@ -118,6 +118,7 @@ impl Planner {
         else {
             return false;
         };
+        self.trail.clear();
         self.trail.steps.clone_from(&self.flood.trail.steps);
         self.trail.arrival = Arrival { step, goal: 0, cost: start.plan.distance(goal.plan) };
         true

@@ -57,6 +57,7 @@ impl SampledSearch {
             return false;
         };
         let (step, rate) = (trail.push(sample.step), ground.cost(sample.step.polygon).unwrap_or(1.0));
+        trail.points.push(sample.at);
         for (goal, point) in aim.goals_on(sample.step.polygon) {
             let cost = f64::from(sample.cost) + f64::from(rate) * sample.at.distance(point);
             trail.arrive(Arrival { step, goal, cost });
@@ -91,8 +92,8 @@ impl SampledSearch {
             for number in self.samples_of(ground, aim, portal, step) {
                 let sample = &mut self.samples[number as usize];
                 let cost = so_far + rate * (from.at.distance_squared(sample.at) as f32).sqrt();
-                if cost < sample.cost && !sample.is_expanded {
-                    (sample.cost, sample.step) = (cost, step);
+                if cost < sample.cost {
+                    (sample.cost, sample.step, sample.is_expanded) = (cost, step, false);
                     self.queue.push(cost + sample.ahead, number);
                 }
             }

@@ -26,14 +26,14 @@ impl Sightline {
     /// How far along the line it last touches `portal`, if it does.
     #[inline]
     pub fn touch(&self, portal: &Portal) -> Option<f64> {
-        let ends = portal.ends().map(|end| end - self.start);
-        let [right, left] = ends.map(|end| self.heading.perp_dot(end));
+        let ends = [portal.right - self.start, portal.left - self.start];
+        let (right, left) = (self.heading.perp_dot(ends[0]), self.heading.perp_dot(ends[1]));
         if right.min(left) > self.tolerance || right.max(left) < -self.tolerance {
             return None;
         }
-        let [at_right, at_left] = ends.map(|end| self.heading.dot(end));
+        let (at_right, at_left) = (self.heading.dot(ends[0]), self.heading.dot(ends[1]));
         let clipped = |aside: f64, at: f64| {
-            let outside = aside - aside.clamp(-self.tolerance, self.tolerance);
+            let outside = aside - aside.max(-self.tolerance).min(self.tolerance);
             if outside == 0.0 { at } else { at - outside * (at_left - at_right) / (left - right) }
         };
         let (a, b) = (clipped(right, at_right), clipped(left, at_left));

@@ -1,5 +1,7 @@
 //! The tree that a search grows, from which its way is read back.
 
+use glam::DVec2;
+
 use crate::mesh::Key;
 
 /// A search's entry into a polygon.
@@ -35,12 +37,15 @@ impl Default for Arrival {
 #[derive(Debug, Default)]
 pub(crate) struct Trail {
     pub steps: Vec<Step>,
+    /// Where each step went through its portal, from a search that knows.
+    pub points: Vec<DVec2>,
     pub arrival: Arrival,
 }
 
 impl Trail {
     pub fn clear(&mut self) {
         self.steps.clear();
+        self.points.clear();
         self.arrival = Arrival::default();
     }
 

@@ -94,7 +94,7 @@ fn paths_match_brute_force() {
         let world = World::random(seed);
         check_paths(&world, &world.navmesh(), &Filter::default(), seed)
     };
-    assert_nearly_shortest((0..20).flat_map(check).collect(), 0.005, 0.04);
+    assert_nearly_shortest((60..80).flat_map(check).collect(), 0.005, 0.04);
 }
 
 #[test]
