@@ -1,30 +1,24 @@
 //! A scene made ready for baking, tile by tile.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use waymesh_core::{AgentType, Scene, Tile, TileCoord, TileEntry};
-use waymesh_voxel::{Rules, Vectors};
-use xxhash_rust::xxh3::xxh3_64;
+use waymesh_core::{AgentType, Layer, Mesh, Placement, Scene, Tile, TileCoord, TileEntry};
+use waymesh_voxel::Vectors;
 
-use crate::bins::Bins;
-use crate::diagnosis::Survey;
-use crate::level::Level;
-use crate::pipeline::Pipeline;
+use crate::geometry::{Geometry, Threads};
+use crate::pipeline;
 use crate::stage_times::{Stage, StageTimes, Stopwatch};
-use crate::{BakeError, Warning, solids};
+use crate::survey::Survey;
+use crate::{BakeError, Warning, input_hash};
 
-/// Raise this whenever the same input would bake to other bytes, so that old tiles are rebuilt.
-const REVISION: u32 = 1;
-static EMPTY: std::sync::LazyLock<waymesh_core::Mesh> = std::sync::LazyLock::new(Default::default);
-
-/// A scene whose triangles are sorted into tiles, any of which can now be baked.
-pub struct Baker<'a> {
-    level: Level<'a>,
-    agent: AgentType,
-    rules: Rules,
-    bins: Bins,
-    input_hashes: Vec<u64>,
+/// Geometry sorted into tiles, any of which can now be baked.
+pub struct Baker {
+    pub(crate) agent: AgentType,
+    geometry: Vec<Arc<Geometry>>,
+    /// The tiles that have a floor, in order, each with the geometry that touches it.
+    tiles: Vec<(TileCoord, Vec<u32>)>,
     survey: Survey,
     warnings: Vec<Warning>,
     vectors: Vectors,
@@ -53,47 +47,84 @@ pub struct BakedTile {
     pub time: Duration,
 }
 
-impl<'a> Baker<'a> {
-    /// Does all that needs the whole level, on the current rayon pool.
-    ///
-    /// # Errors
-    /// A setting is out of range, or the level would need too many tiles or cells.
-    pub fn new(scene: &'a Scene, agent: &AgentType) -> Result<Self, BakeError> {
-        let start = Instant::now();
+/// These do all that needs the whole level, on the current rayon pool. They fail if a setting is out
+/// of range, or the level would need too many tiles or cells.
+impl Baker {
+    /// Prepares the scene's default layer.
+    pub fn new(scene: &Scene, agent: &AgentType) -> Result<Self, BakeError> {
+        Self::of_layer(scene, agent, Layer::DEFAULT)
+    }
+
+    /// Prepares a layer: its static meshes, then its obstacles, volumes, footprints and gates.
+    pub fn of_layer(scene: &Scene, agent: &AgentType, layer: Layer) -> Result<Self, BakeError> {
+        let (start, applies) = (Instant::now(), |only: Option<Layer>| only.is_none_or(|only| only == layer));
+        let footprints: Vec<_> = scene.placements().iter().filter_map(Placement::footprint_volume).collect();
+        let obstacles = scene
+            .obstacles()
+            .iter()
+            .filter(|it| applies(it.layer))
+            .map(|it| Geometry::of_obstacle(it, agent));
+        let volumes = scene
+            .volumes()
+            .iter()
+            .chain(&footprints)
+            .filter(|it| applies(it.layer))
+            .map(|it| Geometry::of_volume(it, agent));
+        let gates = scene
+            .gates()
+            .filter(|it| applies(it.1.layer))
+            .map(|(number, it)| Geometry::of_gate(it, number, agent));
+        let mut geometry = prepare(scene.meshes_on(layer), agent)?;
+        for part in obstacles.chain(volumes).chain(gates) {
+            geometry.push(Arc::new(part?));
+        }
+        Self::since(start, geometry, agent)
+    }
+
+    /// Prepares these meshes alone, as for a prefab.
+    pub fn of_meshes<'a>(
+        meshes: impl IntoIterator<Item = &'a Mesh>,
+        agent: &AgentType,
+    ) -> Result<Self, BakeError> {
+        Self::since(Instant::now(), prepare(meshes.into_iter(), agent)?, agent)
+    }
+
+    /// Takes geometry that was prepared for `agent`.
+    pub fn from_geometry(geometry: Vec<Arc<Geometry>>, agent: &AgentType) -> Result<Self, BakeError> {
+        Self::since(Instant::now(), geometry, agent)
+    }
+
+    fn since(start: Instant, geometry: Vec<Arc<Geometry>>, agent: &AgentType) -> Result<Self, BakeError> {
         agent.validate()?;
-        let rules = Rules::new(agent);
-        let mut level = Level::new(scene.meshes().first().unwrap_or(&EMPTY), &rules);
-        let (solids, binned) = rayon::join(
-            || if agent.fill_solids { solids::find(&level, agent) } else { solids::Solids::default() },
-            || {
-                let survey = Survey::of(&level);
-                survey.check_size(agent).map(|()| (survey, Bins::new(&level, &rules)))
-            },
-        );
-        let (mut survey, bins) = binned?;
-        survey.largest_solid = solids.largest;
-        level.mark_solids(&solids.triangles);
+        let survey = geometry.iter().filter_map(|part| part.survey()).fold(Survey::default(), Survey::merged);
+        survey.check_size(agent)?;
+        let (tiles, warnings) = (sort_into_tiles(&geometry), survey.warnings());
         Ok(Self {
-            input_hashes: bins.input_hashes(&level, xxh3_64(format!("{REVISION} {agent:?}").as_bytes())),
-            warnings: survey.warnings(),
-            level,
             agent: agent.clone(),
-            rules,
-            bins,
+            geometry,
+            tiles,
             survey,
+            warnings,
             vectors: Vectors::new(),
             preparing: start.elapsed(),
         })
     }
+}
 
+impl Baker {
     /// What is amiss in the scene, though it can be baked.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
+    /// All that is baked, in the order given.
+    pub fn geometry(&self) -> &[Arc<Geometry>] {
+        &self.geometry
+    }
+
     /// Each tile that may have ground, in order, with a hash of all that it is baked from.
     pub fn tiles(&self) -> impl ExactSizeIterator<Item = (TileCoord, u64)> {
-        self.bins.coords().zip(self.input_hashes.iter().copied())
+        self.tiles.iter().map(|&(coord, _)| (coord, input_hash(coord, self.parts_at(coord), &self.agent)))
     }
 
     /// Bakes and encodes these tiles on the current rayon pool, calling `on_tile` after each.
@@ -105,7 +136,7 @@ impl<'a> Baker<'a> {
             let mut watch = Stopwatch::start();
             let tile = self.bake_tile(coord, &mut watch)?;
             let bytes = if tile.polygon_count() > 0 { tile.to_bytes() } else { Vec::new() };
-            let input_hash = self.bins.find(coord).map_or(0, |bin| self.input_hashes[bin]);
+            let input_hash = input_hash(coord, self.parts_at(coord), &self.agent);
             let entry = TileEntry::new(coord, input_hash, tile.polygon_count(), &bytes);
             watch.lap(Stage::Encode);
             on_tile();
@@ -118,31 +149,63 @@ impl<'a> Baker<'a> {
         Ok(Baked { tiles: results.into_iter().map(|(tile, _)| tile).collect(), stage_times })
     }
 
-    /// The likely reason, for a bake that made no polygons at all.
-    pub fn why_empty(&self) -> BakeError {
-        BakeError::NothingWalkable(self.survey.why_empty(&self.agent))
-    }
-
-    /// Uses no vector instructions beyond those of every processor, to show that they change nothing.
-    #[doc(hidden)]
-    pub fn with_vectors(self, vectors: Vectors) -> Self {
-        Self { vectors, ..self }
-    }
-
-    pub(crate) fn bake_all(&self) -> Result<Vec<Tile>, BakeError> {
-        let coords: Vec<_> = self.bins.coords().collect();
-        let tiles = coords.par_iter().map(|&coord| self.bake_tile(coord, &mut Stopwatch::start()));
+    /// Bakes every tile that has ground, on the current rayon pool.
+    ///
+    /// # Errors
+    /// Nothing is walkable, or a tile has more polygons than a tile can hold.
+    pub fn bake_all(&self) -> Result<Vec<Tile>, BakeError> {
+        let tiles = self.tiles.par_iter().map(|&(coord, _)| self.bake_tile(coord, &mut Stopwatch::start()));
         let mut tiles = tiles.collect::<Result<Vec<_>, _>>()?;
         tiles.retain(|tile| tile.polygon_count() > 0);
         if tiles.is_empty() { Err(self.why_empty()) } else { Ok(tiles) }
     }
 
-    fn bake_tile(&self, coord: TileCoord, watch: &mut Stopwatch) -> Result<Tile, BakeError> {
-        let triangles = self.bins.find(coord).map_or(&[][..], |bin| self.bins.triangles(bin));
-        let faces = triangles.iter().filter(|&&it| self.level.counts(it)).map(|&it| self.level.face(it));
-        Pipeline::of_this_thread(|pipeline| {
-            pipeline.run(coord, faces, &self.agent, &self.rules, self.vectors, watch)
-        })
-        .map_err(|cause| BakeError::Tile { coord, cause })
+    /// The likely reason, for a bake that made no polygons at all.
+    pub fn why_empty(&self) -> BakeError {
+        BakeError::NothingWalkable(self.survey.why_empty(&self.agent))
     }
+
+    /// Chooses the vector instructions, to show that they change nothing.
+    #[doc(hidden)]
+    pub fn with_vectors(self, vectors: Vectors) -> Self {
+        Self { vectors, ..self }
+    }
+
+    pub(crate) fn parts_at(&self, coord: TileCoord) -> impl Iterator<Item = &Geometry> {
+        let tile = self.tiles.binary_search_by_key(&coord, |tile| tile.0).ok();
+        tile.into_iter().flat_map(|tile| &self.tiles[tile].1).map(|&part| &*self.geometry[part as usize])
+    }
+
+    fn bake_tile(&self, coord: TileCoord, watch: &mut Stopwatch) -> Result<Tile, BakeError> {
+        pipeline::run(coord, self.parts_at(coord), &self.agent, self.vectors, watch)
+    }
+}
+
+fn prepare<'a>(
+    meshes: impl Iterator<Item = &'a Mesh>,
+    agent: &AgentType,
+) -> Result<Vec<Arc<Geometry>>, BakeError> {
+    let prepare_one =
+        |mesh| Geometry::of_triangles(mesh, agent, agent.fill_solids, Threads::Pool).map(Arc::new);
+    meshes.collect::<Vec<_>>().into_par_iter().map(prepare_one).collect::<Vec<_>>().into_iter().collect()
+}
+
+fn sort_into_tiles(geometry: &[Arc<Geometry>]) -> Vec<(TileCoord, Vec<u32>)> {
+    let meshes = geometry.iter().filter(|part| part.marker().is_none());
+    let mut coords: Vec<_> =
+        meshes.flat_map(|part| part.tiles().filter(|&coord| part.has_floor(coord))).collect();
+    coords.sort_unstable();
+    coords.dedup();
+    let mut tiles: Vec<_> = coords.iter().map(|&coord| (coord, Vec::new())).collect();
+    for (number, part) in (0..).zip(geometry) {
+        // A volume can be far larger than the level.
+        if part.tile_count() > coords.len() as u64 {
+            tiles.iter_mut().filter(|tile| part.touches(tile.0)).for_each(|tile| tile.1.push(number));
+        } else {
+            part.tiles()
+                .filter_map(|coord| coords.binary_search(&coord).ok())
+                .for_each(|tile| tiles[tile].1.push(number));
+        }
+    }
+    tiles
 }

@@ -15,25 +15,58 @@
 //! the number of threads and the processor's vector instructions never change a byte.
 
 mod baker;
-mod bins;
-mod diagnosis;
-mod level;
+mod geometry;
 mod pipeline;
 mod problems;
-mod solids;
+mod shapes;
 mod stage_times;
+mod survey;
 
-use waymesh_core::{AgentType, Scene, Tile};
+pub use parry3d;
+use waymesh_core::{AgentType, Scene, Tile, TileCoord};
 
 pub use baker::{Baked, BakedTile, Baker};
+pub use geometry::Geometry;
 pub use problems::{BakeError, EmptyReason, Warning};
+pub use shapes::mesh_of_shape;
 pub use stage_times::StageTimes;
 
-/// Bakes every tile of `scene` that has ground, on the current rayon pool. Use a [`Baker`] for
+/// Bakes every tile of the scene's default layer that has ground, on the current rayon pool. Use a [`Baker`] for
 /// warnings, progress, or only some tiles.
 ///
 /// # Errors
 /// A setting is out of range, the level is too large for the settings, or nothing is walkable.
 pub fn bake(scene: &Scene, agent: &AgentType) -> Result<Vec<Tile>, BakeError> {
     Baker::new(scene, agent)?.bake_all()
+}
+
+/// Bakes one tile on this thread, from whichever of `parts` touch it, in any order. The tile may
+/// have no polygons.
+///
+/// # Errors
+/// A part was prepared for another agent type, or the tile has more polygons than a tile can hold.
+pub fn bake_tile<'a>(
+    coord: TileCoord,
+    parts: impl IntoIterator<Item = &'a Geometry>,
+    agent: &AgentType,
+) -> Result<Tile, BakeError> {
+    pipeline::run(
+        coord,
+        parts.into_iter(),
+        agent,
+        waymesh_voxel::Vectors::new(),
+        &mut stage_times::Stopwatch::start(),
+    )
+}
+
+/// A hash of all that [`bake_tile`] would bake from. While it holds, so does the tile.
+pub fn input_hash<'a>(
+    coord: TileCoord,
+    parts: impl IntoIterator<Item = &'a Geometry>,
+    agent: &AgentType,
+) -> u64 {
+    parts
+        .into_iter()
+        .map(|part| part.input_hash(coord))
+        .fold(geometry::hash_of_settings(agent), u64::wrapping_add)
 }

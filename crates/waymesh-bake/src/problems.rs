@@ -1,9 +1,9 @@
 //! What can go wrong in a bake, and what to do about it.
 
-use waymesh_core::{SettingError, TileCoord, TileError};
+use waymesh_core::{SceneError, SettingError, TileCoord, TileError};
 use waymesh_voxel::Point;
 
-use crate::diagnosis::{MAX_CELLS, MAX_TILES};
+use crate::survey::{MAX_CELLS, MAX_TILES};
 
 /// Why a scene cannot be baked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -12,6 +12,12 @@ use crate::diagnosis::{MAX_CELLS, MAX_TILES};
 pub enum BakeError {
     #[error(transparent)]
     Setting(#[from] SettingError),
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    #[error("a shape of the kind {kind} has no surface to bake; give its triangles instead")]
+    Shape { kind: String },
+    #[error("the geometry was prepared for another agent type; prepare it for this one")]
+    OtherAgent,
     #[error(
         "the level is {width:.0} by {depth:.0} units, which needs about {tiles:.0} tiles and {cells:.1e} cells, \
          but a bake takes at most {MAX_TILES} tiles and {MAX_CELLS:.1e} cells; give the agent's radius and height \
@@ -55,12 +61,12 @@ pub enum EmptyReason {
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Warning {
     #[error(
-        "triangles skipped because a vertex is not finite, or is over {:e} cells from the origin: {count} (the first is triangle {first}, from 0)",
+        "triangles skipped because a vertex is not finite, or is over {:e} cells from the origin: {count} (the first is {first})",
         Point::MAX_CELLS
     )]
-    OutOfRange { count: usize, first: usize },
-    #[error("triangles skipped because they have no area: {count} (the first is triangle {first}, from 0)")]
-    Degenerate { count: usize, first: usize },
+    OutOfRange { count: usize, first: String },
+    #[error("triangles skipped because they have no area: {count} (the first is {first})")]
+    Degenerate { count: usize, first: String },
     #[error("most level faces point down, and nobody walks on those; if they are floors, flip their normals")]
     FacesDown,
     #[error("most of the level faces sideways; check which axis is up")]

@@ -22,6 +22,8 @@ pub use folder::{
     FolderWriter, LoadError, SourceFile, WorldFile, WriteError, clear_folder, read_index, read_index_of,
     read_indexes, read_tile, write_folder,
 };
+#[doc(hidden)]
+pub use format::envelope;
 pub use format::{Change, FormatError, Part, SavedChanges, WorldRecord};
 pub use glam::{self, Quat, Vec2, Vec3};
 pub use grid::{TileCoord, TileGrid, TileKey};

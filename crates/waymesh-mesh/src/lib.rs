@@ -12,9 +12,9 @@ mod outline;
 mod polygons;
 mod vertices;
 
-use waymesh_core::{AgentType, Tile, TileCoord, TileError};
+use waymesh_core::{AgentType, TileBuilder, TileCoord};
 use waymesh_region::Regions;
-use waymesh_voxel::{Ground, Rules};
+use waymesh_voxel::{Ground, Rules, Vectors};
 
 /// The stage's working memory, reused from tile to tile. Call its steps in order.
 #[derive(Default)]
@@ -39,10 +39,13 @@ impl Mesher {
     }
 
     /// Lays the polygons on the ground.
-    ///
-    /// # Errors
-    /// Only if the baker has a fault: its result is checked as any other tile is.
-    pub fn drape(&mut self, ground: &Ground, coord: TileCoord, agent: &AgentType) -> Result<Tile, TileError> {
-        self.draper.drape(&self.polygons, &mut self.vertices, ground, coord, agent).build()
+    pub fn drape(
+        &mut self,
+        vectors: Vectors,
+        ground: &Ground,
+        coord: TileCoord,
+        agent: &AgentType,
+    ) -> TileBuilder {
+        self.draper.drape(vectors, &self.polygons, &mut self.vertices, ground, coord, agent)
     }
 }

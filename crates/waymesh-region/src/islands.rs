@@ -21,17 +21,17 @@ pub(crate) fn drop_small(
     }
     let least_cells = least_area / (rules.cell_size * rules.cell_size);
     for root in groups.roots().filter(|&root| (groups.group(root).cells as f32) < least_cells) {
-        if !groups.members(root).any(|strip| crosses_a_seam(&strips.all[strip as usize], ground, rules)) {
+        if !groups.members(root).any(|strip| crosses_a_seam(&strips.all[strip as usize], ground)) {
             groups.members(root).for_each(|strip| strips.all[strip as usize].is_dropped = true);
         }
     }
 }
 
-fn crosses_a_seam(strip: &Strip, ground: &Ground, rules: &Rules) -> bool {
+fn crosses_a_seam(strip: &Strip, ground: &Ground) -> bool {
     let tile = ground.window.tile();
     let is_across = |cell: Cell| {
         let is_outside = !(tile.contains(&cell.x) && tile.contains(&ground.run(cell.run).z));
-        is_outside && ground.clearances[ground.index(cell)] >= rules.clearance_squared()
+        is_outside && ground.has_room(cell)
     };
     let cells = strip.columns().map(|x| Cell { run: strip.run, x });
     cells.flat_map(|cell| Heading::ALL.map(|heading| ground.step(cell, heading))).flatten().any(is_across)

@@ -2,7 +2,7 @@
 //!
 //! This crate is a part of `waymesh-bake`, and has no stable interface of its own.
 //!
-//! A region is connected, has one area, and never lies over itself, so its outline is a flat
+//! A region is connected, has one area and gate, and never lies over itself, so its outline is a flat
 //! polygon, perhaps with holes. All three partitions group *strips*, the stretches of a row in
 //! which the agent has room. A tile has hundreds of those where it has thousands of cells.
 
@@ -17,8 +17,8 @@ mod strips;
 mod watershed;
 
 use fearless_simd::dispatch;
-use waymesh_core::{AgentType, Area, Partition};
-use waymesh_voxel::{Cell, Ground, Rules, Vectors};
+use waymesh_core::{AgentType, Partition};
+use waymesh_voxel::{Cell, Ground, Heading, Mark, Rules, Vectors};
 
 use groups::Groups;
 use strips::Strips;
@@ -27,7 +27,7 @@ use strips::Strips;
 #[derive(Default)]
 pub struct Regions {
     of_cell: Vec<u32>,
-    areas: Vec<Area>,
+    marks: Vec<Mark>,
     west_ends: Vec<(u32, Cell)>,
 }
 
@@ -40,9 +40,9 @@ impl Regions {
         Some(self.of_cell[index]).filter(|&region| region != NO_REGION)
     }
 
-    /// The area of each region.
-    pub fn areas(&self) -> &[Area] {
-        &self.areas
+    /// The area and gate of each region.
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
     }
 
     /// Each cell, with its region, whose neighbour towards -x is of no region or of another.
@@ -54,18 +54,18 @@ impl Regions {
     fn label(&mut self, ground: &Ground, strips: &Strips, groups: &mut Groups) {
         self.of_cell.clear();
         self.of_cell.resize(ground.cell_count, NO_REGION);
-        self.areas.clear();
+        self.marks.clear();
         self.west_ends.clear();
         for root in groups.roots().filter(|&root| !strips.all[root as usize].is_dropped) {
-            let region = self.areas.len() as u32;
-            self.areas.push(strips.all[root as usize].area);
+            let region = self.marks.len() as u32;
+            self.marks.push(strips.all[root as usize].mark);
             for strip in groups.members(root).map(|member| &strips.all[member as usize]) {
                 self.of_cell[ground.run(strip.run).indices(strip.columns())].fill(region);
                 self.west_ends.push((region, Cell { run: strip.run, x: strip.start }));
             }
         }
         let region_of = |cell| self.of_cell[ground.index(cell)];
-        let west_of = |cell| ground.step(cell, waymesh_voxel::Heading::MinusX);
+        let west_of = |cell| ground.step(cell, Heading::MinusX);
         self.west_ends.retain(|&(region, cell)| west_of(cell).is_none_or(|west| region_of(west) != region));
     }
 }
@@ -90,7 +90,7 @@ impl Partitioner {
         agent: &AgentType,
     ) -> &Regions {
         let Self { strips, groups, watershed, monotone, regions } = self;
-        dispatch!(vectors, simd => strips.find(simd, ground, rules));
+        dispatch!(vectors, simd => strips.find(simd, ground));
         if agent.partition == Partition::Watershed {
             dispatch!(vectors, simd => watershed.cut_at_valleys(simd, ground, strips));
         }

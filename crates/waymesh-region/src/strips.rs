@@ -3,17 +3,17 @@
 use std::ops::Range;
 
 use fearless_simd::{Simd, prelude::*};
-use waymesh_core::Area;
-use waymesh_voxel::{Ground, Rules, load, stretches};
 
-/// Part of a run, within the tile and of one area.
+use waymesh_voxel::{Ground, Mark, load, stretches};
+
+/// Part of a run, within the tile and of one mark.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strip {
     pub run: u32,
     pub z: i32,
     pub start: i32,
     pub end: i32,
-    pub area: Area,
+    pub mark: Mark,
     /// Whether it is part of an island too small to keep.
     pub is_dropped: bool,
 }
@@ -49,8 +49,8 @@ pub(crate) struct Strips {
 
 impl Strips {
     #[inline(always)]
-    pub fn find<S: Simd>(&mut self, simd: S, ground: &Ground, rules: &Rules) {
-        let (tile, needed) = (ground.window.tile(), rules.clearance_squared());
+    pub fn find<S: Simd>(&mut self, simd: S, ground: &Ground) {
+        let (tile, needed) = (ground.window.tile(), ground.least_clearance);
         self.all.clear();
         for (number, run) in (0..).zip(&ground.runs).filter(|(_, run)| tile.contains(&run.z)) {
             stretches(
@@ -62,15 +62,15 @@ impl Strips {
         }
     }
 
-    /// Adds a strip for each area in `columns`.
+    /// Adds a strip for each mark in `columns`.
     #[inline]
     fn add(&mut self, ground: &Ground, number: u32, Range { mut start, end: last }: Range<i32>) {
         let run = ground.run(number);
         while start < last {
-            let area = ground.area(run.index(start));
-            let differs = |&x: &i32| ground.area(run.index(x)) != area;
+            let mark = ground.mark(run.index(start));
+            let differs = |&x: &i32| ground.mark(run.index(x)) != mark;
             let end = if run.is_marked { (start..last).find(differs).unwrap_or(last) } else { last };
-            self.all.push(Strip { run: number, z: run.z, start, end, area, is_dropped: false });
+            self.all.push(Strip { run: number, z: run.z, start, end, mark, is_dropped: false });
             start = end;
         }
     }
@@ -112,7 +112,7 @@ impl Strips {
     /// Whether the strips on both sides of `border` may be of one region.
     pub fn may_join(&self, border: &Border) -> bool {
         let [a, b] = border.strips.map(|strip| &self.all[strip as usize]);
-        a.area == b.area && !a.is_dropped
+        a.mark == b.mark && !a.is_dropped
     }
 }
 

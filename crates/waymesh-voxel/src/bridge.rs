@@ -6,7 +6,15 @@ use waymesh_core::Area;
 
 use crate::lanes::{LANES, counting_from};
 use crate::raster::{Solids, Spans, Tag};
-use crate::{Ground, Rules, Vectors};
+use crate::{Cell, Ground, Heading, Rules, Vectors};
+
+/// Gaps are crossed along the axes and the diagonals.
+const WAYS: [&[Heading]; 4] = [
+    &[Heading::PlusX],
+    &[Heading::PlusZ],
+    &[Heading::PlusZ, Heading::PlusX],
+    &[Heading::PlusZ, Heading::MinusX],
+];
 
 /// One cell of new floor.
 struct Plank {
@@ -17,13 +25,19 @@ struct Plank {
 
 pub(crate) fn bridge_gaps(vectors: Vectors, ground: &Ground, rules: &Rules, solids: &mut Solids) {
     let mut planks = Vec::new();
-    for run in &ground.runs {
-        for x in run.start..run.end {
-            let index = run.index(x);
-            let near =
-                Plank { cell: IVec2::new(x, run.z), height: ground.heights[index], area: ground.area(index) };
-            for step in [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(-1, 1)] {
-                planks.extend(bridge_from(&near, step, ground, solids, rules).into_iter().flatten());
+    for (number, run) in (0..).zip(&ground.runs) {
+        for cell in (run.start..run.end).map(|x| Cell { run: number, x }) {
+            let index = run.index(cell.x);
+            let near = Plank {
+                cell: ground.position(cell),
+                height: ground.heights[index],
+                area: ground.mark(index).area(),
+            };
+            for way in WAYS {
+                if way.iter().try_fold(cell, |cell, &heading| ground.step(cell, heading)).is_none() {
+                    let step = way.iter().map(|heading| heading.offset()).sum();
+                    planks.extend(bridge_from(&near, step, ground, solids, rules).into_iter().flatten());
+                }
             }
         }
     }
@@ -40,10 +54,13 @@ fn bridge_from(
 ) -> Option<impl Iterator<Item = Plank> + use<>> {
     let &Plank { cell, height, area } = near;
     let widest = (rules.gap as f32 / step.as_vec2().length()).ceil() as i32;
-    let is_taken = |at| solids.is_solid_between(at, height - rules.climb, height + rules.headroom);
-    let mut reachable = (1..=widest + 1).take_while(|&steps| ground.window.contains(cell + step * steps));
-    let steps = reachable.find(|&steps| is_taken(cell + step * steps)).filter(|&steps| steps > 1)?;
-    let far = floor_near(ground, cell + step * steps, height, rules.climb)?;
+    let is_open = |at| {
+        ground.window.contains(at)
+            && !solids.is_solid_between(at, height + rules.climb, height + rules.headroom)
+    };
+    let mut open = (1..=widest + 1).take_while(|&steps| is_open(cell + step * steps));
+    let (steps, far) =
+        open.find_map(|steps| Some((steps, floor_near(ground, cell + step * steps, height, rules.climb)?)))?;
     let rise = (far - height) / steps as f32;
     Some((1..steps).map(move |at| Plank { cell: cell + step * at, height: height + rise * at as f32, area }))
 }

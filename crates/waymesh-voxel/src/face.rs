@@ -19,6 +19,13 @@ impl Point {
     /// How far a vertex may be from the origin, in cells. Products of differences then fit in an `i64`.
     pub const MAX_CELLS: f32 = 16e6;
 
+    /// Whether [`snap`](Self::snap) could have given this point.
+    pub fn is_in_range(&self, cell_size: f32) -> bool {
+        let most_steps = (Self::MAX_CELLS as i64 + 2) * i64::from(Self::STEPS);
+        self.plan.as_i64vec2().abs().max_element() <= most_steps
+            && self.y.abs() <= Self::MAX_CELLS * cell_size
+    }
+
     /// `None` if the vertex is not finite or too far away.
     #[inline]
     pub fn snap(vertex: Vec3, rules: &Rules) -> Option<Self> {
@@ -66,26 +73,35 @@ pub struct Face {
 }
 
 impl Face {
+    #[inline(always)]
+    pub fn is_floor(&self) -> bool {
+        (self.facing == Facing::Up) & (self.area != Area::UNWALK)
+    }
+
+    #[inline(always)]
+    pub fn plan(&self) -> [IVec2; 3] {
+        [self.corners[0].plan, self.corners[1].plan, self.corners[2].plan]
+    }
+
     /// The first and last cell of the face's bounding box. Merely touching a cell's side does not
     /// count, except that a wall on a cell line belongs to the cell after it.
     #[inline(always)]
     pub fn cells(&self) -> (IVec2, IVec2) {
-        let [a, b, c] = self.corners.map(|corner| corner.plan);
+        let [a, b, c] = self.plan();
         let first = a.min(b).min(c) >> Point::STEP_BITS;
         (first, first.max((a.max(b).max(c) - 1) >> Point::STEP_BITS))
     }
 
-    /// The lowest and highest height.
+    /// The lowest height.
     #[inline(always)]
-    pub fn heights(&self) -> (f32, f32) {
-        let [a, b, c] = self.corners.map(|corner| corner.y);
-        (a.min(b).min(c), a.max(b).max(c))
+    pub(crate) fn bottom(&self) -> f32 {
+        glam::Vec3A::new(self.corners[0].y, self.corners[1].y, self.corners[2].y).min_element()
     }
 
     /// Twice the area in plan view, in square steps: negative if the face looks up.
     #[inline(always)]
     pub fn double_area(&self) -> i64 {
-        let [a, b, c] = self.corners.map(|corner| corner.plan.as_i64vec2());
-        (b - a).perp_dot(c - a)
+        let [a, b, c] = self.plan();
+        (b - a).as_i64vec2().perp_dot((c - a).as_i64vec2())
     }
 }

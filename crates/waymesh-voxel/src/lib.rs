@@ -14,6 +14,7 @@ mod erode;
 mod face;
 mod ground;
 mod lanes;
+mod marker;
 mod raster;
 mod rules;
 mod window;
@@ -24,6 +25,7 @@ use fearless_simd::dispatch;
 pub use face::{Face, Facing, Point};
 pub use ground::{Cell, Contact, Ground, Heading, Run};
 pub use lanes::{LANES, counting_from, lanes_below, load, store, stretches};
+pub use marker::{Effect, Mark, Marker};
 pub use rules::Rules;
 pub use window::Window;
 
@@ -42,13 +44,13 @@ impl Voxelizer {
         dispatch!(vectors, simd => self.raster.draw(simd, faces, window, rules));
     }
 
-    /// Finds the tops of spans that can be stood on, and which of them join.
-    pub fn find_ground(&mut self, vectors: Vectors, rules: &Rules) {
+    /// Finds the tops of spans that can be stood on, and which of them join. `markers` are in order of effect.
+    pub fn find_ground(&mut self, vectors: Vectors, markers: &[&Marker], rules: &Rules) {
         let Self { raster, builder, ground, .. } = self;
         // The second round closes the holes that the first leaves where two gaps cross.
         let mut rounds_of_bridging = if rules.gap > 0 { 2 } else { 0 };
         loop {
-            dispatch!(vectors, simd => builder.build(simd, &raster.solids, rules, ground));
+            dispatch!(vectors, simd => builder.build(simd, &raster.solids, markers, rules, ground));
             if rounds_of_bridging == 0 {
                 return;
             }

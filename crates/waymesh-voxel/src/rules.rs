@@ -45,7 +45,7 @@ impl Rules {
 
     /// The squared distance that a cell's centre keeps from obstacles. It exceeds the radius by just
     /// enough that the whole step from one centre to the next keeps the radius.
-    pub fn clearance_squared(&self) -> f32 {
+    pub(crate) fn clearance_squared(&self) -> f32 {
         self.radius * self.radius + 0.25
     }
 

@@ -18,10 +18,16 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn around(tile: TileCoord, rules: &Rules) -> Self {
-        let border = rules.border();
-        let origin = IVec2::new(tile.x, tile.z) * rules.tile_size - border;
-        Self { origin, size: rules.tile_size + 2 * border, border }
+    /// `None` if the tile is farther out than any vertex can be.
+    pub fn around(tile: TileCoord, rules: &Rules) -> Option<Self> {
+        let (border, first) =
+            (rules.border(), IVec2::new(tile.x, tile.z).as_i64vec2() * i64::from(rules.tile_size));
+        let is_in_range = first.abs().max_element() < 1 << 24;
+        is_in_range.then(|| Self {
+            origin: first.as_ivec2() - border,
+            size: rules.tile_size + 2 * border,
+            border,
+        })
     }
 
     /// The rows, and also the columns, of the tile itself.

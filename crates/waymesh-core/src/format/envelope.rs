@@ -9,12 +9,15 @@ const VERSION: u32 = 1;
 const HEADER_LENGTH: usize = 16;
 
 /// The body of a kind of file.
-pub(super) trait Body: Serialize {
+pub trait Body: Serialize {
+    /// The first bytes of such a file.
     const MAGIC: [u8; 4];
+    /// What messages call it.
     const KIND: &'static str;
 }
 
-pub(super) fn seal<B: Body>(body: &B) -> Vec<u8> {
+/// The whole file for `body`.
+pub fn seal<B: Body>(body: &B) -> Vec<u8> {
     let mut file = [B::MAGIC, VERSION.to_le_bytes(), [0; 4], [0; 4]].concat();
     bincode::serde::encode_into_std_write(body, &mut file, bincode::config::standard())
         .expect("plain data can always be written to memory");
@@ -25,7 +28,7 @@ pub(super) fn seal<B: Body>(body: &B) -> Vec<u8> {
 
 /// Through serde, a list allocates in step with the bytes read, whatever its length claims. A `String`
 /// would not, so bodies borrow their text.
-pub(super) fn open<'a, B: Body + Deserialize<'a>>(file: &'a [u8]) -> Result<B, FormatError> {
+pub fn open<'a, B: Body + Deserialize<'a>>(file: &'a [u8]) -> Result<B, FormatError> {
     let rest = file.strip_prefix(&B::MAGIC).ok_or(FormatError::WrongKind { expected: B::KIND })?;
     let (&version, rest) = rest.split_first_chunk().ok_or(FormatError::Checksum)?;
     let (&checksum, body) = rest.split_first_chunk().ok_or(FormatError::Checksum)?;

@@ -2,7 +2,7 @@
 //! so that the runtime can change while the bytes do not.
 
 mod changes;
-mod envelope;
+pub mod envelope;
 mod index;
 mod parts;
 mod tile;

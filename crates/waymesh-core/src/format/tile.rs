@@ -16,8 +16,8 @@ struct TileFile {
     origin: [i32; 2],
     unit: f32,
     vertices: Vertices,
-    /// Area, number of corners, number of height triangles.
-    polygons: Vec<(u8, u32, u32)>,
+    /// Area, gate, number of corners, number of height triangles.
+    polygons: Vec<(u8, u16, u32, u32)>,
     /// Vertex, and what is across: 0 for a wall, 1 for a seam, or 2 more than a polygon's number.
     corners: Vec<(u32, u32)>,
     /// Each vertex as its difference from the one before, which usually fits in a byte.
@@ -40,8 +40,14 @@ impl Tile {
     /// The contents of the tile's `.bin` file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let polygons = 0..self.polygon_count();
-        let counts =
-            |p| (self.area(p).id(), self.corners(p).len() as u32, self.height_triangles(p).len() as u32);
+        let counts = |p| {
+            (
+                self.area(p).id(),
+                self.gate(p),
+                self.corners(p).len() as u32,
+                self.height_triangles(p).len() as u32,
+            )
+        };
         let mut last = 0_u32;
         let mut difference = |vertex: u32| vertex.wrapping_sub(std::mem::replace(&mut last, vertex)) as i32;
         envelope::seal(&TileFile {
@@ -73,7 +79,7 @@ impl Tile {
             last = last.wrapping_add_signed(difference);
             last
         };
-        for (area, corner_count, triangle_count) in file.polygons {
+        for (area, gate, corner_count, triangle_count) in file.polygons {
             let area = Area::new(area).ok_or_else(|| invalid(format!("there is no area {area}")))?;
             let corners = take(&mut corners, corner_count)?.iter().map(read_corner);
             tile.add_polygon(
@@ -81,6 +87,7 @@ impl Tile {
                 corners,
                 take(&mut triangles, triangle_count)?.iter().map(|t| t.map(&mut sum)),
             );
+            tile.put_last_in_gate(gate);
         }
         if !(corners.is_empty() && triangles.is_empty()) {
             return Err(invalid("corners or triangles belong to no polygon"));

@@ -41,6 +41,7 @@ struct Polygon {
     corners_end: u32,
     triangles_end: u32,
     area: Area,
+    gate: u16,
 }
 
 /// One square of a navmesh, with all its storeys. It is checked when made and never changes.
@@ -96,6 +97,12 @@ impl Tile {
     #[inline]
     pub fn area(&self, polygon: usize) -> Area {
         self.polygons[polygon].area
+    }
+
+    /// The number of the gate that the polygon is in, or 0.
+    #[inline]
+    pub fn gate(&self, polygon: usize) -> u16 {
+        self.polygons[polygon].gate
     }
 
     /// Three or more corners, some perhaps in line. With points as (x, z), the inside is where

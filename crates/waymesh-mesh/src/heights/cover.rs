@@ -21,8 +21,16 @@ pub(super) struct Row {
 /// One polygon's rows.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
-    pub first_z: i32,
-    pub rows: &'a [Row],
+    first_z: i32,
+    rows: &'a [Row],
+}
+
+impl Rows<'_> {
+    /// A row that the polygon does not reach has no cells.
+    #[inline(always)]
+    pub fn row(&self, z: i32) -> &Row {
+        self.rows.get((z - self.first_z) as usize).unwrap_or(&Row { run: 0, inner: 0..0, outer: 0..0 })
+    }
 }
 
 #[derive(Default)]

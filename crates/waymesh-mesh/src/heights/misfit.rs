@@ -1,55 +1,62 @@
 //! Where the ground is farthest from a triangle.
 
+use std::hint::select_unpredictable;
+
+use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 use glam::{IVec2, Vec2};
-use waymesh_voxel::{Cell, Ground, Point};
+use waymesh_voxel::{Cell, Ground, LANES, Point, counting_from, lanes_below, load};
 
 use super::cover::Rows;
 use crate::vertices::Vertex;
 
 /// The centre of the cell under the triangle that is farthest from it, if farther than `tolerance`.
-#[inline]
-pub(super) fn worst_misfit(
-    corners: [Vertex; 3],
+#[inline(always)]
+pub(super) fn worst_misfit<S: Simd>(
+    simd: S,
+    corners: [&Vertex; 3],
     under: Rows,
     ground: &Ground,
     tolerance: f32,
 ) -> Option<Vertex> {
     // In cells, with the centres at whole numbers.
-    let plan = corners.map(|corner| (corner.plan - Point::STEPS / 2).as_vec2() / Point::STEPS as f32);
-    let (u, v) = (plan[1] - plan[0], plan[2] - plan[0]);
+    let plan = |corner: usize| (corners[corner].plan - Point::STEPS / 2).as_vec2() / Point::STEPS as f32;
+    let (u, v) = (plan(1) - plan(0), plan(2) - plan(0));
     let double_area = Some(u.perp_dot(v)).filter(|&area| area > 0.0)?;
     let gradient =
         (u.perp() * (corners[2].y - corners[0].y) - v.perp() * (corners[1].y - corners[0].y)) / double_area;
-    let outline = Outline::new(plan);
+    let outline = Outline::new([plan(0), plan(1), plan(2)]);
 
-    let mut worst = (tolerance, None);
-    let first_row = (outline.top.y + 0.999) as i32;
-    let rows = under.rows.iter().skip((first_row - under.first_z) as usize);
-    for (z, row) in (first_row..=outline.bottom_z as i32).zip(rows) {
-        let ((left, right), run) = (outline.at(z as f32), ground.run(row.run));
-        let (start, end) =
+    let (mut errors, mut places) = (f32x8::splat(simd, tolerance), i32x8::splat(simd, 0));
+    for z in (outline.top.y + 0.999) as i32..(outline.bottom_z + 1.0) as i32 {
+        let ((left, right), row) = (outline.at(z as f32), under.row(z));
+        let (mut x, end) =
             (((left + 0.999) as i32).max(row.inner.start), ((right + 1.001) as i32).min(row.inner.end));
-        let at_start = corners[0].y + gradient.dot(IVec2::new(start, z).as_vec2() - plan[0]);
-        for (step, height) in (0..).zip(ground.heights.get(run.indices(start..end)).unwrap_or_default()) {
-            let error = (height - at_start - gradient.x * step as f32).abs();
-            if error > worst.0 {
-                worst = (error, Some(Cell { run: row.run, x: start + step }));
-            }
+        let (run, at_origin) = (ground.run(row.run), corners[0].y + gradient.y * (z as f32 - plan(0).y));
+        while x < end {
+            let expected = counting_from(simd, x as f32 - plan(0).x) * gradient.x + at_origin;
+            let error = (load(simd, &ground.heights, run.index(x)) - expected).abs();
+            let is_worse = error.simd_gt(errors) & lanes_below(simd, end - x);
+            errors = is_worse.select(error, errors);
+            places = is_worse.select(i32x8::splat(simd, z << 16 | x), places);
+            x += LANES as i32;
         }
     }
-    let cell = worst.1?;
-    let vertex = Vertex {
-        plan: ground.position(cell) * Point::STEPS + Point::STEPS / 2,
+    let worst = Some(errors.reduce_max()).filter(|&worst| worst > tolerance)?;
+    let lane = errors.simd_eq(worst).to_bitmask().trailing_zeros();
+    let place = places[lane as usize] + lane as i32;
+    let cell = Cell { run: under.row(place >> 16).run, x: place & 0xffff };
+    let plan = ground.position(cell) * Point::STEPS + Point::STEPS / 2;
+    can_split([corners[0].plan - plan, corners[1].plan - plan, corners[2].plan - plan]).then(|| Vertex {
+        plan,
         y: ground.heights[ground.index(cell)],
         cell,
-    };
-    can_split(corners.map(|corner| corner.plan - vertex.plan)).then_some(vertex)
+    })
 }
 
 /// Whether the origin is in the triangle and is none of its corners. The scan was not exact.
 fn can_split([a, b, c]: [IVec2; 3]) -> bool {
-    let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| from.as_i64vec2().perp_dot(to.as_i64vec2()));
-    sides.iter().all(|&side| side >= 0) && sides.iter().filter(|&&side| side == 0).count() < 2
+    let side = |from: IVec2, to: IVec2| from.as_i64vec2().perp_dot(to.as_i64vec2());
+    side(a, b).min(side(b, c)).min(side(c, a)) >= 0 && ![a, b, c].contains(&IVec2::ZERO)
 }
 
 /// A triangle's sides, for scanning it row by row.
@@ -64,7 +71,7 @@ struct Outline {
 impl Outline {
     #[inline]
     fn new([a, b, c]: [Vec2; 3]) -> Self {
-        let ordered = |a: Vec2, b: Vec2| if b.y < a.y { (b, a) } else { (a, b) };
+        let ordered = |a: Vec2, b: Vec2| select_unpredictable(b.y < a.y, (b, a), (a, b));
         let (a, b) = ordered(a, b);
         let (b, bottom) = ordered(b, c);
         let (top, middle) = ordered(a, b);
@@ -81,7 +88,7 @@ impl Outline {
     #[inline]
     fn at(&self, z: f32) -> (f32, f32) {
         let long = self.top.x + (z - self.top.y) * self.slopes[0];
-        let short = self.middle.x + (z - self.middle.y) * self.slopes[if z < self.middle.y { 1 } else { 2 }];
-        if long < short { (long, short) } else { (short, long) }
+        let short = self.middle.x + (z - self.middle.y) * self.slopes[2 - usize::from(z < self.middle.y)];
+        (if long < short { long } else { short }, if long > short { long } else { short })
     }
 }

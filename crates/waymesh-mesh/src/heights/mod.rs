@@ -8,12 +8,15 @@
 mod cover;
 mod knots;
 mod misfit;
+mod profile;
 mod sample;
+mod seams;
 mod triangulation;
 
+use fearless_simd::dispatch;
 use glam::{Vec3, Vec3Swizzles};
 use waymesh_core::{Across, AgentType, Corner, TileBuilder, TileCoord};
-use waymesh_voxel::{Ground, Point};
+use waymesh_voxel::{Ground, Point, Vectors};
 
 use crate::polygons::{Polygons, Twin};
 use crate::vertices::{Vertex, Vertices};
@@ -41,6 +44,7 @@ pub(crate) struct Draper {
 impl Draper {
     pub fn drape(
         &mut self,
+        vectors: Vectors,
         polygons: &Polygons,
         vertices: &mut Vertices,
         ground: &Ground,
@@ -67,7 +71,7 @@ impl Draper {
             self.triangles.clear();
             if !self.is_level[polygon] {
                 self.triangulation.start(polygons, ring, &self.knots, vertices);
-                self.triangulation.refine(self.cover.of(polygon), vertices, ground, tolerance);
+                dispatch!(vectors, simd => self.triangulation.refine(simd, self.cover.of(polygon), vertices, ground, tolerance));
                 let has_only_corners = self.triangulation.triangles().len() + 2 == ring.len();
                 if !(has_only_corners && self.lies_in_one_plane(vertices, IN_PLANE * agent.cell_height)) {
                     self.triangles.extend(self.triangulation.triangles());
@@ -113,7 +117,9 @@ impl Draper {
         self.corners
             .extend(edges.map(|edge| Corner { vertex: number(edge.vertex), across: across(edge.twin) }));
         self.triangles.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = number(*vertex));
-        tile.add_polygon(polygons.edge(ring[0]).area, self.corners.drain(..), self.triangles.drain(..));
+        let mark = polygons.edge(ring[0]).mark;
+        tile.add_polygon(mark.area(), self.corners.drain(..), self.triangles.drain(..));
+        tile.put_last_in_gate(mark.gate());
     }
 }
 

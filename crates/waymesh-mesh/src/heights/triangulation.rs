@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use fearless_simd::Simd;
 use glam::{I64Vec2, IVec2};
 use waymesh_voxel::Ground;
 
@@ -49,11 +50,21 @@ impl Triangulation {
         self.flip_suspects(vertices);
     }
 
-    pub fn refine(&mut self, rows: Rows, vertices: &mut Vertices, ground: &Ground, tolerance: f32) {
+    #[inline(always)]
+    pub fn refine<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: Rows,
+        vertices: &mut Vertices,
+        ground: &Ground,
+        tolerance: f32,
+    ) {
         while let Some(triangle) = self.unmeasured.pop_front() {
             self.is_unmeasured[triangle as usize] = false;
-            let corners = self.triangles()[triangle as usize].map(|corner| vertices[corner]);
-            if let Some(misfit) = worst_misfit(corners, rows, ground, tolerance) {
+            let [a, b, c] = self.triangles()[triangle as usize];
+            if let Some(misfit) =
+                worst_misfit(simd, [&vertices[a], &vertices[b], &vertices[c]], rows, ground, tolerance)
+            {
                 self.split_triangle(3 * triangle, vertices.add(misfit));
                 self.flip_suspects(vertices);
             }
@@ -112,11 +123,12 @@ impl Triangulation {
             let Some(twin) = self.twins[edge as usize] else { continue };
             let (after, after_twin) = (next(edge), next(twin));
             let (before, before_twin) = (next(after), next(after_twin));
-            let corners = [edge, twin, before, before_twin].map(|edge| self.starts[edge as usize]);
-            if !should_flip(corners.map(|corner| vertices[corner].plan)) {
+            let start = |edge: u32| self.starts[edge as usize];
+            let (left, right, plan) = (start(before), start(before_twin), |vertex| vertices[vertex].plan);
+            if !should_flip([plan(start(edge)), plan(start(twin)), plan(left), plan(right)]) {
                 continue;
             }
-            (self.starts[edge as usize], self.starts[twin as usize]) = (corners[3], corners[2]);
+            (self.starts[edge as usize], self.starts[twin as usize]) = (right, left);
             let (outside, outside_twin) = (self.twins[before as usize], self.twins[before_twin as usize]);
             self.join(edge, outside_twin);
             self.join(twin, outside);
@@ -152,13 +164,13 @@ impl Triangulation {
 }
 
 fn next(edge: u32) -> u32 {
-    if edge % 3 == 2 { edge - 2 } else { edge + 1 }
+    edge + 1 - 3 * u32::from(edge % 3 == 2)
 }
 
 /// For the edge from `a` to `b`, with `left` and `right` the far corners of its two triangles.
 #[inline]
 fn should_flip([a, b, left, right]: [IVec2; 4]) -> bool {
-    let [a, b, left] = [a, b, left].map(|corner| (corner - right).as_i64vec2());
+    let (a, b, left) = ((a - right).as_i64vec2(), (b - right).as_i64vec2(), (left - right).as_i64vec2());
     let lifted =
         |p: I64Vec2, q: I64Vec2, r: I64Vec2| i128::from(p.length_squared()) * i128::from(q.perp_dot(r));
     let in_circle = lifted(a, b, left) + lifted(b, left, a) + lifted(left, a, b) > 0;

@@ -28,7 +28,7 @@ pub(crate) enum Beyond {
     /// The chain lies between these regions: the first on its left.
     Regions {
         pair: [u32; 2],
-        same_area: bool,
+        same_mark: bool,
     },
 }
 
@@ -69,6 +69,7 @@ pub(crate) struct Outlines {
     /// In order of region.
     loops: Vec<Loop>,
     tracer: trace::Tracer,
+    straightener: straighten::Straightener,
     untangler: untangle::Untangler,
 }
 

@@ -24,12 +24,11 @@ pub(super) struct Tracer {
 struct Map<'a> {
     ground: &'a Ground,
     regions: &'a Regions,
-    clearance: f32,
 }
 
 impl Outlines {
     pub fn trace(&mut self, ground: &Ground, regions: &Regions, rules: &Rules) {
-        let map = Map { ground, regions, clearance: rules.clearance_squared() };
+        let map = Map { ground, regions };
         let mut tracer = std::mem::take(&mut self.tracer);
         self.sides.clear();
         self.next_corner.clear();
@@ -94,8 +93,10 @@ impl Tracer {
                 self.passed[map.ground.index(cell)] = true;
             }
             let side = Side { start: corner_of(map.ground.position(cell), heading), heading, cell };
-            self.walk
-                .push((side, map.ground.step(cell, heading.right()).filter(|&beyond| map.has_room(beyond))));
+            self.walk.push((
+                side,
+                map.ground.step(cell, heading.right()).filter(|&beyond| map.ground.has_room(beyond)),
+            ));
             (cell, heading) = map.advance(region, cell, heading);
             left_turns +=
                 i32::from(heading == side.heading.left()) - i32::from(heading == side.heading.right());
@@ -130,18 +131,18 @@ impl Map<'_> {
         self.regions.of(self.ground.index(cell))
     }
 
-    #[inline(always)]
-    fn has_room(&self, cell: Cell) -> bool {
-        self.ground.clearances[self.ground.index(cell)] >= self.clearance
-    }
-
     /// The side that follows. Cells that touch only at a corner are not joined.
     #[inline(always)]
     fn advance(&self, region: u32, cell: Cell, heading: Heading) -> (Cell, Heading) {
-        let within =
-            |cell, heading| self.ground.step(cell, heading).filter(|&next| self.region(next) == Some(region));
-        let Some(ahead) = within(cell, heading) else { return (cell, heading.left()) };
-        within(ahead, heading.right()).map_or((ahead, heading), |round| (round, heading.right()))
+        let Some(ahead) = self.step_within(region, cell, heading) else { return (cell, heading.left()) };
+        self.step_within(region, ahead, heading.right())
+            .map_or((ahead, heading), |round| (round, heading.right()))
+    }
+
+    #[inline(always)]
+    fn step_within(&self, region: u32, cell: Cell, heading: Heading) -> Option<Cell> {
+        let next = self.ground.step(cell, heading)?;
+        (self.region(next) == Some(region)).then_some(next)
     }
 
     /// Whether two sides in a row are of one chain: for a region beyond, they must be in a row too.
@@ -168,9 +169,9 @@ impl Map<'_> {
 
     fn beyond(&self, region: u32, across: Option<Cell>) -> Beyond {
         let Some(across) = across else { return Beyond::Wall };
-        let area = |region: u32| self.regions.areas()[region as usize];
+        let mark = |region: u32| self.regions.marks()[region as usize];
         let between =
-            |other| Beyond::Regions { pair: [region, other], same_area: area(region) == area(other) };
+            |other| Beyond::Regions { pair: [region, other], same_mark: mark(region) == mark(other) };
         self.region(across).map_or(Beyond::Seam, between)
     }
 }

@@ -29,7 +29,7 @@ impl Polygons {
         let Twin::Edge(twin) = self.edge(edge).twin else { return None };
         let stays_convex =
             |a, b| !Wedge::between(&self.edges, self.edge(a).previous, self.edge(b).next).is_reflex();
-        let is_needless = self.edge(edge).area == self.edge(twin).area
+        let is_needless = self.edge(edge).mark == self.edge(twin).mark
             && stays_convex(edge, twin)
             && stays_convex(twin, edge);
         is_needless.then_some(twin)

@@ -10,9 +10,9 @@ mod merge;
 use std::ops::Range;
 
 use glam::IVec2;
-use waymesh_core::Area;
+
 use waymesh_region::Regions;
-use waymesh_voxel::Ground;
+use waymesh_voxel::{Ground, Mark};
 
 use crate::outline::{Beyond, Outlines, Segment};
 use crate::vertices::Vertices;
@@ -31,7 +31,7 @@ pub(crate) struct Edge {
     pub start: IVec2,
     pub vertex: u32,
     pub twin: Twin,
-    pub area: Area,
+    pub mark: Mark,
     /// Set once the polygons are final. An edge that was taken out has none.
     pub polygon: Option<u32>,
     next: u32,
@@ -57,10 +57,10 @@ impl Polygons {
         self.edges.clear();
         self.made_from.clear();
         self.made_from.resize(outlines.sides.len(), None);
-        for (region, &area) in (0..).zip(regions.areas()) {
+        for (region, &mark) in (0..).zip(regions.marks()) {
             let first = self.edges.len();
             outlines.segments_of(region, &mut self.segments);
-            self.add_outline(outlines, area, ground, vertices);
+            self.add_outline(outlines, mark, ground, vertices);
             self.cutter.cut_reflex_corners(&mut self.edges, first);
         }
         self.remove_needless_edges();
@@ -93,7 +93,7 @@ impl Polygons {
         out.perp_dot(back) != 0
     }
 
-    fn add_outline(&mut self, outlines: &Outlines, area: Area, ground: &Ground, vertices: &mut Vertices) {
+    fn add_outline(&mut self, outlines: &Outlines, mark: Mark, ground: &Ground, vertices: &mut Vertices) {
         let first = self.edges.len() as u32;
         for (number, segment) in (first..).zip(&self.segments) {
             let side = outlines.sides[segment.from as usize];
@@ -113,7 +113,7 @@ impl Polygons {
                 start: side.start,
                 vertex,
                 twin,
-                area,
+                mark,
                 polygon: None,
                 next,
                 previous: 0,

@@ -8,13 +8,13 @@ mod rims;
 mod stamp;
 
 use fearless_simd::Simd;
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 
 use crate::lanes::LANES;
-use crate::raster::{Raster, Wall};
-use crate::{Cell, Ground, Heading, Point, Rules};
+use crate::raster::{Line, Raster, Walls};
+use crate::{Cell, Contact, Ground, Heading, Rules};
 use rims::{Rim, Rims};
-use stamp::stamp;
+use stamp::Stroke;
 
 /// A floor may end anywhere in its last cell. It is taken to end this far before the centre.
 const DROP_MARGIN: f32 = 0.125;
@@ -22,33 +22,82 @@ const DROP_MARGIN: f32 = 0.125;
 #[derive(Default)]
 pub(crate) struct Eroder {
     rims: Rims,
+    strokes: Strokes,
+}
+
+/// Strokes to stamp. Along a straight rim, each cell's piece of wall lengthens the last one's.
+#[derive(Default)]
+struct Strokes {
+    all: Vec<Stroke>,
+    last_by_heading: [usize; 4],
+}
+
+impl Strokes {
+    #[inline(always)]
+    fn add(&mut self, rim: &Rim, segment: [Vec2; 2], ground: &Ground) {
+        let (stroke, last) =
+            (Stroke::new(rim.cell, segment), &mut self.last_by_heading[rim.heading as usize]);
+        let along = if rim.heading.offset().x == 0 { Heading::PlusX } else { Heading::PlusZ };
+        if !self.all.get_mut(*last).is_some_and(|last| last.extend(&stroke, along, ground)) {
+            *last = self.all.len();
+            self.all.push(stroke);
+        }
+    }
+
+    fn clear(&mut self) {
+        self.all.clear();
+        self.last_by_heading = [usize::MAX; 4];
+    }
 }
 
 impl Eroder {
     #[inline(always)]
     pub fn erode<S: Simd>(&mut self, simd: S, raster: &Raster, rules: &Rules, ground: &mut Ground) {
         let reach = rules.reach();
+        ground.least_clearance = rules.clearance_squared();
         ground.clearances.clear();
         ground.clearances.resize(ground.cell_count + LANES, reach * reach);
+        self.strokes.clear();
         self.rims.find(ground, rules);
-        for (wall, cells) in raster.walls.iter() {
+        self.part_steps(ground, rules);
+        self.follow_walls(&raster.walls, ground);
+        for rim in self.rims.without_walls() {
+            self.strokes.add(rim, edge_at(rim, raster, ground, rules), ground);
+        }
+        for contact in &ground.contacts {
+            self.strokes
+                .all
+                .extend(twists(ground, contact).map(|cell| Stroke::new(cell, [Vec2::ZERO, Vec2::X])));
+        }
+
+        for stroke in &self.strokes.all {
+            stroke.stamp(simd, ground, reach);
+        }
+    }
+
+    /// An agent thinner than a cell or so would keep the cells on both sides of a step that it cannot
+    /// climb, and outlines need a gap between them.
+    fn part_steps(&self, ground: &mut Ground, rules: &Rules) {
+        if rules.radius < 1.6 {
+            // Three steps round a corner are the most by which such cells can differ where they part.
+            let apart = rules.headroom.max(3.0 * (rules.climb + 2.0 * rules.slope_allowance));
+            let mut clearances = std::mem::take(&mut ground.clearances);
+            self.rims.back_to_back(ground, apart).for_each(|cell| clearances[ground.index(cell)] = 0.0);
+            ground.clearances = clearances;
+        }
+    }
+
+    fn follow_walls(&mut self, walls: &Walls, ground: &Ground) {
+        for (wall, cells) in walls.iter() {
             let mut line = None;
             for cell in cells {
                 let mut facing = self.rims.facing(cell.column, wall.floor);
                 while let Some(rim) = self.rims.next_blocked_by(&mut facing, cell.low, cell.high) {
-                    let line = *line.get_or_insert_with(|| Wall::line(wall));
-                    if rim.meets_new_wall(line) {
-                        stamp(simd, ground, rim.cell, wall_beside(rim, line, ground), reach);
+                    let line = line.get_or_insert_with(|| wall.line());
+                    if rim.meets_new_wall(line.map(|line| line.ends)) {
+                        self.strokes.add(rim, wall_beside(rim, line.as_ref(), ground), ground);
                     }
                 }
-            }
-        }
-        for rim in self.rims.without_walls() {
-            stamp(simd, ground, rim.cell, edge_at(rim, raster, ground, rules), reach);
-        }
-        for at in 0..ground.contacts.len() {
-            for cell in twists(ground, at).into_iter().flatten() {
-                stamp(simd, ground, cell, [Vec2::ZERO, Vec2::X], reach);
             }
         }
     }
@@ -57,22 +106,11 @@ impl Eroder {
 /// The part of a wall in the column beyond `rim`, from the rim cell's centre. A leaning wall fills
 /// the column.
 #[inline(always)]
-fn wall_beside(rim: &Rim, line: Option<[IVec2; 2]>, ground: &Ground) -> [Vec2; 2] {
-    let Some([from, to]) = line else { return across(rim.heading, 0.5) };
+fn wall_beside(rim: &Rim, line: Option<&Line>, ground: &Ground) -> [Vec2; 2] {
+    let Some(line) = line else { return across(rim.heading, 0.5) };
     let offset = rim.heading.offset();
-    let centre =
-        ((ground.window.origin + ground.position(rim.cell) + offset) << Point::STEP_BITS) + Point::STEPS / 2;
-    let in_cells = |steps: IVec2| steps.as_dvec2() / f64::from(Point::STEPS);
-    let (start, along) = (in_cells(from - centre), in_cells(to - from));
-    // Where the wall enters and leaves the column; one that only grazes it gives a point.
-    let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
-    for (start, along) in [(start.x, along.x), (start.y, along.y)] {
-        if along != 0.0 {
-            let (middle, half) = (-start / along, 0.5 / along.abs());
-            (enters, leaves) = (enters.max(middle - half), leaves.min(middle + half));
-        }
-    }
-    [enters.min(1.0), leaves.max(0.0)].map(|share| (start + along * share).as_vec2() + offset.as_vec2())
+    let [from, to] = line.within(ground.window.origin + ground.position(rim.cell) + offset);
+    [from + offset.as_vec2(), to + offset.as_vec2()]
 }
 
 /// Where the ground ends at a rim with no wall: at a low ceiling or a slope, or before a drop.
@@ -87,16 +125,16 @@ fn edge_at(rim: &Rim, raster: &Raster, ground: &Ground, rules: &Rules) -> [Vec2;
 #[inline(always)]
 fn across(heading: Heading, distance: f32) -> [Vec2; 2] {
     let ahead = heading.offset().as_vec2();
-    [-0.5, 0.5].map(|side| ahead * distance + ahead.perp() * side)
+    let half = ahead.perp().abs() / 2.0;
+    [ahead * distance - half, ahead * distance + half]
 }
 
 /// At the axis of a spiral, four cells join round a corner and end a storey up, with no rim to
 /// show it. There, two neighbours in a run join different runs. Gives the first of the two.
 #[inline(always)]
-fn twists(ground: &Ground, contact: usize) -> [Option<Cell>; 2] {
-    let contact = ground.contacts[contact];
-    [(0, Heading::PlusZ), (1, Heading::MinusZ)].map(|(side, heading)| {
-        let last = Cell { run: contact.runs[side], x: contact.end - 1 };
-        ground.step(last, Heading::PlusX).and_then(|next| ground.step(next, heading)).map(|_| last)
+fn twists(ground: &Ground, contact: &Contact) -> impl Iterator<Item = Cell> {
+    contact.runs.into_iter().zip([Heading::PlusZ, Heading::MinusZ]).filter_map(|(run, heading)| {
+        let last = Cell { run, x: contact.end - 1 };
+        ground.step(ground.step(last, Heading::PlusX)?, heading).map(|_| last)
     })
 }

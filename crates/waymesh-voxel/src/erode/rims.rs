@@ -42,14 +42,17 @@ impl Rims {
         self.rims.clear();
         self.lowest.clear();
         self.lowest.resize((size * size) as usize, NONE);
-        ground.for_each_dead_end(|cell, heading| {
-            let (beyond, (low, high)) =
-                (ground.position(cell) + heading.offset(), ground.body(ground.index(cell), rules));
-            self.insert(
-                (beyond.y * size + beyond.x) as usize,
-                Rim { cell, heading, low, high, above: NONE, last_wall: None },
-            );
-        });
+        ground.for_each_dead_end(
+            #[inline(always)]
+            |cell, heading| {
+                let (beyond, (low, high)) =
+                    (ground.position(cell) + heading.offset(), ground.body(ground.index(cell), rules));
+                self.insert(
+                    (beyond.y * size + beyond.x) as usize,
+                    Rim { cell, heading, low, high, above: NONE, last_wall: None },
+                );
+            },
+        );
     }
 
     #[inline(always)]
@@ -64,6 +67,17 @@ impl Rims {
             Some(below) => below.above = number,
             None => self.lowest[column] = number,
         }
+    }
+
+    /// The cells whose rim is back to back with another, at most `apart` in height. Call this first.
+    pub fn back_to_back(&self, ground: &Ground, apart: f32) -> impl Iterator<Item = Cell> {
+        let is_backed = move |rim: &&Rim| {
+            let at = ground.position(rim.cell);
+            let lowest = self.rims.get(self.lowest[(at.y * ground.window.size + at.x) as usize] as usize);
+            let mut facing = std::iter::successors(lowest, |other| self.rims.get(other.above as usize));
+            facing.any(|other| other.heading == rim.heading.back() && (other.low - rim.low).abs() <= apart)
+        };
+        self.rims.iter().filter(is_backed).map(|rim| rim.cell)
     }
 
     /// The rims that face `column`. Those wholly under `floor` are forgotten, as walls come bottom up.

@@ -4,9 +4,9 @@ use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 use glam::IVec2;
 use waymesh_core::Area;
 
-use crate::Rules;
-use crate::lanes::{LANES, store};
+use crate::lanes::{LANES, load, store};
 use crate::raster::{Solids, Spans, Tag};
+use crate::{Effect, Marker, Rules, Window};
 
 /// At most one floor in each column of a row. Where there is none, the foot is infinite.
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(super) struct Layer {
     pub heights: Vec<f32>,
     pub feet: Vec<f32>,
     pub limits: Vec<f32>,
-    pub areas: Vec<i32>,
+    pub marks: Vec<i32>,
 }
 
 #[derive(Default)]
@@ -51,6 +51,29 @@ impl Floors {
         }
     }
 
+    /// Marks the floors of row `z` that are inside `marker`, or removes them.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&mut self, simd: S, marker: &Marker, window: Window, z: i32) {
+        let [first, last] = marker.cells.map(|cell| cell - window.origin);
+        if z < first.y || z > last.y {
+            return;
+        }
+        for layer in &mut self.layers[..self.in_use] {
+            for x in (first.x.max(0) as usize..(last.x + 1).clamp(0, window.size) as usize).step_by(LANES) {
+                let inside =
+                    marker.covers(window.origin + IVec2::new(x as i32, z), load(simd, &layer.heights, x));
+                if marker.effect == Effect::Area(Area::UNWALK) {
+                    let feet = inside.select(f32x8::splat(simd, f32::INFINITY), load(simd, &layer.feet, x));
+                    store(feet, &mut layer.feet, x);
+                } else {
+                    let marks = &mut layer.marks[x..x + LANES];
+                    let old = i32x8::from_slice(simd, marks);
+                    inside.select(marker.applied_to(old), old).store_slice(marks);
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn add<S: Simd>(&mut self, depth: usize, x: usize, spans: Spans<S>, ceiling: f32x8<S>, rules: &Rules) {
         let (simd, areas) = (ceiling.simd, spans.tag >> Tag::AREA_SHIFT);
@@ -67,7 +90,7 @@ impl Floors {
         store(heights, &mut layer.heights, x);
         store(is_floor.select(feet, zero + f32::INFINITY), &mut layer.feet, x);
         store(is_floor.select(limits.max(feet), zero), &mut layer.limits, x);
-        areas.store_slice(&mut layer.areas[x..x + LANES]);
+        areas.store_slice(&mut layer.marks[x..x + LANES]);
     }
 
     #[inline(always)]
@@ -88,7 +111,7 @@ impl Floors {
         layer.feet.resize(self.width, f32::INFINITY);
         layer.heights.resize(self.width, 0.0);
         layer.limits.resize(self.width, 0.0);
-        layer.areas.resize(self.width, 0);
+        layer.marks.resize(self.width, 0);
         self.in_use += 1;
     }
 }

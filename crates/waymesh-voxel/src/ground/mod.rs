@@ -11,10 +11,9 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 use glam::IVec2;
-use waymesh_core::Area;
 
 use crate::raster::Solids;
-use crate::{Rules, Window};
+use crate::{Mark, Marker, Rules, Window};
 
 /// One of the four directions along the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,7 +59,7 @@ pub struct Run {
     /// The least and greatest height on the run.
     pub low: f32,
     pub high: f32,
-    /// Whether any of it has an area other than plain ground.
+    /// Whether any of it is other than plain ground.
     pub is_marked: bool,
     foot: [f32; 2],
     limit: [f32; 2],
@@ -106,7 +105,9 @@ pub struct Ground {
     pub heights: Vec<f32>,
     /// The squared distance from each centre to the nearest obstacle, up to [`Rules::reach`].
     pub clearances: Vec<f32>,
-    areas: Vec<i32>,
+    /// The least of those at which the agent has room.
+    pub least_clearance: f32,
+    marks: Vec<i32>,
     /// Two cells join if neither's foot is above the other's limit. The foot is the highest thing
     /// to step on; the limit is as high as the agent can climb from the floor without hitting its head.
     feet: Vec<f32>,
@@ -135,8 +136,14 @@ impl Ground {
     }
 
     #[inline(always)]
-    pub fn area(&self, index: usize) -> Area {
-        Area::new(self.areas[index] as u8).unwrap_or_default()
+    pub fn mark(&self, index: usize) -> Mark {
+        Mark(self.marks[index])
+    }
+
+    /// Whether the agent fits on the cell, once the ground is eroded.
+    #[inline(always)]
+    pub fn has_room(&self, cell: Cell) -> bool {
+        self.clearances[self.index(cell)] >= self.least_clearance
     }
 
     /// The neighbour that can be walked to, whether or not the agent has room there.
@@ -151,6 +158,16 @@ impl Ground {
                 (run != NO_RUN).then_some(Cell { run, ..cell })
             }
         }
+    }
+
+    /// Where, before column `end`, the cells from `cell` on stop leading to one run along `heading`.
+    #[inline(always)]
+    pub(crate) fn end_of_link(&self, cell: Cell, heading: Heading, end: i32) -> i32 {
+        if cell.x + 1 == end {
+            return end;
+        }
+        let links = &self.links[heading as usize / 2][self.run(cell.run).indices(cell.x..end)];
+        cell.x + links.iter().take_while(|&&link| link == links[0]).count() as i32
     }
 
     /// The heights between which a solid beside the cell is in the agent's way.
@@ -172,9 +189,11 @@ impl Ground {
             }
             for (heading, edge) in [(Heading::PlusZ, self.window.size - 1), (Heading::MinusZ, 0)] {
                 let links = &self.links[heading as usize / 2][run.indices(run.start..run.end)];
-                if run.z != edge && links.contains(&NO_RUN) {
+                if run.z != edge && links.iter().fold(false, |any, &link| any | (link == NO_RUN)) {
                     let unlinked = (run.start..).zip(links).filter(|(_, link)| **link == NO_RUN);
-                    unlinked.for_each(|(x, _)| visit(cell(x), heading));
+                    for (x, _) in unlinked {
+                        visit(cell(x), heading);
+                    }
                 }
             }
         }
@@ -189,7 +208,14 @@ pub(crate) struct GroundBuilder {
 
 impl GroundBuilder {
     #[inline(always)]
-    pub fn build<S: Simd>(&mut self, simd: S, solids: &Solids, rules: &Rules, ground: &mut Ground) {
+    pub fn build<S: Simd>(
+        &mut self,
+        simd: S,
+        solids: &Solids,
+        markers: &[&Marker],
+        rules: &Rules,
+        ground: &mut Ground,
+    ) {
         ground.window = solids.window;
         ground.cell_count = 0;
         ground.runs.clear();
@@ -197,6 +223,9 @@ impl GroundBuilder {
         let mut row_before = 0..0;
         for z in 0..solids.window.size {
             self.floors.find_in_row(simd, solids, z, rules);
+            for marker in markers {
+                self.floors.apply(simd, marker, solids.window, z);
+            }
             self.joiner.add_runs(simd, self.floors.layers(), z, ground);
             let row = row_before.end..ground.runs.len();
             ground.add_contacts(simd, row_before, row.clone());

@@ -150,9 +150,9 @@ impl<S: Simd> OpenRun<S> {
             store(self.heights.include(load(simd, &layer.heights, x), wanted), &mut ground.heights, index);
             store(self.feet.include(load(simd, &layer.feet, x), wanted), &mut ground.feet, index);
             store(self.limits.include(load(simd, &layer.limits, x), wanted), &mut ground.limits, index);
-            let areas = i32x8::from_slice(simd, &layer.areas[x..x + LANES]);
-            areas.store_slice(&mut ground.areas[index..index + LANES]);
-            self.is_marked |= (areas.simd_ne(0) & wanted).any_true();
+            let marks = i32x8::from_slice(simd, &layer.marks[x..x + LANES]);
+            marks.store_slice(&mut ground.marks[index..index + LANES]);
+            self.is_marked |= (marks.simd_ne(0) & wanted).any_true();
         }
         self.end = end;
     }
@@ -200,7 +200,7 @@ impl Ground {
             [&mut self.heights, &mut self.feet, &mut self.limits]
                 .into_iter()
                 .for_each(|all| all.resize(length, 0.0));
-            self.areas.resize(length, 0);
+            self.marks.resize(length, 0);
         }
     }
 }

@@ -1,63 +1,81 @@
-//! A triangle seen along one axis.
+//! Triangles seen along one axis.
 
 use fearless_simd::{Simd, f32x8, prelude::*};
-use glam::Vec2;
 
-/// A flat triangle, ready to tell what range of y it covers over any stretch of x.
+/// A flat triangle, ready to tell what range of y it covers over any stretch of x. `T` is one
+/// number, or one for each of eight triangles.
 #[derive(Clone, Copy)]
-pub(super) struct Profile {
+pub(super) struct Profile<T> {
     /// The corners, from left to right.
-    left: Vec2,
-    middle: Vec2,
-    right_x: f32,
-    long_slope: f32,
-    left_slope: f32,
-    right_slope: f32,
+    left: [T; 2],
+    middle: [T; 2],
+    right_x: T,
+    /// From left to right, from left to middle, and from middle to right.
+    slopes: [T; 3],
 }
 
-impl Profile {
+impl<S: Simd> Profile<f32x8<S>> {
     #[inline(always)]
-    pub fn new([a, b, c]: [Vec2; 3]) -> Self {
-        let ordered =
-            |a: Vec2, b: Vec2| if (b.x < a.x) | ((b.x == a.x) & (b.y < a.y)) { (b, a) } else { (a, b) };
-        let (a, b) = ordered(a, b);
-        let (b, right) = ordered(b, c);
-        let (left, mut middle) = ordered(a, b);
-        if left.x == right.x {
-            // Seen edge on, the triangle is the line between its two extremes.
-            middle = right;
-        }
-        let slope =
-            |from: Vec2, to: Vec2| if to.x > from.x { (to.y - from.y) / (to.x - from.x) } else { 0.0 };
-        Self {
-            left,
-            middle,
-            right_x: right.x,
-            long_slope: slope(left, right),
-            left_slope: slope(left, middle),
-            right_slope: slope(middle, right),
-        }
+    pub fn new(x: [f32x8<S>; 3], y: [f32x8<S>; 3]) -> Self {
+        let [left, mut middle, right] = sorted([[x[0], y[0]], [x[1], y[1]], [x[2], y[2]]]);
+        // Seen edge on, the triangle is the line between its two extremes.
+        middle[1] = left[0].simd_eq(right[0]).select(right[1], middle[1]);
+        let slopes = [slope(left, right), slope(left, middle), slope(middle, right)];
+        Self { left, middle, right_x: right[0], slopes }
     }
 
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Profile<f32> {
+        let Self { left, middle, right_x, slopes } = self;
+        Profile {
+            left: [left[0][lane], left[1][lane]],
+            middle: [middle[0][lane], middle[1][lane]],
+            right_x: right_x[lane],
+            slopes: [slopes[0][lane], slopes[1][lane], slopes[2][lane]],
+        }
+    }
+}
+
+impl Profile<f32> {
     /// The least and greatest y between `x` and `x + 1`.
     #[inline(always)]
     pub fn range<S: Simd>(&self, x: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
-        let (start, end) =
-            (x.max(self.left.x).min(self.right_x), (x + 1.0).max(self.left.x).min(self.right_x));
+        let start = x.max(self.left[0]).min(self.right_x);
+        let end = (x + 1.0).max(self.left[0]).min(self.right_x);
         let (a, b) = (self.on_long_edge(start), self.on_long_edge(end));
         let (c, d) = (self.on_short_edges(start), self.on_short_edges(end));
-        let bend = self.on_short_edges(start.max(self.middle.x).min(end));
+        let bend = self.on_short_edges(start.max(self.middle[0]).min(end));
         (a.min(b).min(c.min(d)).min(bend), a.max(b).max(c.max(d)).max(bend))
     }
 
     #[inline(always)]
     fn on_long_edge<S: Simd>(&self, x: f32x8<S>) -> f32x8<S> {
-        (x - self.left.x) * self.long_slope + self.left.y
+        (x - self.left[0]) * self.slopes[0] + self.left[1]
     }
 
     #[inline(always)]
     fn on_short_edges<S: Simd>(&self, x: f32x8<S>) -> f32x8<S> {
-        let past = x - self.middle.x;
-        past.min(0.0) * self.left_slope + past.max(0.0) * self.right_slope + self.middle.y
+        let past = x - self.middle[0];
+        past.min(0.0) * self.slopes[1] + past.max(0.0) * self.slopes[2] + self.middle[1]
     }
+}
+
+#[inline(always)]
+fn slope<S: Simd>(from: [f32x8<S>; 2], to: [f32x8<S>; 2]) -> f32x8<S> {
+    let run = to[0] - from[0];
+    run.simd_gt(0.0).select((to[1] - from[1]) / run, run)
+}
+
+/// The corners in order of their first two coordinates, however the file listed them.
+#[inline(always)]
+pub(super) fn sorted<S: Simd, const N: usize>(mut corners: [[f32x8<S>; N]; 3]) -> [[f32x8<S>; N]; 3] {
+    for (first, second) in [(0, 1), (1, 2), (0, 1)] {
+        let (a, b) = (corners[first], corners[second]);
+        let swap = b[0].simd_lt(a[0]) | (b[0].simd_eq(a[0]) & b[1].simd_lt(a[1]));
+        for axis in 0..N {
+            corners[first][axis] = swap.select(b[axis], a[axis]);
+            corners[second][axis] = swap.select(a[axis], b[axis]);
+        }
+    }
+    corners
 }

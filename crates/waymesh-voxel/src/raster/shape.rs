@@ -1,82 +1,132 @@
-//! What is worked out once for each face.
+//! What is worked out once for each face, for eight faces at a time.
+
+use std::f32::consts::FRAC_1_SQRT_2;
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::IVec2;
 
-use super::profile::Profile;
+use super::profile::{Profile, sorted};
 use super::{Spans, Tag};
-use crate::lanes::counting_from;
+use crate::lanes::{LANES, counting_from};
 use crate::{Face, Facing, Point, Rules, Window};
 
+/// Plan-view coordinates count from each face's own first cell, its anchor, and not from the
+/// window, so that they round alike in every tile.
+pub(super) struct Shapes<S: Simd> {
+    pub x_over_z: Profile<f32x8<S>>,
+    pub y_over_z: Profile<f32x8<S>>,
+    pub y_over_x: Profile<f32x8<S>>,
+    /// The first and last cell of each face, along x and z.
+    cells: [[i32x8<S>; 2]; 2],
+    heights: [f32x8<S>; 2],
+    plane: Plane<f32x8<S>>,
+}
+
+#[derive(Clone, Copy)]
+struct Plane<T> {
+    /// At the centre of the anchor.
+    height: T,
+    /// The rise for each cell along x and z.
+    gradient: [T; 2],
+    /// How far the plane strays, within a cell, from its height at the centre.
+    spread: T,
+}
+
+/// One of the [`Shapes`], placed in a window.
 pub(super) struct Shape {
-    /// The face's own first cell, perhaps outside the window. Arithmetic counts from here, and not
-    /// from the window, so that it rounds alike in every tile.
     pub anchor: IVec2,
     /// The face's first and last cell within the window.
     pub first: IVec2,
     pub last: IVec2,
     pub low: f32,
     pub high: f32,
-    corners: [Vec3; 3],
-    /// The plane's height at the centre of the anchor, and its rise for each cell.
-    height: f32,
-    gradient: Vec2,
-    /// How far the plane strays, within a cell, from its height at the centre.
-    spread: f32,
+    plane: Plane<f32>,
     /// Set if the face is a floor.
     tag: Option<Tag>,
     lift: f32,
+    /// The most that walkable ground falls from the corner of a cell to its centre.
+    dip: f32,
+}
+
+impl<S: Simd> Shapes<S> {
+    /// Takes up to eight faces.
+    #[inline(always)]
+    pub fn new<'a>(simd: S, faces: impl Iterator<Item = &'a Face>) -> Self {
+        let (mut plans, mut heights) = ([[[0; LANES]; 3]; 2], [[0.0; LANES]; 3]);
+        for (lane, face) in (0..LANES).zip(faces) {
+            for (corner, point) in face.corners.iter().enumerate() {
+                (plans[0][corner][lane], plans[1][corner][lane]) = point.plan.into();
+                heights[corner][lane] = point.y;
+            }
+        }
+        let ((x, columns), (z, rows)) = (from_anchor(simd, &plans[0]), from_anchor(simd, &plans[1]));
+        let y = [heights[0].simd_into(simd), heights[1].simd_into(simd), heights[2].simd_into(simd)];
+        Self {
+            x_over_z: Profile::new(z, x),
+            y_over_z: Profile::new(z, y),
+            y_over_x: Profile::new(x, y),
+            cells: [columns, rows],
+            heights: [y[0].min(y[1]).min(y[2]), y[0].max(y[1]).max(y[2])],
+            plane: Plane::through(sorted([[x[0], z[0], y[0]], [x[1], z[1], y[1]], [x[2], z[2], y[2]]])),
+        }
+    }
+
+    /// `None` if the face misses the window.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize, face: &Face, window: Window, rules: &Rules) -> Option<Shape> {
+        let cell =
+            |end: usize| IVec2::new(self.cells[0][end][lane], self.cells[1][end][lane]) - window.origin;
+        let (first, last) = (cell(0).max(IVec2::ZERO), cell(1).min(IVec2::splat(window.size - 1)));
+        let gradient = [self.plane.gradient[0][lane], self.plane.gradient[1][lane]];
+        let rises_fast = (gradient[0].abs() > rules.climb) | (gradient[1].abs() > rules.climb);
+        let tag = (face.facing == Facing::Up).then_some(Tag::new(face.area, rises_fast));
+        first.cmple(last).all().then_some(Shape {
+            anchor: cell(0),
+            first,
+            last,
+            low: self.heights[0][lane],
+            high: self.heights[1][lane],
+            plane: Plane { height: self.plane.height[lane], gradient, spread: self.plane.spread[lane] },
+            tag,
+            lift: tag.map_or(0.0, |tag| tag.lift(rules)),
+            dip: FRAC_1_SQRT_2 * rules.cell_size * rules.steepest as f32,
+        })
+    }
+}
+
+/// Along one axis: the corners in cells from the anchor, and the cells that [`Face::cells`] gives.
+#[inline(always)]
+fn from_anchor<S: Simd>(simd: S, steps: &[[i32; LANES]; 3]) -> ([f32x8<S>; 3], [i32x8<S>; 2]) {
+    const BITS: u32 = Point::STEP_BITS as u32;
+    let [a, b, c]: [i32x8<S>; 3] =
+        [steps[0].simd_into(simd), steps[1].simd_into(simd), steps[2].simd_into(simd)];
+    let first = a.min(b).min(c) >> BITS;
+    let mut corners = [f32x8::splat(simd, 1.0 / Point::STEPS as f32); 3];
+    for (corner, steps) in corners.iter_mut().zip([a, b, c]) {
+        *corner *= (steps - (first << BITS)).to_float::<f32x8<S>>();
+    }
+    (corners, [first, first.max((a.max(b).max(c) - 1) >> BITS)])
+}
+
+impl<S: Simd> Plane<f32x8<S>> {
+    /// Takes corners as x, z and y. An upright plane limits nothing, so its spread is infinite.
+    #[inline(always)]
+    fn through([a, b, c]: [[f32x8<S>; 3]; 3]) -> Self {
+        let (u, v) = ([b[0] - a[0], b[1] - a[1], b[2] - a[2]], [c[0] - a[0], c[1] - a[1], c[2] - a[2]]);
+        let double_area = u[0] * v[1] - u[1] * v[0];
+        let (is_upright, zero) = (double_area.simd_eq(0.0), f32x8::splat(double_area.simd, 0.0));
+        let along_x = is_upright.select(zero, (u[2] * v[1] - u[1] * v[2]) / double_area);
+        let along_z = is_upright.select(zero, (u[0] * v[2] - u[2] * v[0]) / double_area);
+        let height = a[2] - along_x * (a[0] - 0.5) - along_z * (a[1] - 0.5);
+        Self {
+            height: is_upright.select(a[2].max(b[2]).max(c[2]), height),
+            gradient: [along_x, along_z],
+            spread: is_upright.select(zero + f32::INFINITY, (along_x.abs() + along_z.abs()) * 0.5),
+        }
+    }
 }
 
 impl Shape {
-    /// `None` if the face misses the window.
-    #[inline(always)]
-    pub fn new(face: &Face, window: Window, rules: &Rules) -> Option<Self> {
-        let (anchor, end) = face.cells();
-        let first = (anchor - window.origin).max(IVec2::ZERO);
-        let last = (end - window.origin).min(IVec2::splat(window.size - 1));
-        if first.cmpgt(last).any() {
-            return None;
-        }
-        let corners = face.corners.map(|corner| {
-            let plan = (corner.plan - (anchor << Point::STEP_BITS)).as_vec2() / Point::STEPS as f32;
-            Vec3::new(plan.x, corner.y, plan.y)
-        });
-        let (low, high) = face.heights();
-        let (height, gradient, spread) = if low == high { (low, Vec2::ZERO, 0.0) } else { plane_of(corners) };
-        let rises_fast = gradient.abs().max_element() > rules.climb;
-        let tag = (face.facing == Facing::Up).then(|| Tag::new(face.area, rises_fast));
-        let lift = tag.map_or(0.0, |tag| tag.lift(rules));
-        Some(Self {
-            anchor: anchor - window.origin,
-            first,
-            last,
-            low,
-            high,
-            corners,
-            height,
-            gradient,
-            spread,
-            tag,
-            lift,
-        })
-    }
-
-    #[inline(always)]
-    pub fn x_over_z(&self) -> Profile {
-        Profile::new(self.corners.map(Vec3::zx))
-    }
-
-    #[inline(always)]
-    pub fn y_over_z(&self) -> Profile {
-        Profile::new(self.corners.map(Vec3::zy))
-    }
-
-    #[inline(always)]
-    pub fn y_over_x(&self) -> Profile {
-        Profile::new(self.corners.map(Vec3::xy))
-    }
-
     /// The first and last column of the window that each range of x touches.
     #[inline(always)]
     pub fn columns_touched<S: Simd>(&self, (left, right): (f32x8<S>, f32x8<S>)) -> (i32x8<S>, i32x8<S>) {
@@ -86,43 +136,24 @@ impl Shape {
         (first.max(self.first.x), last.min(self.last.x))
     }
 
-    /// The plane's height at the centres of eight cells.
+    /// The face's spans in the eight cells from `cell` on, where it lies between `floor` and `roof`.
     #[inline(always)]
-    pub fn plane<S: Simd>(&self, simd: S, cell: IVec2) -> f32x8<S> {
-        let from_anchor = (cell - self.anchor).as_vec2();
-        counting_from(simd, from_anchor.x) * self.gradient.x + (from_anchor.y * self.gradient.y + self.height)
-    }
-
-    /// The face's spans where its plane is at `middle`, and it lies between `floor` and `roof`.
-    #[inline(always)]
-    pub fn spans<S: Simd>(&self, middle: f32x8<S>, floor: f32x8<S>, roof: f32x8<S>) -> Spans<S> {
-        let mut spans = Spans::empty(middle.simd);
-        spans.low = (middle - self.spread).max(floor).min(roof);
+    pub fn spans<S: Simd>(&self, cell: IVec2, floor: f32x8<S>, roof: f32x8<S>) -> Spans<S> {
+        let (simd, offset) = (floor.simd, (cell - self.anchor).as_vec2());
+        let Plane { height, gradient, spread } = self.plane;
+        let middle = counting_from(simd, offset.x) * gradient[0] + (offset.y * gradient[1] + height);
+        let mut spans = Spans::empty(simd);
+        spans.low = (middle - spread).max(floor).min(roof);
         if let Some(tag) = self.tag {
-            // An agent stands on the slope itself, not on the highest corner of the cell.
-            spans.high = middle.max(floor).min(roof);
+            // An agent stands at the cell's centre, not on its highest corner. So a small face
+            // uphill of the centre counts as low as its plane is there, even below its own corners.
+            spans.high = middle.max(floor - self.dip).min(roof);
+            spans.low = spans.low.min(spans.high);
             spans.surface = spans.high + self.lift;
-            spans.tag = i32x8::splat(middle.simd, tag.0);
+            spans.tag = i32x8::splat(simd, tag.0);
         } else {
-            spans.high = (middle + self.spread).max(floor).min(roof);
+            spans.high = (middle + spread).max(floor).min(roof);
         }
         spans
     }
-}
-
-/// The height, gradient and spread. An upright plane limits nothing, so its spread is infinite.
-#[inline(always)]
-fn plane_of(corners: [Vec3; 3]) -> (f32, Vec2, f32) {
-    // Start from the same corner however the file listed them.
-    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-    let before = |p: glam::DVec3, q: glam::DVec3| (p.x < q.x) | ((p.x == q.x) & (p.z < q.z));
-    let [a, b, c] = if before(b, a) { [b, a, c] } else { [a, b, c] };
-    let [a, b, c] = if before(c, a) { [c, b, a] } else { [a, b, c] };
-    let normal = (b - a).cross(c - a);
-    if normal.y == 0.0 {
-        return (a.y.max(b.y).max(c.y) as f32, Vec2::ZERO, f32::INFINITY);
-    }
-    let gradient = normal.xz() / -normal.y;
-    let height = a.y + gradient.dot(0.5 - a.xz());
-    (height as f32, gradient.as_vec2(), gradient.abs().element_sum() as f32 / 2.0)
 }

@@ -169,7 +169,15 @@ impl Solids {
         let chunks = std::iter::successors(Some(&self.chunks[self.top(cell)]), |chunk| {
             self.chunks.get(chunk.below as usize)
         });
-        chunks.take_while(|chunk| chunk.heights[1][lane] > low).any(|chunk| chunk.heights[0][lane] < high)
+        // The bottom of the last span so far that reaches above `low`, with those that it merges with.
+        let mut bottom = f32::INFINITY;
+        for [lows, highs, _] in chunks.map(|chunk| &chunk.heights) {
+            if highs[lane] <= low && bottom - highs[lane] >= self.headroom {
+                break;
+            }
+            bottom = bottom.min(lows[lane]);
+        }
+        bottom < high
     }
 
     #[inline(always)]

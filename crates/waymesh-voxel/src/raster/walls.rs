@@ -1,8 +1,10 @@
 //! Where steep faces pass, kept so that erosion can measure to the walls themselves and not to
 //! the cells that hold them.
 
+use std::cmp::{max_by_key, min_by_key};
+
 use fearless_simd::Simd;
-use glam::IVec2;
+use glam::{DVec2, IVec2, Vec2};
 
 use super::Spans;
 use crate::lanes::set_bits;
@@ -20,15 +22,40 @@ pub(crate) struct Wall {
 }
 
 impl Wall {
-    /// The ends of the wall in plan view, in steps, if it is upright.
+    /// The wall in plan view, if it is upright.
     #[inline]
-    pub fn line(&self) -> Option<[IVec2; 2]> {
-        let mut corners = self.corners;
-        let [a, b, c] = corners.map(|corner| corner.as_i64vec2());
+    pub fn line(&self) -> Option<Line> {
+        let [a, b, c] = self.corners;
         let extent = a.max(b).max(c) - a.min(b).min(c);
-        corners.sort_unstable_by_key(|at| if extent.x > extent.y { (at.x, at.y) } else { (at.y, at.x) });
-        ((b - a).perp_dot(c - a).abs() <= MOST_LEAN * extent.max_element())
-            .then_some([corners[0], corners[2]])
+        let lean = (b - a).as_i64vec2().perp_dot((c - a).as_i64vec2()).abs();
+        let place = |at: &IVec2| if extent.x > extent.y { (at.x, at.y) } else { (at.y, at.x) };
+        let ends =
+            [min_by_key(min_by_key(a, b, place), c, place), max_by_key(max_by_key(a, b, place), c, place)];
+        let along = (ends[1] - ends[0]).as_dvec2() / f64::from(Point::STEPS);
+        let per_cell = DVec2::select(along.cmpeq(DVec2::ZERO), DVec2::ZERO, along.recip());
+        (lean <= MOST_LEAN * i64::from(extent.max_element())).then_some(Line { ends, along, per_cell })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Line {
+    /// In steps.
+    pub ends: [IVec2; 2],
+    /// In cells.
+    along: DVec2,
+    /// The share of the line that one cell is, along each axis on which it moves.
+    per_cell: DVec2,
+}
+
+impl Line {
+    /// The part within a cell, from that cell's centre. A line that only grazes it gives a point.
+    #[inline(always)]
+    pub fn within(&self, cell: IVec2) -> [Vec2; 2] {
+        let start = (self.ends[0] - (cell << Point::STEP_BITS)).as_dvec2() / f64::from(Point::STEPS) - 0.5;
+        let middle = -start * self.per_cell;
+        let half = DVec2::select(self.per_cell.cmpeq(DVec2::ZERO), DVec2::ONE, self.per_cell.abs() / 2.0);
+        let at = |share: f64| (start + self.along * share.clamp(0.0, 1.0)).as_vec2();
+        [at((middle - half).max_element()), at((middle + half).min_element())]
     }
 }
 
@@ -54,7 +81,7 @@ impl Walls {
 
     #[inline(always)]
     pub fn begin(&mut self, face: &Face, floor: f32) {
-        let corners = face.corners.map(|corner| corner.plan);
+        let corners = face.plan();
         self.walls.push(Wall { corners, floor, first_cell: self.cells.len() as u32 });
     }
 

@@ -5,23 +5,25 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use waymesh_core::AgentType;
 use waymesh_voxel::Facing;
 
-use crate::level::{Kind, Level};
+use crate::geometry::{Kind, Level};
 use crate::{BakeError, EmptyReason, Warning};
 
 pub(crate) const MAX_TILES: f64 = 1_000_000.0;
 pub(crate) const MAX_CELLS: f64 = 2e10;
 
 /// How many triangles have some fault, and the first of them.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Faulty {
     count: usize,
-    first: usize,
+    first: String,
 }
 
 impl Faulty {
-    fn add(&mut self, triangle: usize) {
-        self.first = if self.count == 0 { triangle } else { self.first };
-        self.count += 1;
+    fn add(&mut self, count: usize, first: impl FnOnce() -> String) {
+        if self.count == 0 {
+            self.first = first();
+        }
+        self.count += count;
     }
 }
 
@@ -40,21 +42,50 @@ pub(crate) struct Survey {
     pub largest_solid: Option<Aabb>,
 }
 
-impl Survey {
-    pub fn of(level: &Level) -> Self {
+impl Default for Survey {
+    fn default() -> Self {
         let (net_area, up, down, covered, length, out_of_range, degenerate, largest_solid) =
             Default::default();
-        let bounds = Aabb::new_invalid();
-        let mut survey =
-            Self { bounds, net_area, up, down, covered, length, out_of_range, degenerate, largest_solid };
+        Self {
+            bounds: Aabb::new_invalid(),
+            net_area,
+            up,
+            down,
+            covered,
+            length,
+            out_of_range,
+            degenerate,
+            largest_solid,
+        }
+    }
+}
+
+impl Survey {
+    pub fn of(level: &Level) -> Self {
+        let mut survey = Self::default();
         for (triangle, &kind) in level.kinds.iter().enumerate() {
+            let place = || match level.mesh.name.as_str() {
+                "" => format!("triangle {triangle}, counted from 0"),
+                name => format!("triangle {triangle} of {name:?}, counted from 0"),
+            };
             match kind {
-                Kind::OutOfRange => survey.out_of_range.add(triangle),
-                Kind::Degenerate => survey.degenerate.add(triangle),
+                Kind::OutOfRange => survey.out_of_range.add(1, place),
+                Kind::Degenerate => survey.degenerate.add(1, place),
                 Kind::Usable(facing) => survey.add(level.corners(triangle as u32), facing),
             }
         }
         survey
+    }
+
+    pub fn merged(mut self, other: &Self) -> Self {
+        self.bounds.merge(&other.bounds);
+        self.net_area += other.net_area;
+        (self.up, self.down) = (self.up + other.up, self.down + other.down);
+        (self.covered, self.length) = (self.covered + other.covered, self.length + other.length);
+        self.out_of_range.add(other.out_of_range.count, || other.out_of_range.first.clone());
+        self.degenerate.add(other.degenerate.count, || other.degenerate.first.clone());
+        let solids = self.largest_solid.into_iter().chain(other.largest_solid);
+        Self { largest_solid: solids.max_by(|a, b| a.volume().total_cmp(&b.volume())), ..self }
     }
 
     #[inline]
@@ -85,10 +116,10 @@ impl Survey {
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
-        let found = |faulty: Faulty| (faulty.count > 0).then_some(faulty);
+        let found = |faulty: &Faulty| (faulty.count > 0).then(|| faulty.clone());
         let warnings = [
-            found(self.out_of_range).map(|Faulty { count, first }| Warning::OutOfRange { count, first }),
-            found(self.degenerate).map(|Faulty { count, first }| Warning::Degenerate { count, first }),
+            found(&self.out_of_range).map(|Faulty { count, first }| Warning::OutOfRange { count, first }),
+            found(&self.degenerate).map(|Faulty { count, first }| Warning::Degenerate { count, first }),
             self.faces_down().then_some(Warning::FacesDown),
             self.faces_sideways().then_some(Warning::WrongUpAxis),
             self.is_enclosed().then_some(Warning::Enclosed),

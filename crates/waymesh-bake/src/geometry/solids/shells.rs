@@ -8,7 +8,7 @@ use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Piece;
-use crate::level::Level;
+use crate::geometry::Level;
 
 pub(super) struct Shell {
     pub bounds: Aabb,
@@ -55,7 +55,7 @@ impl Shells {
     /// Moves the closed shells out of `pieces`. Says whether any that is left faces downwards at
     /// all, as some part of every solid does.
     pub fn take_closed(&mut self, pieces: &mut Vec<Piece>, level: &Level) -> bool {
-        self.connect(pieces, level.scene.vertices().len());
+        self.connect(pieces, level.mesh.vertices().len());
         for piece in pieces.iter() {
             let root = self.root(piece.vertices[0]);
             let set = &mut self.sets[root as usize];
@@ -91,7 +91,8 @@ impl Shells {
         self.sets.clear();
         self.sets.resize(vertex_count, Set::default());
         for piece in pieces {
-            let roots = piece.vertices.map(|vertex| self.root(vertex));
+            let [a, b, c] = piece.vertices;
+            let roots = [self.root(a), self.root(b), self.root(c)];
             let least = roots[0].min(roots[1]).min(roots[2]);
             roots.into_iter().for_each(|root| self.parents[root as usize] = least);
         }
@@ -119,17 +120,19 @@ impl Shells {
         let number = self.sets[root].shell - 1;
         let shell = &mut self.closed[number as usize];
         shell.bounds.merge(&Aabb::new(a.min(b).min(c), a.max(b).max(c)));
-        let [a, b, c] = [a, b, c].map(|corner| corner.as_dvec3() - shell.origin);
-        shell.volume += a.dot(b.cross(c));
+        let offset = |corner: glam::Vec3| corner.as_dvec3() - shell.origin;
+        shell.volume += offset(a).dot(offset(b).cross(offset(c)));
         self.members.push((triangle, number));
     }
 }
 
 #[inline]
-fn weight_of_edges(vertices: [u32; 3]) -> u64 {
-    let [a, b, c] = vertices.map(|vertex| xxh3_64(&vertex.to_le_bytes()));
-    let edge = |from: u64, to: u64| {
-        from.wrapping_mul(to.rotate_left(32)).wrapping_sub(to.wrapping_mul(from.rotate_left(32)))
+fn weight_of_edges([a, b, c]: [u32; 3]) -> u64 {
+    let scramble = |vertex: u32| xxh3_64(&vertex.to_le_bytes());
+    let (a, b, c) = (scramble(a), scramble(b), scramble(c));
+    // The edge from p to q weighs p × turn(q) - q × turn(p). This is that sum, gathered by vertex.
+    let term = |at: u64, next: u64, previous: u64| {
+        at.wrapping_mul(next.rotate_left(32).wrapping_sub(previous.rotate_left(32)))
     };
-    edge(a, b).wrapping_add(edge(b, c)).wrapping_add(edge(c, a))
+    term(a, b, c).wrapping_add(term(b, c, a)).wrapping_add(term(c, a, b))
 }

@@ -3,27 +3,28 @@
 use std::ops::RangeInclusive;
 
 use glam::IVec2;
-use rayon::prelude::*;
+
 use rustc_hash::FxHashMap;
 use waymesh_core::TileCoord;
-use waymesh_voxel::{Face, Facing, Point, Rules};
+use waymesh_voxel::{Face, Point, Rules};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::level::Level;
+use super::{Level, Threads};
 
 #[derive(Default)]
-struct Bin {
-    triangles: Vec<u32>,
-    has_floor: bool,
+pub(super) struct Bin {
+    pub triangles: Vec<u32>,
+    pub has_floor: bool,
+    pub hash: u64,
 }
 
 /// In order of coordinate.
-pub(crate) struct Bins(Vec<(TileCoord, Bin)>);
+pub(super) struct Bins(Vec<(TileCoord, Bin)>);
 
 impl Bins {
     pub fn new(level: &Level, rules: &Rules) -> Self {
         let (mut bins, mut numbers) = (Vec::<(TileCoord, Bin)>::new(), FxHashMap::default());
-        let (reach, mut last) = (Reach { tile_size: rules.tile_size, border: rules.border() }, 0);
+        let (reach, mut last) = (Reach::new(rules), 0);
         for triangle in level.in_range() {
             let face = level.face(triangle);
             reach.for_each_tile(&face, |coord| {
@@ -35,10 +36,10 @@ impl Bins {
                     });
                 }
                 bins[last].1.triangles.push(triangle);
-                bins[last].1.has_floor |= face.facing == Facing::Up;
+                bins[last].1.has_floor |= face.is_floor();
             });
         }
-        bins.retain(|bin| bin.1.has_floor);
+
         bins.sort_unstable_by_key(|bin| bin.0);
         Self(bins)
     }
@@ -47,21 +48,55 @@ impl Bins {
         self.0.iter().map(|bin| bin.0)
     }
 
-    pub fn find(&self, coord: TileCoord) -> Option<usize> {
-        self.0.binary_search_by_key(&coord, |bin| bin.0).ok()
+    pub fn get(&self, coord: TileCoord) -> Option<&Bin> {
+        self.0.binary_search_by_key(&coord, |bin| bin.0).ok().map(|bin| &self.0[bin].1)
     }
 
-    pub fn triangles(&self, bin: usize) -> &[u32] {
-        &self.0[bin].1.triangles
+    /// Once solids are marked: drops the triangles that do not count, and hashes the rest.
+    pub fn settle(&mut self, level: &Level, threads: Threads) {
+        if level.kinds.contains(&super::Kind::Degenerate) {
+            self.0.iter_mut().for_each(|bin| bin.1.triangles.retain(|&triangle| level.counts(triangle)));
+            self.0.retain(|bin| !bin.1.triangles.is_empty());
+        }
+        let mut hashes = vec![0; self.0.len()];
+        threads.map(&self.0, &mut hashes, 8, |bin| {
+            hash_of_all(bin.1.triangles.iter().map(|&it| level.face(it)))
+        });
+        self.0.iter_mut().zip(hashes).for_each(|(bin, hash)| bin.1.hash = hash);
+    }
+}
+
+/// A sum of hashes, so that the order of faces does not matter.
+#[inline]
+pub(super) fn hash_of_all(faces: impl Iterator<Item = Face>) -> u64 {
+    faces.fold(0, |sum, face| sum.wrapping_add(hash_of(&face)))
+}
+
+/// The tiles from one corner to the other.
+#[derive(Clone, Copy)]
+pub(crate) struct TileRange(pub [TileCoord; 2]);
+
+impl TileRange {
+    /// The tiles whose windows have any of the cells from the first to the last.
+    pub fn seeing([first, last]: [IVec2; 2], rules: &Rules) -> Self {
+        let (columns, rows) =
+            (Reach::new(rules).tiles(first.x, last.x), Reach::new(rules).tiles(first.y, last.y));
+        Self([TileCoord::new(*columns.start(), *rows.start()), TileCoord::new(*columns.end(), *rows.end())])
     }
 
-    /// A sum of hashes, so that the order of triangles does not matter.
-    pub fn input_hashes(&self, level: &Level, settings: u64) -> Vec<u64> {
-        let hash = |bin: &(TileCoord, Bin)| {
-            let faces = bin.1.triangles.iter().filter(|&&triangle| level.counts(triangle));
-            faces.map(|&triangle| hash_of(&level.face(triangle))).fold(settings, u64::wrapping_add)
-        };
-        self.0.par_iter().map(hash).collect()
+    pub fn coords(self) -> impl Iterator<Item = TileCoord> {
+        let [first, last] = self.0;
+        (first.x..=last.x).flat_map(move |x| (first.z..=last.z).map(move |z| TileCoord::new(x, z)))
+    }
+
+    pub fn count(self) -> u64 {
+        let [first, last] = self.0;
+        u64::from(last.x.abs_diff(first.x) + 1) * u64::from(last.z.abs_diff(first.z) + 1)
+    }
+
+    pub fn contains(self, coord: TileCoord) -> bool {
+        let [first, last] = self.0;
+        (first.x..=last.x).contains(&coord.x) && (first.z..=last.z).contains(&coord.z)
     }
 }
 
@@ -72,7 +107,7 @@ fn hash_of(face: &Face) -> u64 {
         hash(u64::from(at.plan.x as u32) << 32 | u64::from(at.plan.y as u32), at.y.to_bits().into())
     };
     let traits = [face.facing as u8, face.area.id(), face.encloses.into(), face.double_area().signum() as u8];
-    hash(face.corners.map(corner).into_iter().fold(0, u64::wrapping_add), u32::from_le_bytes(traits).into())
+    hash(face.corners.into_iter().map(corner).fold(0, u64::wrapping_add), u32::from_le_bytes(traits).into())
 }
 
 /// Which tiles see a cell.
@@ -82,6 +117,10 @@ struct Reach {
 }
 
 impl Reach {
+    fn new(rules: &Rules) -> Self {
+        Self { tile_size: rules.tile_size, border: rules.border() }
+    }
+
     #[inline]
     fn tiles(&self, first_cell: i32, last_cell: i32) -> RangeInclusive<i32> {
         (first_cell - self.border).div_euclid(self.tile_size)

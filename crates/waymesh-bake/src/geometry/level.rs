@@ -1,12 +1,14 @@
-//! A scene's triangles, snapped and classified for one agent type.
+//! A mesh's triangles, snapped and classified for one agent type.
 
 use glam::Vec3;
-use rayon::prelude::*;
+
 use waymesh_core::Mesh;
 use waymesh_voxel::{Face, Facing, Point, Rules};
 
+use super::Threads;
+
 /// Work on triangles is shared among threads in batches of at least this many.
-pub(crate) const BATCH: usize = 4096;
+const BATCH: usize = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -17,27 +19,29 @@ pub(crate) enum Kind {
     OutOfRange,
 }
 
-pub(crate) struct Level<'a> {
-    pub scene: &'a Mesh,
+pub(crate) struct Level {
+    pub mesh: Mesh,
     pub kinds: Vec<Kind>,
     points: Vec<Point>,
     encloses: Vec<bool>,
 }
 
-impl<'a> Level<'a> {
-    pub fn new(scene: &'a Mesh, rules: &Rules) -> Self {
+impl Level {
+    pub fn new(mesh: Mesh, rules: &Rules, threads: Threads) -> Self {
         let unusable = Point { y: f32::NAN, ..Point::default() };
-        let vertices = scene.vertices().par_iter().with_min_len(BATCH);
-        let points: Vec<_> = vertices.map(|&vertex| Point::snap(vertex, rules).unwrap_or(unusable)).collect();
+        let mut points = vec![Point::default(); mesh.vertices().len()];
+        threads.map(mesh.vertices(), &mut points, BATCH, |&vertex| {
+            Point::snap(vertex, rules).unwrap_or(unusable)
+        });
         let kind = |corners: &[u32; 3]| {
             if corners.iter().any(|&vertex| points[vertex as usize].y.is_nan()) {
                 return Kind::OutOfRange;
             }
-            Facing::of(corners.map(|vertex| scene.vertices()[vertex as usize]), rules)
-                .map_or(Kind::Degenerate, Kind::Usable)
+            Facing::of(gather(mesh.vertices(), *corners), rules).map_or(Kind::Degenerate, Kind::Usable)
         };
-        let kinds: Vec<_> = scene.triangles().par_iter().with_min_len(BATCH).map(kind).collect();
-        Self { scene, encloses: vec![false; kinds.len()], kinds, points }
+        let mut kinds = vec![Kind::OutOfRange; mesh.triangles().len()];
+        threads.map(mesh.triangles(), &mut kinds, BATCH, kind);
+        Self { mesh, encloses: vec![false; kinds.len()], kinds, points }
     }
 
     pub fn mark_solids(&mut self, triangles: &[u32]) {
@@ -50,24 +54,29 @@ impl<'a> Level<'a> {
     }
 
     /// Whether the triangle has any part in a bake, once solids are marked.
-    #[inline]
+    #[inline(always)]
     pub fn counts(&self, triangle: u32) -> bool {
         self.kinds[triangle as usize] != Kind::Degenerate || self.encloses[triangle as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
-        self.scene.triangles()[triangle as usize].map(|vertex| self.scene.vertices()[vertex as usize])
+        gather(self.mesh.vertices(), self.mesh.triangles()[triangle as usize])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn face(&self, triangle: u32) -> Face {
         let triangle = triangle as usize;
         Face {
-            corners: self.scene.triangles()[triangle].map(|vertex| self.points[vertex as usize]),
+            corners: gather(&self.points, self.mesh.triangles()[triangle]),
             facing: if let Kind::Usable(facing) = self.kinds[triangle] { facing } else { Facing::Steep },
-            area: self.scene.triangle_areas()[triangle],
+            area: self.mesh.triangle_areas()[triangle],
             encloses: self.encloses[triangle],
         }
     }
+}
+
+#[inline(always)]
+fn gather<T: Copy>(all: &[T], [a, b, c]: [u32; 3]) -> [T; 3] {
+    [all[a as usize], all[b as usize], all[c as usize]]
 }

@@ -1,4 +1,4 @@
-//! Finds the closed solids of a level, inside which there must be no ground.
+//! Finds the closed solids of a mesh, inside which there must be no ground.
 
 mod peel;
 mod shells;
@@ -8,7 +8,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use rustc_hash::FxHashMap;
 use waymesh_core::AgentType;
 
-use crate::level::Level;
+use crate::geometry::Level;
 use shells::{Shell, Shells};
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(crate) struct Solids {
     pub largest: Option<Aabb>,
 }
 
-/// A triangle of the scene, with vertex numbers that may have been welded.
+/// A triangle of the mesh, with vertex numbers that may have been welded.
 #[derive(Clone, Copy)]
 struct Piece {
     triangle: u32,
@@ -27,7 +27,7 @@ struct Piece {
 
 /// Each search is slower than the last, and looks only at what the last left open.
 pub(crate) fn find(level: &Level, agent: &AgentType) -> Solids {
-    let piece = |triangle: u32| Piece { triangle, vertices: level.scene.triangles()[triangle as usize] };
+    let piece = |triangle: u32| Piece { triangle, vertices: level.mesh.triangles()[triangle as usize] };
     let mut shells = Shells::default();
     let mut open: Vec<_> = level.in_range().map(piece).collect();
     if shells.take_closed(&mut open, level) {
@@ -43,7 +43,7 @@ pub(crate) fn find(level: &Level, agent: &AgentType) -> Solids {
 
 /// Gives vertices at one place one number, as files split them wherever normals or textures differ.
 fn weld(pieces: &mut [Piece], level: &Level) {
-    let vertices = level.scene.vertices();
+    let vertices = level.mesh.vertices();
     let (mut first_at, mut welded) = (FxHashMap::default(), vec![u32::MAX; vertices.len()]);
     first_at.reserve(pieces.len().min(vertices.len()));
     for vertex in pieces.iter_mut().flat_map(|piece| &mut piece.vertices) {

@@ -1,0 +1,88 @@
+//! One tile's share of a mesh as bytes, so that a world can rebuild the tile without the level.
+
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use waymesh_core::envelope::{self, Body};
+use waymesh_core::{AgentType, Area, FormatError, TileCoord};
+use waymesh_voxel::{Face, Facing, Point};
+
+use super::{Content, Geometry, bins, hash_of_settings};
+
+const FACINGS: [Facing; 3] = [Facing::Up, Facing::Down, Facing::Steep];
+
+#[derive(Serialize, Deserialize)]
+struct ShareFile {
+    coord: [i32; 2],
+    /// The cell size and slope limit that the faces were snapped and classified with.
+    prepared_for: [f32; 2],
+    /// Steps along x and z from the point before, and the height.
+    points: Vec<(i32, i32, f32)>,
+    /// Points, area, and twice the facing, plus 1 if the face bounds a solid.
+    faces: Vec<([u32; 3], u8, u8)>,
+}
+
+impl Body for ShareFile {
+    const MAGIC: [u8; 4] = *b"WAYG";
+    const KIND: &'static str = "geometry";
+}
+
+impl Geometry {
+    /// Its triangles near one tile, with a checksum. `None` if it has none there, as a volume never has.
+    pub fn part_to_bytes(&self, coord: TileCoord, agent: &AgentType) -> Option<Vec<u8>> {
+        let (mut faces, mut points, mut last) = (Vec::new(), Vec::new(), IVec2::ZERO);
+        self.add_faces(coord, &mut faces);
+        let mut numbers = FxHashMap::with_capacity_and_hasher(faces.len(), Default::default());
+        let mut number = |point: Point| {
+            *numbers.entry((point.plan, point.y.to_bits())).or_insert_with(|| {
+                let step = point.plan - std::mem::replace(&mut last, point.plan);
+                points.push((step.x, step.y, point.y));
+                points.len() as u32 - 1
+            })
+        };
+        let record = |face: &Face| {
+            (face.corners.map(&mut number), face.area.id(), 2 * face.facing as u8 + u8::from(face.encloses))
+        };
+        let faces: Vec<_> = faces.iter().map(record).collect();
+        let file = ShareFile {
+            coord: [coord.x, coord.z],
+            prepared_for: [agent.cell_size, agent.max_slope],
+            points,
+            faces,
+        };
+        (!file.faces.is_empty()).then(|| envelope::seal(&file))
+    }
+
+    /// Reads what [`part_to_bytes`](Self::part_to_bytes) wrote.
+    ///
+    /// # Errors
+    /// The bytes are damaged, or were made for another agent type.
+    pub fn from_bytes(bytes: &[u8], agent: &AgentType) -> Result<Self, FormatError> {
+        let file: ShareFile = envelope::open(bytes)?;
+        let invalid = |reason: &str| FormatError::Invalid { reason: reason.into() };
+        if file.prepared_for != [agent.cell_size, agent.max_slope] {
+            return Err(invalid("it was made for another agent type"));
+        }
+        let faces = file.read_faces().ok_or_else(|| invalid("a triangle is out of range"))?;
+        let (coord, hash) =
+            (TileCoord::new(file.coord[0], file.coord[1]), bins::hash_of_all(faces.iter().copied()));
+        Ok(Self { settings: hash_of_settings(agent), content: Content::Share { coord, faces, hash } })
+    }
+}
+
+impl ShareFile {
+    fn read_faces(&self) -> Option<Vec<Face>> {
+        let mut plan = IVec2::ZERO;
+        let point = |&(x, z, y): &(i32, i32, f32)| {
+            plan = plan.checked_add(IVec2::new(x, z))?;
+            Some(Point { plan, y }).filter(|point| point.is_in_range(self.prepared_for[0]))
+        };
+        let points: Vec<_> = self.points.iter().map(point).collect::<Option<_>>()?;
+        let face = |&(corners, area, traits): &([u32; 3], u8, u8)| {
+            let [a, b, c] = corners.map(|corner| points.get(corner as usize).copied());
+            let (facing, encloses) = (*FACINGS.get(usize::from(traits / 2))?, traits % 2 == 1);
+            Some(Face { corners: [a?, b?, c?], facing, area: Area::new(area)?, encloses })
+        };
+        self.faces.iter().map(face).collect()
+    }
+}

@@ -1,0 +1,12 @@
+//! Bakes levels whose right answer is known from their geometry.
+
+mod bad_input;
+mod clearance;
+mod determinism;
+mod level;
+mod navmesh;
+mod parts;
+mod random;
+mod solids;
+mod storeys;
+mod surface;

@@ -1,0 +1,126 @@
+//! The ground's height along seams, as both tiles see it.
+//!
+//! The tile across a seam has its corners in other places. So both tiles simplify the whole stretch
+//! of ground along the seam, which they see alike, and put their corners on that line.
+
+use std::ops::Range;
+
+use glam::IVec2;
+use waymesh_voxel::{Cell, Ground, Heading, Point};
+
+use super::profile::Profile;
+use crate::vertices::{Vertex, cells_around, corner_height, corner_of};
+
+#[derive(Default)]
+pub(super) struct Seams {
+    /// Each stretch's bends, with its ends, towards +x or +z.
+    bends: Vec<Vertex>,
+    stretches: Vec<Range<usize>>,
+    /// For a cell on the left of a seam along x, and along z: 1 more than its stretch, or 0.
+    stretch_of: Vec<[u32; 2]>,
+    profile: Profile,
+}
+
+impl Seams {
+    pub fn clear(&mut self, ground: &Ground) {
+        self.bends.clear();
+        self.stretches.clear();
+        self.stretch_of.clear();
+        self.stretch_of.resize(ground.cell_count, [0; 2]);
+    }
+
+    /// The bends of the stretch that starts or goes on from `vertex`.
+    pub fn stretch_from(
+        &mut self,
+        vertex: &Vertex,
+        along: Heading,
+        ground: &Ground,
+        tolerance: f32,
+    ) -> &[Vertex] {
+        let pair = Pair::at(vertex, along, ground);
+        if self.stretch_of[ground.index(pair.left)][along as usize] == 0 {
+            self.sample(pair, along, ground);
+            let start = self.bends.len();
+            self.bends.extend(self.profile.bends(tolerance));
+            self.stretches.push(start..self.bends.len());
+        }
+        let stretch = self.stretch_of[ground.index(pair.left)][along as usize] - 1;
+        &self.bends[self.stretches[stretch as usize].clone()]
+    }
+
+    fn sample(&mut self, mut pair: Pair, along: Heading, ground: &Ground) {
+        while let Some(before) = pair.step(along.back(), ground) {
+            pair = before;
+        }
+        let (samples, mut plan) =
+            (&mut self.profile.samples, corner_of(ground.position(pair.left), along) * Point::STEPS);
+        samples.clear();
+        samples.push(Vertex { plan, y: corner_height(ground, pair.left, along), cell: pair.left });
+        loop {
+            self.stretch_of[ground.index(pair.left)][along as usize] = self.stretches.len() as u32 + 1;
+            plan += along.offset() * Point::STEPS;
+            let Some(next) = pair.step(along, ground) else { break };
+            samples.push(Vertex { plan, y: (pair.height + next.height) / 2.0, cell: next.left });
+            pair = next;
+        }
+        samples.push(Vertex { plan, y: corner_height(ground, pair.left, along.left()), cell: pair.left });
+    }
+}
+
+/// How far along its seam a point is, but for a constant.
+pub(super) fn place(plan: IVec2) -> i32 {
+    plan.element_sum()
+}
+
+/// The height of a stretch at a point on it.
+pub(super) fn height_on(bends: &[Vertex], plan: IVec2) -> f32 {
+    let next = bends.partition_point(|bend| place(bend.plan) < place(plan)).min(bends.len() - 1);
+    let (before, after) = (&bends[next.saturating_sub(1)], &bends[next]);
+    let share = place(after.plan - plan) as f32 / place(after.plan - before.plan).max(1) as f32;
+    after.y + (before.y - after.y) * share
+}
+
+/// Two cells that join across a seam, seen along +x or +z.
+#[derive(Clone, Copy)]
+struct Pair {
+    left: Cell,
+    right: Cell,
+    height: f32,
+}
+
+impl Pair {
+    #[inline(always)]
+    fn new(left: Cell, right: Cell, ground: &Ground) -> Self {
+        Self {
+            left,
+            right,
+            height: (ground.heights[ground.index(left)] + ground.heights[ground.index(right)]) / 2.0,
+        }
+    }
+
+    /// The pair that starts at `vertex`.
+    fn at(vertex: &Vertex, along: Heading, ground: &Ground) -> Self {
+        let touching = ground.position(vertex.cell) - vertex.plan / Point::STEPS;
+        let quarter = Heading::ALL.into_iter().find(|&quarter| corner_of(touching, quarter) == IVec2::ZERO);
+        let around = cells_around(ground, vertex.cell, quarter.unwrap_or(along));
+        let [left, right] =
+            [along, along.right()].map(|quarter| around[quarter as usize].unwrap_or(vertex.cell));
+        Self::new(left, right, ground)
+    }
+
+    /// The next pair along the seam, within the tile.
+    #[inline(always)]
+    fn step(self, heading: Heading, ground: &Ground) -> Option<Self> {
+        let (left, right) = (ground.step(self.left, heading)?, ground.step(self.right, heading)?);
+        let (place, across) = if heading.offset().y == 0 {
+            (left.x, Heading::MinusZ)
+        } else {
+            (ground.run(left.run).z, Heading::PlusX)
+        };
+        let goes_on = ground.window.tile().contains(&place)
+            && ground.step(left, across) == Some(right)
+            && ground.has_room(left)
+            && ground.has_room(right);
+        goes_on.then(|| Self::new(left, right, ground))
+    }
+}
