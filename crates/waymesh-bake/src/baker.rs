@@ -16,6 +16,7 @@ use crate::{BakeError, Warning, input_hash};
 /// Geometry sorted into tiles, any of which can now be baked.
 pub struct Baker {
     pub(crate) agent: AgentType,
+    pub(crate) layer: Option<Layer>,
     geometry: Vec<Arc<Geometry>>,
     /// The tiles that have a floor, in order, each with the geometry that touches it.
     tiles: Vec<(TileCoord, Vec<u32>)>,
@@ -78,7 +79,7 @@ impl Baker {
         for part in obstacles.chain(volumes).chain(gates) {
             geometry.push(Arc::new(part?));
         }
-        Self::since(start, geometry, agent)
+        Ok(Self { layer: Some(layer), ..Self::since(start, geometry, agent)? })
     }
 
     /// Prepares these meshes alone, as for a prefab.
@@ -101,6 +102,7 @@ impl Baker {
         let (tiles, warnings) = (sort_into_tiles(&geometry), survey.warnings());
         Ok(Self {
             agent: agent.clone(),
+            layer: None,
             geometry,
             tiles,
             survey,

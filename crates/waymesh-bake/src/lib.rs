@@ -16,6 +16,7 @@
 
 mod baker;
 mod geometry;
+mod links;
 mod pipeline;
 mod problems;
 mod shapes;

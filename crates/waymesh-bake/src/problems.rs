@@ -19,6 +19,10 @@ pub enum BakeError {
     #[error("the geometry was prepared for another agent type; prepare it for this one")]
     OtherAgent,
     #[error(
+        "max_jump_distance is {distance}, but must be at most {most} (512 times cell_size); place longer links by hand"
+    )]
+    JumpTooLong { distance: f32, most: f32 },
+    #[error(
         "the level is {width:.0} by {depth:.0} units, which needs about {tiles:.0} tiles and {cells:.1e} cells, \
          but a bake takes at most {MAX_TILES} tiles and {MAX_CELLS:.1e} cells; give the agent's radius and height \
          in the level's units, raise the cell size or the tile size, or remove stray faces"

@@ -4,6 +4,7 @@ mod bad_input;
 mod clearance;
 mod determinism;
 mod level;
+mod links;
 mod navmesh;
 mod parts;
 mod random;

@@ -1,0 +1,151 @@
+//! Links that a bake makes by itself: drops, jumps up, and jumps across gaps.
+//!
+//! They need the tiles on both sides, so they are a layer beside the tiles and change none of them.
+
+mod air;
+mod floors;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
+use waymesh_core::{Across, AgentType, Link, LinkSettings, Tile, TileGrid};
+
+use crate::{BakeError, Baker};
+use air::Air;
+use floors::Floors;
+
+/// The widest jump, in cells. Every edge of the navmesh looks this far out.
+const LONGEST_JUMP: f32 = 512.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Drop,
+    Across,
+    Up,
+}
+
+#[derive(Clone, Copy)]
+struct Leap {
+    from: DVec3,
+    to: DVec3,
+}
+
+impl Baker {
+    /// One-way links from the edges of `tiles`, which this baker made, to wherever the agent can
+    /// drop or jump without touching anything or passing a gate. Runs on the current rayon pool.
+    ///
+    /// # Errors
+    /// A setting is negative or not finite, or the jump is longer than 512 cells.
+    pub fn find_links(&self, tiles: &[Tile], settings: &LinkSettings) -> Result<Vec<Link>, BakeError> {
+        settings.validate()?;
+        let most = LONGEST_JUMP * self.agent.cell_size;
+        if settings.max_jump_distance > most {
+            return Err(BakeError::JumpTooLong { distance: settings.max_jump_distance, most });
+        }
+        if !settings.is_on() {
+            return Ok(Vec::new());
+        }
+        let (agent, floors) = (&self.agent, Floors::new(tiles, TileGrid::of_bake(&self.agent)));
+        // Erosion leaves a margin on both sides of whatever is jumped.
+        let reach = f64::from(2.0 * agent.radius + 4.0 * agent.cell_size + settings.max_jump_distance);
+        let from_tile = |tile: &Tile| {
+            let air = Air::around(tile.coord(), reach, self.geometry(), agent);
+            Scout { agent, settings, floors: &floors, air, reach }.links_from(tile)
+        };
+        let mut links: Vec<_> = tiles.par_iter().flat_map_iter(from_tile).collect();
+        links.iter_mut().for_each(|link| (link.start_layer, link.end_layer) = (self.layer, self.layer));
+        Ok(links)
+    }
+}
+
+/// Looks out from the edges of one tile.
+struct Scout<'a> {
+    agent: &'a AgentType,
+    settings: &'a LinkSettings,
+    floors: &'a Floors<'a>,
+    air: Air<'a>,
+    reach: f64,
+}
+
+impl Scout<'_> {
+    fn links_from(&self, tile: &Tile) -> Vec<Link> {
+        let mut links = Vec::new();
+        for polygon in 0..tile.polygon_count() {
+            for (from, to, _) in tile.edges(polygon).filter(|edge| edge.2 == Across::Wall) {
+                let leaps = self.leaps_from_edge(tile, polygon, [from, to].map(|end| tile.vertex(end).xz()));
+                for kind in 0..3 {
+                    let alike = leaps
+                        .chunk_by(|a, b| a[kind].zip(b[kind]).is_some_and(|(a, b)| self.are_alike(a, b)));
+                    links.extend(
+                        alike.filter_map(|run| Some(link_over(run[0][kind]?, run[run.len() - 1][kind]?))),
+                    );
+                }
+            }
+        }
+        links
+    }
+
+    /// The leaps of each kind from places about an agent's width apart.
+    fn leaps_from_edge(&self, tile: &Tile, polygon: usize, [from, to]: [DVec2; 2]) -> Vec<[Option<Leap>; 3]> {
+        let spacing = f64::from(2.0 * self.agent.radius.max(self.agent.cell_size));
+        // The short facets of a rounded corner get none.
+        let places = (from.distance(to) / spacing).round() as u32;
+        let leaps_from = |place: u32| {
+            let at = from.lerp(to, (f64::from(place) + 0.5) / f64::from(places));
+            self.leaps_from(
+                DVec3::new(at.x, tile.height_at(polygon, at), at.y),
+                -(to - from).normalize().perp(),
+            )
+        };
+        (0..places).map(leaps_from).collect()
+    }
+
+    /// The shortest leap of each kind.
+    fn leaps_from(&self, from: DVec3, outwards: DVec2) -> [Option<Leap>; 3] {
+        let (mut leaps, step) = ([None; 3], f64::from(self.agent.cell_size.max(self.agent.radius / 4.0)));
+        for steps in 1..=(self.reach / step) as u32 {
+            let at = from.xz() + outwards * step * f64::from(steps);
+            for height in self.floors.heights_at(at) {
+                let leap = Leap { from, to: DVec3::new(at.x, height, at.y) };
+                if let Some(kind) = self.kind_of(leap).filter(|&kind| leaps[kind as usize].is_none()) {
+                    leaps[kind as usize] = self.is_possible(leap, kind).then_some(leap);
+                }
+            }
+        }
+        leaps
+    }
+
+    fn kind_of(&self, leap: Leap) -> Option<Kind> {
+        let (rise, rounding) = ((leap.to.y - leap.from.y) as f32, self.agent.cell_height / 32.0);
+        if rise.abs() <= self.agent.max_climb + rounding {
+            (self.settings.max_jump_distance > 0.0).then_some(Kind::Across)
+        } else if rise > 0.0 {
+            (rise <= self.settings.max_jump_up + rounding).then_some(Kind::Up)
+        } else {
+            (-rise <= self.settings.max_drop + rounding).then_some(Kind::Drop)
+        }
+    }
+
+    /// A level jump must cross a gap, or it would only slip through where the agent does not fit.
+    fn is_possible(&self, Leap { from, to }: Leap, kind: Kind) -> bool {
+        let crosses_a_gap = || {
+            let gap = self.air.gap_between(from, to);
+            gap > 0.0 && gap <= f64::from(self.settings.max_jump_distance)
+        };
+        self.air.is_clear(from, to) && (kind != Kind::Across || crosses_a_gap())
+    }
+
+    /// A wide link's ends are level and parallel.
+    fn are_alike(&self, a: Leap, b: Leap) -> bool {
+        let differences = ((a.to - a.from).xz() - (b.to - b.from).xz()).length();
+        let tilt = (a.from.y - b.from.y).abs().max((a.to.y - b.to.y).abs());
+        differences <= f64::from(self.agent.cell_size) / 2.0
+            && tilt <= f64::from(self.agent.cell_height) / 8.0
+    }
+}
+
+/// One link for a row of leaps.
+fn link_over(first: Leap, last: Leap) -> Link {
+    let mut link = Link::new(first.from.midpoint(last.from).as_vec3(), first.to.midpoint(last.to).as_vec3());
+    (link.width, link.bidirectional) = (first.from.xz().distance(last.from.xz()) as f32, false);
+    link
+}
