@@ -1,30 +1,12 @@
 //! Queries on a baked town of about 250 tiles, and what it costs to load and change it.
 
+mod levels;
+
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_main};
 use waymesh::query::{Corridor, NavMesh, Path, PreparedTile, Quality, Spot};
-use waymesh::{AgentType, Index, TileGrid, UpAxis, Vec3};
-
-const SIDE: f32 = 250.0;
-
-/// A floor with turned blocks of all sizes on it, whose roofs are islands.
-fn town() -> String {
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut text = format!("v 0 0 0\nv 0 0 {SIDE}\nv {SIDE} 0 {SIDE}\nv {SIDE} 0 0\nf 1 2 3 4\n");
-    for _ in 0..700 {
-        let [x, z, turn, size] = [SIDE, SIDE, 1.6, 1.0].map(|most| most * random.f32());
-        for (y, quarter) in
-            [-1.0, 5.0].into_iter().flat_map(|y| [0.0, 1.0, 2.0, 3.0].map(|quarter| (y, quarter)))
-        {
-            let (sin, cos) = f32::sin_cos(turn - quarter * std::f32::consts::FRAC_PI_2);
-            let reach = 0.3 + 8.0 * size.powi(3);
-            text += &format!("v {} {y} {}\n", x + reach * cos, z + reach * sin);
-        }
-        text += "f -5 -6 -7 -8\nf -4 -3 -2 -1\nf -8 -7 -3 -4\nf -7 -6 -2 -3\nf -6 -5 -1 -2\nf -5 -8 -4 -1\n";
-    }
-    text
-}
+use waymesh::{AgentType, Index, TileGrid, Vec3};
 
 /// Times `ask` on each pair in turn.
 fn each_pair(criterion: &mut Criterion, name: &str, pairs: &[[Spot; 2]], mut ask: impl FnMut(Spot, Spot)) {
@@ -73,7 +55,7 @@ fn local(criterion: &mut Criterion, navmesh: &NavMesh, pairs: &[[Spot; 2]]) {
 fn queries() {
     let (mut criterion, agent) =
         (Criterion::default().sample_size(20).configure_from_args(), AgentType::default());
-    let scene = waymesh::import::parse_obj(&town()).unwrap().to_scene(UpAxis::Y).unwrap();
+    let scene = levels::town(250.0);
     let tiles = waymesh::bake::bake(&scene, &agent).unwrap();
     let index = Index::new(agent.clone(), TileGrid::of_bake(&agent));
     let mut navmesh = NavMesh::from_tiles(&index, tiles.clone());

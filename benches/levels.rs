@@ -1,0 +1,92 @@
+//! Seeded levels for the benchmarks, in metres.
+
+#![allow(dead_code, reason = "each benchmark uses some of the levels")]
+
+use std::f32::consts::{PI, TAU};
+
+use fastrand::Rng;
+use waymesh::bake::parry3d::shape::Cuboid;
+use waymesh::{Area, Mesh, Pose, Quat, Scene, Vec3};
+
+#[derive(Default)]
+struct Parts {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl Parts {
+    fn add(
+        &mut self,
+        vertices: impl IntoIterator<Item = Vec3>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(vertices);
+        self.triangles.extend(triangles.into_iter().map(|corners| corners.map(|corner| first + corner)));
+    }
+
+    fn block(&mut self, centre: [f32; 3], size: [f32; 3], yaw: f32) {
+        let (vertices, triangles) = Cuboid::new(Vec3::from(size) / 2.0).to_trimesh();
+        let pose = Pose::new(centre, Quat::from_rotation_y(yaw));
+        self.add(vertices.into_iter().map(|vertex| pose.transform_point(vertex)), triangles);
+    }
+
+    fn ground(&mut self, side: f32, quads: u32, height: impl Fn(f32, f32) -> f32) {
+        let (row, step) = (quads + 1, side / quads as f32);
+        let places = (0..row * row).map(|at| ((at / row) as f32 * step, (at % row) as f32 * step));
+        let firsts = (0..quads * quads).map(|quad| quad / quads * row + quad % quads);
+        self.add(
+            places.map(|(x, z)| Vec3::new(x, height(x, z), z)),
+            firsts.flat_map(|a| [[a, a + 1, a + row + 1], [a, a + row + 1, a + row]]),
+        );
+    }
+
+    fn into_scene(self) -> Scene {
+        let mut scene = Scene::new();
+        scene.add(Mesh::new(self.vertices, self.triangles, Area::WALK).unwrap()).unwrap();
+        scene
+    }
+}
+
+/// A floor with turned blocks of all sizes on it, whose roofs are islands.
+pub fn town(side: f32) -> Scene {
+    let (mut parts, mut random) = (Parts::default(), Rng::with_seed(1));
+    parts.ground(side, 1, |_, _| 0.0);
+    for _ in 0..(side * side / 90.0) as u32 {
+        let [x, z, yaw, size] = [side, side, PI, 1.0].map(|most| most * random.f32());
+        let width = 0.4 + 11.0 * size.powi(3);
+        parts.block([x, 2.0, z], [width, 6.0, width], yaw);
+    }
+    parts.into_scene()
+}
+
+/// Rolling ground with boulders, in `quads` by `quads` squares.
+pub fn hills(side: f32, quads: u32) -> Scene {
+    let (mut parts, mut random) = (Parts::default(), Rng::with_seed(2));
+    let wave = |along: f32, length: f32| length / 20.0 * (TAU * along / length).sin();
+    let height = |x: f32, z: f32| wave(x, 90.0) + wave(z - 0.4 * x, 37.0) + wave(x + z, 13.0) + wave(z, 6.0);
+    parts.ground(side, quads, height);
+    for _ in 0..(side * side / 200.0) as u32 {
+        let [x, z, yaw, size] = [side, side, PI, 3.0].map(|most| most * random.f32());
+        parts.block([x, height(x, z), z], [0.5 + size, 4.0, 0.5 + size / 2.0], yaw);
+    }
+    parts.into_scene()
+}
+
+/// Storeys 64 across, each with 64 furnished rooms.
+pub fn offices(storeys: u32) -> Scene {
+    let (mut parts, mut random) = (Parts::default(), Rng::with_seed(3));
+    for y in (0..storeys).map(|storey| 3.5 * storey as f32) {
+        parts.block([32.0, y - 0.15, 32.0], [64.0, 0.3, 64.0], 0.0);
+        for (x, z) in (0..64).map(|room| (8.0 * (room / 8) as f32, 8.0 * (room % 8) as f32)) {
+            parts.block([x + 3.0, y + 1.6, z], [6.0, 3.2, 0.2], 0.0);
+            parts.block([x, y + 1.6, z + 3.0], [0.2, 3.2, 6.0], 0.0);
+            parts.block(
+                [x + 3.0 + random.f32(), y + 0.4, z + 3.0 + random.f32()],
+                [1.8, 0.8, 0.9],
+                PI * random.f32(),
+            );
+        }
+    }
+    parts.into_scene()
+}
