@@ -73,7 +73,8 @@ impl Settings {
     }
 }
 
-fn naming_its_flag(error: &SettingError) -> anyhow::Error {
+/// A setting's fault, as that of its flag.
+pub fn naming_its_flag(error: &SettingError) -> anyhow::Error {
     anyhow!("--{}: {error}", error.setting().replace('_', "-"))
 }
 

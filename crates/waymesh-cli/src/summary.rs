@@ -30,16 +30,17 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// All of `index` was made from this many triangles in `time`.
-    pub fn new(folder: &Path, index: &Index, triangles: usize, time: Duration) -> Self {
-        let tiles = index.tiles.iter().filter(|tile| tile.polygons > 0).count();
+    /// All of `indexes` was made from this many triangles in `time`.
+    pub fn new(folder: &Path, indexes: &[Index], triangles: usize, time: Duration) -> Self {
+        let entries = indexes.iter().flat_map(|index| &index.tiles);
+        let tiles = entries.clone().filter(|tile| tile.polygons > 0).count();
         Self {
             output: folder.display().to_string(),
             triangles,
             tiles,
             tiles_rebuilt: tiles,
-            polygons: index.tiles.iter().map(|tile| tile.polygons as usize).sum(),
-            bytes: index.folder_bytes(),
+            polygons: entries.map(|tile| tile.polygons as usize).sum(),
+            bytes: Index::folder_bytes(indexes),
             bake_ms: milliseconds(time),
             tile_ms_p50: 0.0,
             tile_ms_p99: 0.0,

@@ -1,5 +1,7 @@
 //! The table of contents of a baked folder.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
 use crate::{AgentType, Areas, Gate, Layer, Layers, Link, Placement, Scene, TileCoord, TileGrid};
@@ -165,6 +167,12 @@ impl Index {
         scene.agents().map(index).collect()
     }
 
+    /// Each layer, and then each prefab.
+    pub fn surfaces(&self) -> impl Iterator<Item = BakedSurface> {
+        let layers = self.layers.iter().map(|(layer, _)| BakedSurface::Layer(layer));
+        layers.chain((0..self.prefabs.len() as u32).map(BakedSurface::Prefab))
+    }
+
     /// The tiles of one surface, in order of coordinate.
     pub fn tiles_of(&self, surface: BakedSurface) -> &[TileEntry] {
         let rest = &self.tiles[self.tiles.partition_point(|tile| tile.surface < surface)..];
@@ -177,8 +185,11 @@ impl Index {
         Some(BakedSurface::Prefab(place as u32))
     }
 
-    /// The size of the index's file and its tiles' together: all that a game loads.
-    pub fn folder_bytes(&self) -> u64 {
-        self.tiles.iter().fold(self.to_bytes().len() as u64, |sum, tile| sum.saturating_add(tile.bytes))
+    /// The size of these indexes' file and their tiles' together: all that a game loads for queries.
+    pub fn folder_bytes(indexes: &[Self]) -> u64 {
+        // Surfaces that have the same tile share its file.
+        let files: BTreeSet<_> =
+            indexes.iter().flat_map(|it| &it.tiles).map(|it| (it.file_hash, it.bytes)).collect();
+        files.iter().fold(Self::list_to_bytes(indexes).len() as u64, |sum, file| sum.saturating_add(file.1))
     }
 }

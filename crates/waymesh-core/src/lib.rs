@@ -19,8 +19,8 @@ pub mod validate;
 pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};
 pub use folder::{
-    FolderWriter, LoadError, SourceFile, WorldFile, WriteError, clear_folder, read_index, read_index_of,
-    read_indexes, read_tile, write_folder,
+    FolderWriter, LoadError, SourceFile, WorldFile, WriteError, changed_sources, clear_folder, read_index,
+    read_index_of, read_indexes, read_surface, read_tile, write_folder,
 };
 #[doc(hidden)]
 pub use format::envelope;

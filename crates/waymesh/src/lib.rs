@@ -27,6 +27,8 @@ pub use waymesh_detour as detour;
 pub use waymesh_import as import;
 #[cfg(feature = "query")]
 pub use waymesh_query as query;
+#[cfg(feature = "world")]
+pub use waymesh_world as world;
 
 /// The pages whose Rust examples the tests compile and run.
 #[cfg(doctest)]

@@ -1,12 +1,11 @@
 //! `waymesh bake`.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use waymesh::bake::{Baked, Baker};
+use anyhow::{Context, Result, anyhow};
+use waymesh::Scene;
 use waymesh::import::Level;
-use waymesh::{AgentType, FolderWriter, Index, Scene, TileCoord, TileEntry, TileGrid};
+use waymesh::world::{FolderBake, WorldError};
 
 use crate::baked::{folder_beside, wait_to_write};
 use crate::console::{Console, Status};
@@ -22,6 +21,9 @@ pub struct Bake {
     /// The folder to write [default: named after the level, beside it]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Bake only this one of the scene's agent types; the folder then holds no other
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
     /// Rebuild unchanged tiles too
     #[arg(long)]
     force: bool,
@@ -35,68 +37,46 @@ pub struct Bake {
 impl Bake {
     pub fn run(self, console: &Console) -> Result<Status> {
         let folder = self.output.clone().unwrap_or_else(|| folder_beside(&self.level));
-        let Level { scene, warnings, .. } = self.settings.read_level(&self.level)?;
-        let warnings = console.warn_of_all(warnings.into_iter());
-        let agent = Index::of_scene(&scene).swap_remove(0).agent;
+        let mut level = self.settings.read_level(&self.level)?;
+        self.agent
+            .iter()
+            .try_for_each(|name| keep_agent(&mut level.scene, name))
+            .with_context(|| self.name())?;
+        level.warnings.iter().for_each(|warning| console.warn(warning));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
-        let mut summary = pool.install(|| self.bake(&scene, agent, &folder, console))?;
-        summary.warnings.splice(..0, warnings);
+        let summary = pool.install(|| self.bake(&level, &folder, console))?;
         let status = console.report(&summary)?;
         console.hint_at_uses(&folder, &self.level);
         Ok(status)
     }
 
-    fn bake(&self, scene: &Scene, agent: AgentType, folder: &Path, console: &Console) -> Result<Summary> {
-        let mut time = Duration::ZERO;
-        let baker = timed(&mut time, || Baker::new(scene, &agent)).with_context(|| self.name())?;
-        let warnings =
-            console.warn_of_all(baker.warnings().iter().map(|it| format!("{}: {it}", self.name())));
+    fn bake(&self, level: &Level, folder: &Path, console: &Console) -> Result<Summary> {
+        let mut bake = FolderBake::new(&level.scene).with_context(|| self.name())?;
+        let mut warnings = level.warnings.clone();
+        let mut warn = |bake: &mut FolderBake| {
+            warnings.extend(
+                console.warn_of_all(bake.warnings.drain(..).map(|it| format!("{}: {it}", self.name()))),
+            );
+        };
+        warn(&mut bake);
 
-        let mut writer = wait_to_write(folder, console)?;
-        let (kept, stale) = self.kept_and_stale(timed(&mut time, || baker.tiles().collect()), &writer);
-        let progress = console.progress("Baking", stale.len());
-        let baked =
-            timed(&mut time, || baker.bake(&stale, || progress.inc(1))).with_context(|| self.name())?;
+        let writer = wait_to_write(folder, console)?;
+        let progress = console.progress("Baking", bake.plan((!self.force).then_some(&writer)));
+        bake.run(writer, &level.files, || progress.inc(1)).map_err(|error| match error {
+            WorldError::Bake(_) => anyhow!(error).context(self.name()),
+            _ => error.into(),
+        })?;
         drop(progress);
+        warn(&mut bake);
 
-        let index = self.index(scene, &agent, kept, &baked);
-        if index.tiles.iter().all(|tile| tile.polygons == 0) {
-            return Err(baker.why_empty()).with_context(|| self.name());
-        }
-        baked.tiles.iter().try_for_each(|tile| writer.add_tile(&tile.entry, &tile.bytes))?;
-        writer.commit(std::slice::from_ref(&index))?;
-
-        let mut summary = Summary::new(folder, &index, scene.triangle_count(), time);
-        let built = baked.tiles.iter().filter(|tile| tile.entry.polygons > 0);
+        let mut summary = Summary::new(folder, &bake.indexes, level.scene.triangle_count(), bake.time);
+        let built = bake.baked.iter().flat_map(|it| &it.tiles).filter(|tile| tile.entry.polygons > 0);
         summary.set_rebuilt(built.map(|tile| tile.time).collect());
-        summary.stage_ms =
-            baked.stage_times.iter().map(|(stage, time)| (stage, milliseconds(time))).collect();
+        for (stage, time) in bake.baked.iter().flat_map(|it| it.stage_times.iter()) {
+            *summary.stage_ms.entry(stage).or_default() += milliseconds(time);
+        }
         summary.warnings = warnings;
         Ok(summary)
-    }
-
-    /// The earlier bake's tiles that still hold, and the places that must be baked.
-    fn kept_and_stale(
-        &self,
-        inputs: Vec<(TileCoord, u64)>,
-        writer: &FolderWriter,
-    ) -> (Vec<TileEntry>, Vec<TileCoord>) {
-        let (mut kept, mut stale) = (Vec::new(), Vec::new());
-        for (coord, input_hash) in inputs {
-            match if self.force { None } else { writer.reusable(coord, input_hash) } {
-                Some(entry) => kept.push(entry),
-                None => stale.push(coord),
-            }
-        }
-        (kept, stale)
-    }
-
-    fn index(&self, scene: &Scene, agent: &AgentType, kept: Vec<TileEntry>, baked: &Baked) -> Index {
-        let mut index = Index::new(agent.clone(), TileGrid::of_bake(agent));
-        (index.up, index.areas, index.tiles) = (scene.up_axis(), scene.areas().clone(), kept);
-        index.tiles.extend(baked.tiles.iter().map(|tile| tile.entry));
-        index.tiles.sort_by_key(|tile| tile.coord);
-        index
     }
 
     fn name(&self) -> String {
@@ -104,9 +84,11 @@ impl Bake {
     }
 }
 
-fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
-    let started = Instant::now();
-    let result = work();
-    *total += started.elapsed();
-    result
+fn keep_agent(scene: &mut Scene, name: &str) -> Result<()> {
+    let known: Vec<_> = scene.agents().map(|agent| agent.0).collect();
+    let agent = scene
+        .agent(name)
+        .cloned()
+        .with_context(|| format!("there is no agent type {name:?}, only {known:?}"))?;
+    Ok(scene.set_agents([(name, agent)])?)
 }

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use waymesh::import::{MAX_FILE_BYTES, Problem, read_mesh};
-use waymesh::{AgentType, Index, Tile, UpAxis, detour};
+use waymesh::import::{AgentSettings, MAX_FILE_BYTES, Problem, read_mesh};
+use waymesh::{Index, Tile, UpAxis, detour};
 
+use crate::baked::{folder_beside, wait_to_write};
 use crate::console::{Console, Status, counted};
+use crate::settings::{naming_its_flag, up_axis};
 use crate::summary::Summary;
 
 /// Turn a Detour tile set, or an OBJ that already is a navmesh, into a folder like a bake's
@@ -29,8 +31,8 @@ pub struct Import {
 #[command(next_help_heading = "For an OBJ")]
 struct MeshSettings {
     /// The file's up axis [default: y]
-    #[arg(long, value_parser = ["y", "z"])]
-    up: Option<String>,
+    #[arg(long, ignore_case = true, value_parser = up_axis())]
+    up: Option<UpAxis>,
     /// The agent's radius, which sets how far points snap; the mesh is not shrunk [default: 0.5]
     #[arg(long)]
     radius: Option<f32>,
@@ -54,16 +56,13 @@ impl Import {
         let is_mesh = self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
         let Converted { index, tiles, warnings, time } =
             if is_mesh { self.mesh()? } else { self.tile_set()? };
-        let beside =
-            || self.file.with_extension(if self.file.extension().is_some() { "" } else { "navmesh" });
-        let folder = self.output.clone().unwrap_or_else(beside);
-        let index = waymesh::write_folder(&folder, index, &tiles)?;
+        let folder = self.output.clone().unwrap_or_else(|| folder_beside(&self.file));
+        let index = wait_to_write(&folder, console)?.replace(index, &tiles)?;
 
         let surfaces =
             tiles.iter().flat_map(|tile| (0..tile.polygon_count()).map(|it| tile.surface(it).count()));
-        let mut summary = Summary::new(&folder, &index, surfaces.sum(), time);
-        warnings.iter().for_each(|warning| console.note(format_args!("warning: {warning}")));
-        summary.warnings = warnings;
+        let mut summary = Summary::new(&folder, &[index], surfaces.sum(), time);
+        summary.warnings = console.warn_of_all(warnings.into_iter());
         let status = console.report(&summary)?;
         console.hint_at_picture(&folder);
         Ok(status)
@@ -84,12 +83,11 @@ impl Import {
     }
 
     fn mesh(&self) -> Result<Converted> {
-        let MeshSettings { up, radius, height, max_climb } = &self.mesh;
-        let usual = AgentType::default();
-        let mut agent = AgentType::new(radius.unwrap_or(usual.radius), height.unwrap_or(usual.height));
-        agent.max_climb = max_climb.unwrap_or(agent.max_climb);
-        agent.validate()?;
-        let up = if up.as_deref() == Some("z") { UpAxis::Z } else { UpAxis::Y };
+        let MeshSettings { up, radius, height, max_climb } = self.mesh;
+        let mut settings = AgentSettings::default();
+        (settings.radius, settings.height, settings.max_climb) = (radius, height, max_climb);
+        let (agent, up) =
+            (settings.resolve().map_err(|error| naming_its_flag(&error))?, up.unwrap_or_default());
 
         let mesh = read_mesh(&self.file)?;
         let started = Instant::now();

@@ -1,6 +1,7 @@
 //! `waymesh info`.
 
 use std::fmt;
+use std::path::Path;
 
 use anyhow::Result;
 use indicatif::DecimalBytes;
@@ -35,6 +36,9 @@ struct Facts {
     /// The lowest and the highest corner, in the level's axes.
     bounds: Option<[[f32; 3]; 2]>,
     areas: Vec<AreaFacts>,
+    /// Whether the level has changed since the bake, and in which files.
+    stale: bool,
+    changed_files: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     faults: Option<Vec<String>>,
 }
@@ -66,17 +70,20 @@ impl Info {
     pub fn run(self, console: &Console) -> Result<Status> {
         let baked = self.folder.read()?;
         let areas = areas(&baked);
-        let faults = self.validate.then(|| faults(&baked));
+        let faults = self.validate.then(|| faults(&self.folder.path, &baked.index)).transpose()?;
+        let changed = waymesh::changed_sources(&self.folder.path)?;
         let sound = faults.as_ref().is_none_or(Vec::is_empty);
         console.report(&Facts {
             settings: Settings::of(&baked.index),
             tiles: baked.tiles.len(),
             polygons: baked.polygons().count(),
-            bytes: baked.index.folder_bytes(),
+            bytes: Index::folder_bytes(&waymesh::read_indexes(&self.folder.path)?),
             islands: baked.to_navmesh().island_count(),
             walkable_area: areas.iter().fold(0.0, |sum, area| sum + area.walkable_area),
             bounds: bounds(&baked),
             areas,
+            stale: !changed.is_empty(),
+            changed_files: changed.iter().map(|file| file.display().to_string()).collect(),
             faults,
         })?;
         console.hint_at_picture(&self.folder.path);
@@ -84,13 +91,19 @@ impl Info {
     }
 }
 
-fn faults(Baked { index, tiles }: &Baked) -> Vec<String> {
+fn faults(folder: &Path, index: &Index) -> Result<Vec<String>> {
     // Only a bake records what its tiles were made from.
     let is_bake = index.tiles.iter().any(|tile| tile.input_hash != 0);
     let check = if is_bake { validate::baked } else { validate::imported };
     let describe =
         |fault: Fault| Fault { at: index.up.to_level(fault.at.as_vec3()).as_dvec3(), ..fault }.to_string();
-    check(tiles, &index.agent).into_iter().map(describe).collect()
+    let mut faults = Vec::new();
+    for surface in index.surfaces() {
+        faults.extend(
+            check(&waymesh::read_surface(folder, index, surface)?, &index.agent).into_iter().map(describe),
+        );
+    }
+    Ok(faults)
 }
 
 /// The areas that have ground.
@@ -169,6 +182,9 @@ impl fmt::Display for Facts {
         writeln!(f, "Walkable  {} square units", rounded(self.walkable_area))?;
         for AreaFacts { name, cost, walkable_area } in &self.areas {
             writeln!(f, "          {} of {name:?}, at cost {cost}", rounded(*walkable_area))?;
+        }
+        for file in &self.changed_files {
+            writeln!(f, "Stale     the bake is older than {file}; bake again")?;
         }
         let Some(faults) = &self.faults else { return Ok(()) };
         writeln!(f, "Faults    {}", faults.len())?;

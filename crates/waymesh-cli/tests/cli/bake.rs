@@ -21,7 +21,11 @@ fn rebake(workshop: &Workshop, flags: &str) -> [u64; 2] {
 fn the_summary_and_info_agree_with_the_folder_and_the_level() {
     let workshop = Workshop::with(&field());
     let (summary, info) = (workshop.json("bake level.obj"), workshop.json("info level --validate"));
-    let files = workshop.files("level");
+    let mut files = workshop.files("level");
+    assert!(
+        files.pop_last().unwrap().0.starts_with("world_"),
+        "queries do not need it, so it is not counted"
+    );
     for report in [&summary, &info] {
         assert_eq!(report["tiles"], files.len() - 1);
         assert_eq!(report["bytes"], files.values().map(Vec::len).sum::<usize>());
@@ -50,7 +54,7 @@ fn a_rebake_builds_only_what_changed() {
 #[test]
 fn a_rebake_removes_tiles_that_no_longer_exist() {
     let workshop = Workshop::baked(&(field() + &floor([100.0, 108.0], 0.0, [4.0, 12.0])));
-    assert_eq!(workshop.files("level").len(), 1 + 9);
+    assert_eq!(workshop.files("level").len(), 2 + 9);
     workshop.write("level.obj", field());
     assert_eq!(rebake(&workshop, ""), [8, 0]);
 }
@@ -111,7 +115,7 @@ fn a_bake_waits_for_another_that_is_writing() {
 fn clear_leaves_other_files() {
     let workshop = Workshop::baked(&field());
     workshop.write("level/notes.txt", "mine");
-    assert_eq!(workshop.json("clear level")["files_removed"], 9);
+    assert_eq!(workshop.json("clear level")["files_removed"], 10);
     assert_eq!(workshop.json("clear level")["files_removed"], 0);
     assert_eq!(workshop.files("level").into_keys().collect::<Vec<_>>(), ["notes.txt"]);
 }

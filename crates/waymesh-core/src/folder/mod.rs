@@ -7,7 +7,7 @@ mod sources;
 mod world;
 mod write;
 
-pub use read::{LoadError, read_index, read_index_of, read_indexes, read_tile};
-pub use sources::SourceFile;
+pub use read::{LoadError, read_index, read_index_of, read_indexes, read_surface, read_tile};
+pub use sources::{SourceFile, changed_sources};
 pub use world::WorldFile;
 pub use write::{FolderWriter, WriteError, clear_folder, write_folder};

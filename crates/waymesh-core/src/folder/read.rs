@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::{FormatError, Index, Tile, TileEntry};
+use crate::{BakedSurface, FormatError, Index, Tile, TileEntry};
 
 /// A file of a baked folder that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +58,14 @@ pub fn read_tile(folder: &Path, entry: &TileEntry) -> Result<Option<Tile>, LoadE
         if found.on(entry.surface) == *entry { Ok(tile) } else { Err(FormatError::NotAsListed) }
     };
     entry.file_name().map(|name| read(folder.join(name), decode)).transpose()
+}
+
+/// Reads the tiles of one layer or prefab that have polygons, in order of coordinate.
+///
+/// # Errors
+/// As for [`read_tile`].
+pub fn read_surface(folder: &Path, index: &Index, surface: BakedSurface) -> Result<Vec<Tile>, LoadError> {
+    index.tiles_of(surface).iter().filter_map(|entry| read_tile(folder, entry).transpose()).collect()
 }
 
 fn read<T>(file: PathBuf, decode: impl FnOnce(&[u8]) -> Result<T, FormatError>) -> Result<T, LoadError> {

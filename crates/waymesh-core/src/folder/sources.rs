@@ -6,6 +6,21 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::{LoadError, WorldFile, read_indexes};
+
+/// The level files that have changed since `folder` was baked from them. One that is not there, as in
+/// a shipped game, does not count.
+///
+/// # Errors
+/// The index is missing, or it or the world file is damaged.
+pub fn changed_sources(folder: &Path) -> Result<Vec<PathBuf>, LoadError> {
+    let Some((file, record)) = WorldFile::open(folder, &read_indexes(folder)?)? else {
+        return Ok(Vec::new());
+    };
+    file.verify()?;
+    Ok(record.sources.iter().filter_map(|source| source.changed(folder)).collect())
+}
+
 /// A file that a bake read, and a hash of what was in it. Times are not used, as a checkout resets them.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +38,8 @@ impl SourceFile {
         Ok(Self { path: path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), hash: hash(&file)? })
     }
 
-    /// Where the file is, if it is there and has changed. Without the level, a bake cannot be told stale.
-    pub fn changed(&self, folder: &Path) -> Option<PathBuf> {
+    /// Where the file is, if it is there and has changed.
+    fn changed(&self, folder: &Path) -> Option<PathBuf> {
         let file = fs::canonicalize(folder.join(&self.path)).ok()?;
         (hash(&file).ok()? != self.hash).then_some(file)
     }

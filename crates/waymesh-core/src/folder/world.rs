@@ -47,13 +47,21 @@ pub struct WorldFile {
 }
 
 impl WorldFile {
-    /// Opens the file that belongs to `indexes`, which are all those of `folder`.
-    pub fn open(folder: &Path, indexes: &[Index]) -> Result<(Self, WorldRecord), LoadError> {
+    /// Opens the file that belongs to `indexes`, which are all those of `folder`, if there is one.
+    pub fn open(folder: &Path, indexes: &[Index]) -> Result<Option<(Self, WorldRecord)>, LoadError> {
         let path = folder.join(file_name(indexes));
-        let opened = File::open(&path).and_then(|file| Ok((file.metadata()?.len(), file)));
-        let (length, file) = opened.map_err(|cause| LoadError::Unreadable { file: path.clone(), cause })?;
-        let mut file = Self { path, file: file.into(), shares: Vec::new() };
+        match File::open(&path).and_then(|file| Ok((file.metadata()?.len(), file))) {
+            Ok((length, file)) => Self::with_catalogue(path, file, length).map(Some),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(cause) => Err(LoadError::Unreadable { file: path, cause }),
+        }
+    }
 
+    fn with_catalogue(path: PathBuf, file: File, length: u64) -> Result<(Self, WorldRecord), LoadError> {
+        let mut file = Self { path, file: file.into(), shares: Vec::new() };
+        if file.read(0..length.min(WORLD_MAGIC.len() as u64))? != WORLD_MAGIC {
+            return Err(file.damaged(FormatError::WrongKind { expected: "world" }));
+        }
         let catalogue_end = length.saturating_sub(8);
         let footer = file.read(catalogue_end..length)?.try_into().map_or(u64::MAX, u64::from_le_bytes);
         let shares_end =
@@ -71,9 +79,9 @@ impl WorldFile {
         if end == shares_end { Ok((file, record)) } else { Err(file.damaged(FormatError::Checksum)) }
     }
 
-    /// Whether any fixed mesh touches this tile.
-    pub fn has_share(&self, key: TileKey) -> bool {
-        self.find(key).is_some()
+    /// Checks every share against its checksum, which is otherwise done only as each is needed.
+    pub fn verify(&self) -> Result<(), LoadError> {
+        self.shares.iter().try_for_each(|(key, _)| self.share(*key, |_| Ok(())).map(drop))
     }
 
     /// The tile's share of each fixed mesh, as `decode` reads it.

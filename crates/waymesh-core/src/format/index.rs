@@ -6,8 +6,7 @@ use super::envelope::{self, Body};
 use super::parts::{self, GateRecord, LinkRecord, PlacementRecord, Record, read_all};
 use super::{FormatError, invalid};
 use crate::{
-    AgentType, Areas, BakedSurface, Gate, Index, Layer, Layers, Partition, TileCoord, TileEntry, TileGrid,
-    UpAxis,
+    AgentType, Areas, Gate, Index, Layer, Layers, Partition, TileCoord, TileEntry, TileGrid, UpAxis,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -76,11 +75,6 @@ impl Index {
     pub fn list_from_bytes(bytes: &[u8]) -> Result<Vec<Self>, FormatError> {
         let IndexFile(records) = envelope::open(bytes)?;
         if records.is_empty() { Err(invalid("there is no agent type")) } else { read_all(records) }
-    }
-
-    fn surfaces(&self) -> impl Iterator<Item = BakedSurface> {
-        let layers = self.layers.iter().map(|(layer, _)| layer).map(BakedSurface::Layer);
-        layers.chain((0..self.prefabs.len() as u32).map(BakedSurface::Prefab))
     }
 
     fn check_parts(&self) -> Result<(), FormatError> {

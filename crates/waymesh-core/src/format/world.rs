@@ -43,7 +43,7 @@ impl Body for Catalogue<'_> {
 struct Share<'a>(#[serde(borrow)] Vec<&'a [u8]>);
 
 impl Body for Share<'_> {
-    const MAGIC: [u8; 4] = *b"WAYG";
+    const MAGIC: [u8; 4] = *b"WAYP";
     const KIND: &'static str = "world";
 }
 

@@ -1,0 +1,118 @@
+//! Where and when a world's builder runs.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::WorldError;
+use crate::builder::{Allowance, Builder, Orders};
+use crate::stage::Stage;
+
+/// When a world builds its tiles. Every mode ends with the same tiles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Each update builds all that is pending.
+    #[default]
+    AtOnce,
+    /// Each update builds one tile.
+    TilePerFrame,
+    /// Each update builds tiles until this time is up, and so can run over by about one tile.
+    Budget(Duration),
+    /// Threads of the world's own build the tiles, and an update only picks up their results.
+    Background {
+        /// How many. With 0 there is one for each core.
+        threads: usize,
+    },
+}
+
+/// Results come back after this many tiles for each thread: some tens of milliseconds.
+const TILES_PER_TRIP: usize = 256;
+/// A slice of a survey that a frame can bear, and one that holds up no change for long.
+const SURVEY_STEPS: [usize; 2] = [500, 16_000];
+
+type Outcome = thread::Result<(Box<Builder>, Stage)>;
+
+/// Lends the builder to a pool and takes it back, so that nothing in it needs a lock.
+pub(crate) struct Engine {
+    mode: Mode,
+    pool: Option<ThreadPool>,
+    /// `None` while it is away.
+    pub builder: Option<Box<Builder>>,
+    /// The mutex only lets a world be shared among threads.
+    trip: Option<Mutex<Receiver<Outcome>>>,
+}
+
+impl Engine {
+    pub fn new(builder: Builder) -> Self {
+        Self { mode: Mode::AtOnce, pool: None, builder: Some(Box::new(builder)), trip: None }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// A pool that is dropped still finishes its trip.
+    pub fn set_mode(&mut self, mode: Mode) -> Result<(), WorldError> {
+        self.pool = match mode {
+            _ if mode == self.mode => return Ok(()),
+            Mode::Background { threads } => {
+                let pool =
+                    ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("waymesh-{n}"));
+                Some(pool.build().map_err(|error| WorldError::Threads { reason: error.to_string() })?)
+            }
+            _ => None,
+        };
+        self.mode = mode;
+        Ok(())
+    }
+
+    /// Runs the builder, which must be here. Gives the stage back unless it has gone to the pool.
+    pub fn run(&mut self, mut stage: Stage, orders: Orders, to_the_end: bool) -> Option<Stage> {
+        let (mut builder, allowance) = (self.builder.take()?, self.allowance(to_the_end));
+        let Some(pool) = &self.pool else {
+            builder.run(&mut stage, orders, allowance);
+            self.builder = Some(builder);
+            return Some(stage);
+        };
+        let (sender, receiver) = sync_channel(1);
+        self.trip = Some(receiver.into());
+        pool.spawn(move || {
+            let ran = catch_unwind(AssertUnwindSafe(|| builder.run(&mut stage, orders, allowance)));
+            _ = sender.send(ran.map(|()| (builder, stage)));
+        });
+        None
+    }
+
+    /// Takes the builder back if its trip is over, and gives the stage that it made.
+    pub fn collect(&mut self, wait: bool) -> Option<Stage> {
+        let receiver = self.trip.as_mut()?.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let outcome = if wait { receiver.recv().ok() } else { receiver.try_recv().ok() }?;
+        let (builder, stage) = outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        (self.builder, self.trip) = (Some(builder), None);
+        Some(stage)
+    }
+
+    /// Freeing the tiles that a stage alone still has takes time, which a frame need not spend.
+    pub fn discard(&self, stage: Stage) {
+        if let Some(pool) = &self.pool {
+            pool.spawn(move || drop(stage));
+        }
+    }
+
+    fn allowance(&self, to_the_end: bool) -> Allowance {
+        let on_pool = self.pool.is_some();
+        let (tiles, deadline) = match (self.mode, &self.pool) {
+            _ if to_the_end => (usize::MAX, None),
+            (_, Some(pool)) => (TILES_PER_TRIP * pool.current_num_threads(), None),
+            (Mode::TilePerFrame, _) => (1, None),
+            (Mode::Budget(time), _) => (usize::MAX, Instant::now().checked_add(time)),
+            _ => (usize::MAX, None),
+        };
+        Allowance { tiles, deadline, survey_steps: SURVEY_STEPS[usize::from(on_pool)], on_pool }
+    }
+}

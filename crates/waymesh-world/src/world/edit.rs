@@ -1,0 +1,134 @@
+//! Adding, changing and removing a world's parts.
+
+use std::sync::Arc;
+
+use waymesh_core::{Gate, Part, Pose, SceneFault};
+
+use super::World;
+use crate::component::{self, Stored, is_instant, is_same, shapes_ground};
+use crate::{Component, Id, Movable, WorldError};
+
+/// A change that fails names the thing and its fault, and leaves the world as it was.
+///
+/// A gate opens or shuts, and a placement moves, at once. All else takes effect in a later commit.
+impl World {
+    /// Adds a mesh, obstacle, volume, gate, link or placement.
+    pub fn add<T: Component>(&mut self, component: T) -> Result<Id<T>, WorldError> {
+        let (id, mut part) = (self.next_id, component.into_part());
+        if let Part::Gate(gate, number) = &mut part {
+            let free = (1..=u16::MAX).find(|number| !self.gates.contains_key(number));
+            *number = free.ok_or_else(|| SceneFault::TooManyGates.of(Gate::KIND, &gate.name))?;
+        }
+        self.put::<T>(id, Some(part))?;
+        self.next_id += 1;
+        Ok(Id::from_bits(id))
+    }
+
+    /// Changes a component in any way, as to resize it.
+    pub fn edit<T: Component>(&mut self, id: Id<T>, change: impl FnOnce(&mut T)) -> Result<(), WorldError> {
+        let mut part = self.part(id)?.clone();
+        T::of_mut(&mut part).map(change);
+        self.put::<T>(id.0, Some(part))
+    }
+
+    /// Moves a component. A mesh's pose carries its vertices from where they were given.
+    pub fn set_pose<T: Movable>(&mut self, id: Id<T>, pose: impl Into<Pose>) -> Result<(), WorldError> {
+        let mut part = self.part(id)?.clone();
+        component::move_to(&mut part, pose.into());
+        self.put::<T>(id.0, Some(part))
+    }
+
+    /// Opens or shuts a gate. No tile is rebuilt.
+    pub fn set_open(&mut self, gate: Id<Gate>, open: bool) -> Result<(), WorldError> {
+        self.edit(gate, |gate| gate.open = open)
+    }
+
+    /// Removes a component, and gives it back.
+    pub fn remove<T: Component>(&mut self, id: Id<T>) -> Result<T, WorldError> {
+        let component = self.get(id)?.clone();
+        self.put::<T>(id.0, None).map(|()| component)
+    }
+
+    /// A component as it was last set, whether or not that has taken effect.
+    pub fn get<T: Component>(&self, id: Id<T>) -> Result<&T, WorldError> {
+        self.parts.get(&id.0).and_then(|part| T::of(part)).ok_or_else(|| stale(id))
+    }
+
+    /// The first component of a kind that is called `name`. It looks through all, so keep the id.
+    pub fn find<T: Component>(&self, name: &str) -> Result<Id<T>, WorldError> {
+        let is_it = |part: &Part| T::of(part).is_some() && component::name_of(part) == Some(name);
+        let found = self.parts.iter().find(|(_, part)| is_it(part)).map(|(&id, _)| Id::from_bits(id));
+        found.ok_or_else(|| WorldError::UnknownName { kind: T::KIND, name: name.into() })
+    }
+
+    /// Every component of a kind: the level's own, and then the others in the order of adding.
+    pub fn all<T: Component>(&self) -> impl Iterator<Item = (Id<T>, &T)> {
+        self.parts.iter().filter_map(|(&id, part)| Some((Id::from_bits(id), T::of(part)?)))
+    }
+
+    /// The number by which navmeshes and filters know a gate.
+    pub fn gate_number(&self, gate: Id<Gate>) -> Result<u16, WorldError> {
+        if let Part::Gate(_, number) = self.part(gate)? { Ok(*number) } else { Err(stale(gate)) }
+    }
+
+    fn part<T: Component>(&self, id: Id<T>) -> Result<&Part, WorldError> {
+        self.get(id).map(|_| &*self.parts[&id.0])
+    }
+
+    fn put<T: Component>(&mut self, id: u64, part: Option<Part>) -> Result<(), WorldError> {
+        self.check(id, part.as_ref(), T::KIND)?;
+        if let Some(Part::Gate(gate, _)) = &part {
+            let name_of = |id: &u64| self.parts.get(id).and_then(|part| component::name_of(part));
+            let name = Some(gate.name.as_str());
+            if name_of(&id) != name && self.gates.values().any(|other| name_of(other) == name) {
+                return Err(SceneFault::NameTaken.of(Gate::KIND, &gate.name).into());
+            }
+        }
+        self.apply(id, part.map(Arc::new));
+        Ok(())
+    }
+
+    pub(super) fn check(&self, id: u64, after: Option<&Part>, kind: &'static str) -> Result<(), WorldError> {
+        after.map_or(Ok(()), |part| self.level.check(part).and_then(|()| self.level.check_size(part)))?;
+        if self.level.can_rebuild {
+            return Ok(());
+        }
+        let before = self.parts.get(&id).map(|part| &**part);
+        let is_instant = before.zip(after).is_some_and(|(before, after)| is_instant(before, after));
+        let rebuilds = !is_instant && before.into_iter().chain(after).any(shapes_ground);
+        if rebuilds { Err(WorldError::CannotRebuild { kind }) } else { Ok(()) }
+    }
+
+    /// Makes a change that has been checked.
+    pub(super) fn apply(&mut self, id: u64, after: Option<Arc<Part>>) {
+        let before = match after.clone() {
+            Some(part) => self.parts.insert(id, part),
+            None => self.parts.remove(&id),
+        };
+        if let Some(Part::Gate(_, number)) = before.as_deref()
+            && self.gates.get(number) == Some(&id)
+        {
+            self.gates.remove(number);
+        }
+        if let Some(part @ (Part::Gate(..) | Part::Placement(_))) = after.as_deref() {
+            if let Part::Gate(_, number) = part {
+                self.gates.insert(*number, id);
+            }
+            self.next.iter_mut().chain([&mut self.current]).for_each(|stage| stage.follow(id, part));
+            if self.engine.builder.is_none() {
+                self.overtaken.insert(id);
+            }
+        }
+        // Engines send every transform every frame, moved or not.
+        let is_done = |(before, after)| is_instant(before, after) || is_same(before, after);
+        if !before.as_deref().zip(after.as_deref()).is_some_and(is_done)
+            || self.orders.changes.contains_key(&id)
+        {
+            self.orders.changes.insert(id, after);
+        }
+    }
+}
+
+fn stale<T: Component>(id: Id<T>) -> WorldError {
+    WorldError::StaleId { kind: T::KIND, id: id.0 }
+}

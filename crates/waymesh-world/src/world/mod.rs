@@ -1,0 +1,166 @@
+//! The world, as its frame sees it.
+
+mod edit;
+mod save;
+mod snapshots;
+mod update;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use waymesh_core::{Areas, Layers, Part, Scene, Vec3};
+use waymesh_query::NavMesh;
+
+pub use snapshots::Snapshots;
+pub use update::Pending;
+
+use crate::builder::{Builder, Focus, Orders, Outlook};
+use crate::engine::Engine;
+use crate::level::{Level, Parts};
+use crate::stage::Stage;
+use crate::{Mode, WorldError};
+
+/// The ids below this are the level's own parts.
+const FIRST_ADDED_ID: u64 = 1 << 32;
+
+/// A level that changes while a game runs, with a navmesh for each agent type.
+///
+/// Change it at any time, and call [`update`](Self::update) once a frame. A new world has no tiles:
+/// its first updates build them, or [`finish`](Self::finish) does at once.
+pub struct World {
+    level: Arc<Level>,
+    parts: Parts,
+    next_id: u64,
+    /// The id of the gate that has each number.
+    gates: BTreeMap<u16, u64>,
+    focus: Focus,
+    orders: Orders,
+    engine: Engine,
+    outlook: Outlook,
+    /// How many changes the builder had not sorted into tiles when last seen, and whether it had any work.
+    entrusted: (usize, bool),
+    /// What queries see.
+    current: Stage,
+    /// Results that wait for a commit.
+    next: Option<Stage>,
+    /// The parts that have changed since the builder left with its copy of the stage.
+    overtaken: BTreeSet<u64>,
+    errors: Vec<WorldError>,
+    snapshots: Snapshots,
+}
+
+impl World {
+    /// A world that bakes `scene`. Any of its static meshes can be moved or removed.
+    ///
+    /// This sorts the triangles into tiles and bakes the prefabs. If the scene asks for generated
+    /// links it also bakes the whole level once, to find them.
+    ///
+    /// # Errors
+    /// The level is too large for an agent type's settings.
+    pub fn new(scene: &Scene) -> Result<Self, WorldError> {
+        Self::of(Level::of_scene(scene)?)
+    }
+
+    /// A world that reads its tiles from a baked folder, and rebuilds them without the level's files.
+    /// Of the level's meshes it can move or remove only those that were marked removable.
+    ///
+    /// # Errors
+    /// Names the file that is missing or damaged.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, WorldError> {
+        Self::of(Level::of_folder(folder.as_ref())?)
+    }
+
+    fn of(level: Level) -> Result<Self, WorldError> {
+        let level = Arc::new(level);
+        let (builder, current) = (Builder::new(&level)?, Stage::new(&level)?);
+        let gate = |(&id, part): (_, &Arc<Part>)| {
+            if let Part::Gate(_, number) = **part { Some((number, id)) } else { None }
+        };
+        Ok(Self {
+            parts: level.parts.clone(),
+            next_id: FIRST_ADDED_ID,
+            gates: level.parts.iter().filter_map(gate).collect(),
+            focus: Focus::everywhere(),
+            orders: Orders { focus: Some(Focus::everywhere()), ..Orders::default() },
+            outlook: builder.outlook.clone(),
+            engine: Engine::new(builder),
+            entrusted: (0, false),
+            current,
+            next: None,
+            overtaken: BTreeSet::new(),
+            errors: Vec::new(),
+            snapshots: Snapshots::new(&level),
+            level,
+        })
+    }
+
+    /// When tiles are built.
+    pub fn mode(&self) -> Mode {
+        self.engine.mode()
+    }
+
+    /// Changes when tiles are built, even while some are pending. A world starts in [`Mode::AtOnce`].
+    ///
+    /// # Errors
+    /// The system cannot start the threads.
+    pub fn set_mode(&mut self, mode: Mode) -> Result<(), WorldError> {
+        self.engine.set_mode(mode)
+    }
+
+    /// The navmesh of the first agent type. A clone of it is a snapshot, which any thread can query.
+    pub fn navmesh(&self) -> &NavMesh {
+        &self.current.navmeshes[0]
+    }
+
+    /// The navmesh of the agent type called `name`.
+    ///
+    /// # Errors
+    /// There is no such agent type.
+    pub fn navmesh_of(&self, name: &str) -> Result<&NavMesh, WorldError> {
+        Ok(&self.current.navmeshes[self.level.agent(name)?])
+    }
+
+    /// Each agent type's name and navmesh, in the order that a [`TileKey`](waymesh_core::TileKey) counts them.
+    pub fn navmeshes(&self) -> impl ExactSizeIterator<Item = (&str, &NavMesh)> {
+        self.level.indexes.iter().map(|index| index.agent_name.as_str()).zip(&self.current.navmeshes)
+    }
+
+    /// The names and costs of the areas.
+    pub fn areas(&self) -> &Areas {
+        &self.level.indexes[0].areas
+    }
+
+    /// The names of the layers.
+    pub fn layers(&self) -> &Layers {
+        &self.level.indexes[0].layers
+    }
+
+    /// Keeps the tiles that are within `radius` of any of `points` in plan view, and unloads those
+    /// that are more than a tile farther. Call it every frame: small moves cost nothing.
+    ///
+    /// Tiles load with every change that was made while they were away. An infinite radius loads all.
+    ///
+    /// # Errors
+    /// A point is not finite, or the radius is negative or not a number.
+    pub fn stream_around(&mut self, points: &[Vec3], radius: f32) -> Result<(), WorldError> {
+        if !(radius >= 0.0 && points.iter().all(|point| point.is_finite())) {
+            return Err(WorldError::BadFocus);
+        }
+        if !self.focus.serves(points, radius) {
+            self.focus = Focus::new(points, radius, self.level.smallest_tile());
+            self.orders.focus = Some(self.focus.clone());
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("parts", &self.parts.len())
+            .field("mode", &self.mode())
+            .finish_non_exhaustive()
+    }
+}

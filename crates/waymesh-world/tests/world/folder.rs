@@ -1,0 +1,88 @@
+//! Baking a scene into a folder, and worlds that are loaded from one.
+
+use std::fs;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+use waymesh_core::{
+    AgentType, BakedSurface, Gate, Link, LinkSettings, Placement, Shape, read_indexes, read_surface,
+};
+use waymesh_world::{World, bake_folder};
+
+use crate::kit::*;
+
+fn file_called(folder: &TempDir, start: &str) -> PathBuf {
+    let mut files = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    files.find(|file| file.file_name().to_string_lossy().starts_with(start)).unwrap().path()
+}
+
+#[test]
+fn a_folder_holds_every_agent_type_layer_prefab_and_link() {
+    let (mut scene, mut cellar, mut deck) =
+        (yard(12.0), floor([0.0; 2], [8.0; 2], -1.0), floor([-2.0; 2], [2.0; 2], 0.0));
+    (cellar.layer, deck.dynamic) = (scene.define_layer("cellar").unwrap(), true);
+    let mut settings = LinkSettings::default();
+    settings.max_drop = 3.0;
+    scene.set_link_settings(settings).unwrap();
+    scene.define_agent("cat", AgentType::new(0.2, 0.5)).unwrap();
+    for mesh in [cellar, deck.named("deck"), block([5.0, 2.0, 5.0], [-6.0, 1.0, -6.0])] {
+        scene.add(mesh).unwrap();
+    }
+    scene.add_placement(Placement::new("deck", [14.0, 0.0, 0.0])).unwrap();
+    scene.add_gate(Gate::new("door", Shape::cuboid([2.0; 3]), [5.0, 0.0, -5.0])).unwrap();
+    scene.add_link(Link::new([2.0, 0.0, 2.0], [4.0, -1.0, 4.0])).unwrap();
+
+    let (folder, expected) = (baked(&scene), fresh_tiles(&scene));
+    let indexes = read_indexes(folder.path()).unwrap();
+    assert_eq!(indexes.len(), 2);
+    for (agent, index) in indexes.iter().enumerate() {
+        for (layer, _) in index.layers.iter() {
+            let own = expected.iter().filter(|(key, _)| (key.agent, key.layer) == (agent, layer));
+            let tiles = read_surface(folder.path(), index, BakedSurface::Layer(layer)).unwrap();
+            assert!(!tiles.is_empty() && tiles.iter().eq(own.map(|it| it.1)));
+        }
+        assert_eq!(read_surface(folder.path(), index, index.prefab("deck").unwrap()).unwrap().len(), 4);
+        assert_eq!([index.links.len(), index.gates.len(), index.placements.len()], [1; 3]);
+        let drops = &index.generated_links;
+        assert!(drops.len() >= 4 && drops.iter().all(|link| (link.start.y - link.end.y - 2.0).abs() < 0.1));
+    }
+    bake_folder(&scene, &folder).unwrap();
+    assert_eq!(read_indexes(folder.path()).unwrap(), indexes, "kept tiles give the same links");
+}
+
+#[test]
+fn without_its_world_file_a_folder_loads_but_rebuilds_nothing() {
+    let folder = baked(&yard(9.0));
+    fs::remove_file(file_called(&folder, "world_")).unwrap();
+    let mut world = loaded(&folder);
+    assert_is_bake_of(&world, &yard(9.0));
+    assert_says(world.add(crate_at(0.0, 0.0)), &["obstacle", "world_", "bake"]);
+}
+
+#[test]
+fn a_world_file_with_any_byte_changed_or_cut_short_is_named() {
+    let mut scene = scene_of([floor([2.0; 2], [7.0; 2], 0.0)]);
+    scene.add_obstacle(crate_at(2.0, 2.0)).unwrap();
+    let folder = baked(&scene);
+    let file = file_called(&folder, "world_");
+    let (sound, name) = (fs::read(&file).unwrap(), file.file_name().unwrap().to_str().unwrap());
+    for place in 0..sound.len() {
+        let mut changed = sound.clone();
+        changed[place] ^= 0x41;
+        for damaged in [&changed[..], &sound[..place]] {
+            fs::write(&file, damaged).unwrap();
+            let rebuild = |mut world: World| world.add(crate_at(6.0, 6.0)).and_then(|_| world.finish());
+            assert_says(World::load(&folder).and_then(rebuild), &[name]);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_tile_is_named_and_the_others_load() {
+    let folder = baked(&yard(9.0));
+    fs::write(file_called(&folder, "tile_0_0_"), "WAYT").unwrap();
+    let mut world = World::load(&folder).unwrap();
+    assert_says(world.update(), &["tile_0_0_"]);
+    assert_eq!(world.navmesh().tiles().count(), 3);
+    world.update().unwrap();
+}
