@@ -1,11 +1,11 @@
 //! What can be wrong with a level file.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use waymesh_core::{SceneError, SettingError};
 
-use crate::MAX_FILE_BYTES;
+use crate::{MAX_FILE_BYTES, MAX_TRIANGLES};
 
 /// A level file that cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -16,16 +16,25 @@ pub enum ImportError {
     Unreadable { file: PathBuf, cause: io::Error },
     #[error("{}: the file is over {} GiB; split it", file.display(), MAX_FILE_BYTES >> 30)]
     TooLarge { file: PathBuf },
-    #[error("{}: only .obj levels, and .toml scenes of them, can be read; export the level as Wavefront OBJ", file.display())]
+    #[error("{}: only .obj, .gltf, .glb, .map and .vmf levels, and .toml scenes of them, can be read; export the level as one of them", file.display())]
     UnknownFormat { file: PathBuf },
     #[error("{}:{}: {}", file.display(), problem.line, problem.message)]
     Malformed { file: PathBuf, problem: Problem },
-    #[error("{}: the file has no faces (lines that start with f); export the level as polygons", file.display())]
+    #[error("{}: the file has no faces; export the level as polygons or brushes", file.display())]
     NoFaces { file: PathBuf },
     #[error("{}: {cause}", file.display())]
     Refused { file: PathBuf, cause: SceneError },
     #[error(transparent)]
     Override(#[from] SettingError),
+    #[error("{}: {message}", file.display())]
+    Invalid { file: PathBuf, message: String },
+    #[error("{place}: cannot find the {what} {}; put it there, or export the level again", sought.display())]
+    Missing { place: String, what: &'static str, sought: PathBuf },
+    #[error(
+        "{}: with its instances the level comes to over {} million triangles; split it",
+        file.display(), MAX_TRIANGLES / 1_000_000
+    )]
+    TooManyTriangles { file: PathBuf },
 }
 
 /// Something wrong on a line of a file.
@@ -42,7 +51,15 @@ impl Problem {
         Self { line, message: message.into() }
     }
 
-    /// The line, counted from 1.
+    /// The message after its file and line.
+    pub fn in_file(&self, file: &Path) -> String {
+        match self.line {
+            0 => format!("{}: {}", file.display(), self.message),
+            line => format!("{}:{line}: {}", file.display(), self.message),
+        }
+    }
+
+    /// The line, counted from 1, or 0 in a file that has none.
     pub fn line(&self) -> u32 {
         self.line
     }

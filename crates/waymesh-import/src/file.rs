@@ -3,27 +3,67 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
-use crate::{ImportError, Mesh, parse_obj};
+use crate::map::Syntax;
+use crate::{ImportError, Mesh, gltf, parse_obj};
 
 /// The largest file that is read. Its lines and corners can be counted in 32 bits.
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
+/// The most triangles in a level whose file can repeat its parts: glTF, `.map` and `.vmf`.
+pub const MAX_TRIANGLES: usize = 100_000_000;
+/// How deep Hammer's instances may nest.
+pub const MAX_NESTING: usize = 32;
 
-/// Reads a mesh file, in the format that its extension names: `.obj`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Obj,
+    Gltf,
+    Brushes(Syntax),
+}
+
+impl Format {
+    /// By the extension. What has none, such as a pipe, is OBJ.
+    pub fn of(file: &Path) -> Result<Self, ImportError> {
+        match file.extension().unwrap_or("obj".as_ref()).to_ascii_lowercase().to_str() {
+            Some("obj") => Ok(Self::Obj),
+            Some("gltf" | "glb") => Ok(Self::Gltf),
+            Some("map") => Ok(Self::Brushes(Syntax::Quake)),
+            Some("vmf") => Ok(Self::Brushes(Syntax::Hammer)),
+            _ => Err(ImportError::UnknownFormat { file: file.into() }),
+        }
+    }
+}
+
+/// Reads a mesh file, in the format that its extension names: `.obj`, `.gltf` or `.glb`.
 ///
 /// # Errors
 /// The file cannot be read, is of another format, is malformed, or has no faces.
 pub fn read_mesh(file: impl AsRef<Path>) -> Result<Mesh, ImportError> {
-    let file = file.as_ref().to_owned();
-    if file.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("obj")) {
-        return Err(ImportError::UnknownFormat { file });
-    }
-    match parse_obj(&read_text(&file)?) {
-        Ok(mesh) if mesh.faces().len() == 0 => Err(ImportError::NoFaces { file }),
-        Ok(mesh) => Ok(mesh),
-        Err(problem) => Err(ImportError::Malformed { file, problem }),
-    }
+    let file = file.as_ref();
+    let mesh = match Format::of(file)? {
+        Format::Obj => parse_obj(&read_text(file)?)
+            .map_err(|problem| ImportError::Malformed { file: file.into(), problem })?,
+        Format::Gltf => gltf::parse(file, &read_bytes(file)?)?,
+        Format::Brushes(_) => {
+            let message = "this is a level of brushes, but a mesh is needed: .obj, .gltf or .glb".into();
+            return Err(ImportError::Invalid { file: file.into(), message });
+        }
+    };
+    if mesh.faces().len() == 0 { Err(ImportError::NoFaces { file: file.into() }) } else { Ok(mesh) }
+}
+
+/// The ordinary file that `name` means within `file`. As on Windows, letter case need not match.
+pub(crate) fn find_beside(file: &Path, name: &str) -> Option<PathBuf> {
+    let step = |folder: PathBuf, part: Component| {
+        let exact = folder.join(part);
+        if exact.exists() {
+            return Some(exact);
+        }
+        let names = Path::new(".").join(&folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        names.filter(|name| name.eq_ignore_ascii_case(part)).min().map(|name| folder.join(name))
+    };
+    Path::new(name).components().try_fold(file.parent()?.into(), step).filter(|found| found.is_file())
 }
 
 /// Reads UTF-8, or what a byte-order mark announces. Other bytes become U+FFFD.
@@ -36,7 +76,7 @@ pub fn read_text(file: &Path) -> Result<String, ImportError> {
     })
 }
 
-fn read_bytes(file: &Path) -> Result<Vec<u8>, ImportError> {
+pub(crate) fn read_bytes(file: &Path) -> Result<Vec<u8>, ImportError> {
     let unreadable = |cause| ImportError::Unreadable { file: file.into(), cause };
     let source = File::open(file).map_err(unreadable)?;
     let mut length = source.metadata().map_err(unreadable)?.len();

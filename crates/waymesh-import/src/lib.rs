@@ -10,12 +10,18 @@
 //! ```
 
 mod agent_settings;
+mod brush;
+pub mod check;
 mod error;
 mod file;
+mod gltf;
 mod level;
+mod map;
+mod meaning;
 mod mesh;
 mod navmesh;
 mod obj;
+mod repair;
 mod scene_file;
 mod triangulate;
 
@@ -23,7 +29,7 @@ pub use agent_settings::AgentSettings;
 pub use error::{ImportError, Problem};
 #[doc(hidden)]
 pub use file::read_text;
-pub use file::{MAX_FILE_BYTES, read_mesh};
+pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_TRIANGLES, read_mesh};
 pub use level::{Level, Overrides, read_level};
 pub use mesh::{Face, Mesh};
 pub use navmesh::{Modelled, NavmeshError};

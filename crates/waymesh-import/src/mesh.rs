@@ -1,5 +1,10 @@
 //! A polygon mesh as its file has it.
 
+use std::ops::Range;
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+use waymesh_core::glam::{DAffine3, DVec3};
 use waymesh_core::{Area, Scene, SceneError, UpAxis, Vec3};
 
 use crate::Problem;
@@ -14,6 +19,49 @@ pub struct Mesh {
     pub(crate) faces: Vec<FaceRecord>,
     pub(crate) names: Vec<String>,
     pub(crate) warnings: Vec<Problem>,
+    /// glTF's nodes, parents first.
+    pub(crate) nodes: Vec<Node>,
+    /// The properties of glTF's materials, whose names are the first of `names`.
+    pub(crate) material_properties: Vec<Properties>,
+    /// The other files that it was read from.
+    pub(crate) sources: Vec<PathBuf>,
+}
+
+/// Keys and values that a designer has put on something in the editor.
+pub(crate) type Properties = Vec<(String, String)>;
+
+/// Whether a property is meant for Waymesh.
+pub(crate) fn is_ours(key: &str) -> bool {
+    key.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("waymesh"))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Node {
+    /// Its number in the file.
+    pub number: usize,
+    pub name: String,
+    pub mesh_name: String,
+    /// A place in [`Mesh::nodes`].
+    pub parent: Option<usize>,
+    pub transform: DAffine3,
+    /// Whether it is skinned or animated.
+    pub moves: bool,
+    pub properties: Properties,
+    /// The faces of each copy of its mesh.
+    pub copies: Vec<Range<usize>>,
+}
+
+impl Node {
+    pub fn label(&self) -> String {
+        if self.name.is_empty() { format!("node {}", self.number) } else { self.name.clone() }
+    }
+}
+
+/// What a modeller would select with one click.
+pub(crate) struct Object<'a> {
+    pub name: &'a str,
+    pub faces: Vec<Face<'a>>,
+    pub node: Option<&'a Node>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +83,8 @@ impl Mesh {
     /// The most corners in one face.
     pub const MAX_FACE_CORNERS: usize = 1 << 16;
 
-    /// The vertices in file order, used or not. They need not be finite.
+    /// The vertices in file order, used or not. They need not be finite. From glTF they come node by
+    /// node, in the scene's space, and those of a node that share a place are one.
     pub fn vertices(&self) -> &[Vec3] {
         &self.vertices
     }
@@ -48,6 +97,31 @@ impl Mesh {
     /// The faces in file order.
     pub fn faces(&self) -> impl ExactSizeIterator<Item = Face<'_>> + Clone {
         (0..self.faces.len()).map(|index| Face { mesh: self, index })
+    }
+
+    pub(crate) fn face(&self, index: usize) -> Face<'_> {
+        Face { mesh: self, index }
+    }
+
+    /// Each copy of a node's mesh; or the faces by object, and those in no object by group.
+    pub(crate) fn objects(&self) -> Vec<Object<'_>> {
+        let mut objects = Vec::new();
+        for node in &self.nodes {
+            for copy in node.copies.iter().filter(|copy| !copy.is_empty()) {
+                let faces: Vec<_> = copy.clone().map(|index| self.face(index)).collect();
+                objects.push(Object { name: faces[0].object().unwrap_or_default(), faces, node: Some(node) });
+            }
+        }
+        let mut known = FxHashMap::default();
+        for face in self.faces().filter(|_| self.nodes.is_empty()) {
+            let name = face.object().or(face.group()).unwrap_or("the mesh");
+            let at = *known.entry(name).or_insert(objects.len());
+            if at == objects.len() {
+                objects.push(Object { name, faces: Vec::new(), node: None });
+            }
+            objects[at].faces.push(face);
+        }
+        objects
     }
 
     /// What the file holds that was left out, and that its author may have meant to count.
@@ -99,12 +173,16 @@ impl<'a> Face<'a> {
         triangles
     }
 
-    /// The line of the file on which the face starts, counted from 1.
+    pub(crate) fn points(self) -> Vec<DVec3> {
+        self.corners().iter().map(|&corner| self.mesh.vertices[corner as usize].as_dvec3()).collect()
+    }
+
+    /// The line of the file on which the face starts, counted from 1. It is 0 in glTF.
     pub fn line(self) -> u32 {
         self.record().line
     }
 
-    /// The name of the face's object.
+    /// The name of the face's object, or of its node in glTF.
     pub fn object(self) -> Option<&'a str> {
         self.name(self.record().labels.object)
     }

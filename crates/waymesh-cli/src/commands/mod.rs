@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod bake;
+mod check;
 mod clear;
 mod edge_path;
 mod export;
@@ -20,6 +21,7 @@ pub enum Command {
     Export(export::Export),
     Import(import::Import),
     EdgePath(edge_path::EdgePath),
+    Check(check::Check),
     Clear(clear::Clear),
 }
 
@@ -32,6 +34,7 @@ impl Command {
             Self::Export(command) => command.run(console),
             Self::Import(command) => command.run(console),
             Self::EdgePath(command) => command.run(console),
+            Self::Check(command) => command.run(console),
             Self::Clear(command) => command.run(console),
         }
     }

@@ -1,5 +1,6 @@
 //! Wavefront OBJ.
 
+pub(crate) mod rewrite;
 mod words;
 
 use waymesh_core::Vec3;

@@ -17,6 +17,11 @@ impl<'a> Words<'a> {
         self.line
     }
 
+    /// The cursor's place in the text.
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
     /// The next word of this statement.
     #[inline]
     pub fn word(&mut self) -> Option<&'a str> {

@@ -1,0 +1,162 @@
+//! `waymesh check`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use waymesh::UpAxis;
+use waymesh::import::check::{Finding, Mend, Options, Report, check, repair};
+
+use crate::console::{Console, Status, counted};
+use crate::output_file;
+use crate::settings::up_axis;
+
+/// Find invalid brushes, and what in a mesh will hurt a bake
+#[derive(clap::Args)]
+pub struct Check {
+    /// An .obj, .gltf, .glb, .map or .vmf file, or a scene file
+    level: PathBuf,
+    /// Judge each object of a mesh file as one brush
+    #[arg(long)]
+    brushes: bool,
+    /// Write a copy with its brushes mended; the exit status then tells whether the copy is sound
+    #[arg(long, value_name = "FILE")]
+    repair: Option<PathBuf>,
+    /// Count brushes with vertices off this grid as problems
+    #[arg(long, value_name = "LENGTH", value_parser = length)]
+    grid: Option<f64>,
+    /// A mesh's up axis
+    #[arg(long, default_value = "y", ignore_case = true, value_parser = up_axis())]
+    up: UpAxis,
+    /// The agent's height, by which a mesh's scale is judged
+    #[arg(long, value_name = "LENGTH", value_parser = length, default_value_t = Options::default().agent_height)]
+    height: f64,
+}
+
+impl Check {
+    pub fn run(self, console: &Console) -> Result<Status> {
+        let mut options = Options::default();
+        (options.brushes, options.grid) = (self.brushes, self.grid);
+        (options.up, options.agent_height) = (self.up, self.height);
+        let Report { objects, problems, notes, .. } = check(&self.level, &options)?;
+        let repair = self.repair.as_deref().map(|copy| self.write_copy(copy, &options)).transpose()?;
+        let sound = repair.as_ref().map_or(problems.is_empty(), |repair| repair.unmended.is_empty());
+        console.report(&Outcome { objects, problems: entries(problems), notes: entries(notes), repair })?;
+        Ok(if sound { Status::Done } else { Status::FoundProblems })
+    }
+
+    fn write_copy(&self, copy: &Path, options: &Options) -> Result<Repaired> {
+        let extension = |file: &Path| file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let (name, format) = (copy.display(), extension(&self.level));
+        ensure!(
+            copy.canonicalize().ok() != Some(self.level.canonicalize()?),
+            "--repair: {name} is the level itself, which is never changed; name a new file"
+        );
+        ensure!(
+            extension(copy) == format,
+            "--repair: the copy keeps the level's format, so {name} must end in .{format}"
+        );
+        ensure!(
+            self.brushes || ["map", "vmf"].contains(&format.as_str()),
+            "--repair mends brushes: add --brushes if each object of {} is one",
+            self.level.display()
+        );
+        let mut repair = repair(&self.level, options)?;
+        output_file::replace(copy, |file| Ok(file.write_all(&repair.contents)?))?;
+        let own = repair.remaining.problems.iter_mut().filter(|problem| problem.file == self.level);
+        own.for_each(|problem| problem.file = copy.into());
+        let mended = repair.mended.into_iter().map(|Mend { object, line, actions, .. }| Mended {
+            object,
+            line,
+            actions,
+        });
+        Ok(Repaired {
+            file: name.to_string(),
+            mended: mended.collect(),
+            unmended: entries(repair.remaining.problems),
+        })
+    }
+}
+
+fn length(text: &str) -> Result<f64> {
+    let length: f64 = text.parse()?;
+    ensure!(length > 0.0 && length.is_finite(), "it must be above 0");
+    Ok(length)
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    objects: usize,
+    problems: Vec<Entry>,
+    notes: Vec<Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repair: Option<Repaired>,
+}
+
+#[derive(Serialize)]
+struct Repaired {
+    file: String,
+    mended: Vec<Mended>,
+    unmended: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Mended {
+    object: String,
+    line: Option<u32>,
+    actions: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    kind: &'static str,
+    file: String,
+    object: String,
+    line: Option<u32>,
+    at: [f32; 3],
+    off_by: f32,
+    message: String,
+    advice: &'static str,
+    #[serde(skip)]
+    summary: String,
+}
+
+fn entries(findings: Vec<Finding>) -> Vec<Entry> {
+    let entry = |finding: Finding| Entry {
+        summary: finding.to_string(),
+        kind: finding.kind.name(),
+        file: finding.file.display().to_string(),
+        object: finding.object,
+        line: finding.line,
+        at: finding.at.as_vec3().into(),
+        off_by: finding.off_by as f32,
+        message: finding.message,
+        advice: finding.kind.advice(),
+    };
+    findings.into_iter().map(entry).collect()
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n    {}", self.summary, self.advice)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.problems.iter().try_for_each(|problem| write!(f, "{problem}"))?;
+        writeln!(f, "{} in {}", counted(self.problems.len(), "problem"), counted(self.objects, "object"))?;
+        if !self.notes.is_empty() {
+            let count = counted(self.notes.len(), "object");
+            writeln!(f, "Off the grid, which is valid but fragile: {count}; list them with --grid 1")?;
+        }
+        let Some(Repaired { file, mended, unmended }) = &self.repair else { return Ok(()) };
+        writeln!(f, "\nWrote {file}, with {} mended", counted(mended.len(), "object"))?;
+        mended.iter().try_for_each(|it| writeln!(f, "    {}: {}", it.object, it.actions.join("; ")))?;
+        if !unmended.is_empty() {
+            writeln!(f, "\nCould not mend {}:", counted(unmended.len(), "problem"))?;
+        }
+        unmended.iter().try_for_each(|problem| write!(f, "{problem}"))
+    }
+}

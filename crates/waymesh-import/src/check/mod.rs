@@ -1,0 +1,119 @@
+//! Finds invalid brushes, and what in a mesh will hurt a bake; mends brushes in a copy of their file.
+//!
+//! ```no_run
+//! use waymesh_import::check::{Options, check};
+//!
+//! for problem in check("castle.map", &Options::default())?.problems {
+//!     println!("{problem}; {}", problem.kind.advice());
+//! }
+//! # Ok::<(), waymesh_import::ImportError>(())
+//! ```
+
+mod columns;
+pub(crate) mod faces;
+pub(crate) mod finding;
+mod mesh;
+pub(crate) mod planes;
+
+use std::path::Path;
+
+use waymesh_core::glam::DVec3;
+use waymesh_core::{AgentType, UpAxis};
+
+use crate::file::Format;
+use crate::map::{MapSet, TOLERANCE};
+pub use crate::repair::{Mend, Repair, repair};
+use crate::{ImportError, Mesh, read_mesh};
+use faces::Faces;
+use finding::{Fault, short};
+pub use finding::{Finding, Kind};
+
+/// How a level is judged.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether each object of a mesh file is judged as one brush.
+    pub brushes: bool,
+    /// The grid that a brush's vertices must lie on. With none, a map's brushes that are off whole
+    /// units are only noted.
+    pub grid: Option<f64>,
+    /// A mesh file's up axis.
+    pub up: UpAxis,
+    /// The height of the agent that a mesh is meant for, in the level's units.
+    pub agent_height: f64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { brushes: false, grid: None, up: UpAxis::Y, agent_height: AgentType::default().height.into() }
+    }
+}
+
+/// What a check found.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many brushes or objects were judged.
+    pub objects: usize,
+    /// What should be mended.
+    pub problems: Vec<Finding>,
+    /// What is valid, but fragile.
+    pub notes: Vec<Finding>,
+}
+
+/// Checks a level file, and each of its instances once.
+///
+/// # Errors
+/// The file cannot be read at all.
+pub fn check(file: impl AsRef<Path>, options: &Options) -> Result<Report, ImportError> {
+    let file = file.as_ref();
+    match Format::of(file)? {
+        Format::Brushes(syntax) => Ok(check_maps(&MapSet::read(file, syntax)?, options)),
+        Format::Obj | Format::Gltf => Ok(check_mesh(file, &read_mesh(file)?, options)),
+    }
+}
+
+pub(crate) fn check_maps(maps: &MapSet, options: &Options) -> Report {
+    let mut report = Report::default();
+    for file in &maps.files {
+        for (entity, brush) in file.map.brushes() {
+            let (built, named) = (brush.solid(), |fault: Fault| fault.of(&file.path, &brush.name(entity)));
+            report.objects += 1;
+            report.problems.extend(planes::faults(brush, &built).into_iter().map(named));
+            let grid = options.grid.unwrap_or(1.0);
+            let stray = built.ok().and_then(|solid| off_grid(&solid.vertices, grid, TOLERANCE, brush.line));
+            if options.grid.is_some() { &mut report.problems } else { &mut report.notes }
+                .extend(stray.map(named));
+        }
+    }
+    report
+}
+
+pub(crate) fn check_mesh(file: &Path, mesh: &Mesh, options: &Options) -> Report {
+    let objects = mesh.objects();
+    let mut report = Report { objects: objects.len(), ..Report::default() };
+    if !options.brushes {
+        return Report { problems: mesh::findings(file, mesh, options), ..report };
+    }
+    for object in objects {
+        let faces = Faces::of_object(&object);
+        let stray = options.grid.and_then(|grid| {
+            let shape = faces.shape();
+            off_grid(&shape.vertices, grid, shape.tolerance, object.faces[0].line())
+        });
+        report
+            .problems
+            .extend(faces.faults().into_iter().chain(stray).map(|fault| fault.of(file, object.name)));
+    }
+    report
+}
+
+fn off_grid(vertices: &[DVec3], grid: f64, tolerance: f64, line: u32) -> Option<Fault> {
+    let distances = vertices.iter().map(|&vertex| (vertex, vertex.distance((vertex / grid).round() * grid)));
+    let strays = distances.filter(|&(_, distance)| distance > tolerance);
+    let (at, distance) = strays.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (count, all) = (strays.count(), vertices.len());
+    let message =
+        format!("{count} of {all} vertices are off the grid of {grid}, this one by {}", short(distance));
+    Some(Fault::new(Kind::OffGrid, line, at, distance, message))
+}

@@ -1,0 +1,183 @@
+//! Levels made of brushes and entities: Quake's `.map` and Hammer's `.vmf`.
+
+mod cursor;
+mod displacement;
+mod instances;
+mod layers;
+mod patch;
+mod quake;
+pub(crate) mod rewrite;
+mod vmf;
+
+use std::ops::Range;
+
+use waymesh_core::glam::{DMat3, DVec3};
+
+use crate::Problem;
+use crate::brush::{Plane, Solid, Unsound};
+pub(crate) use displacement::Displacement;
+pub(crate) use instances::{MapFile, MapSet, Placement};
+pub(crate) use patch::{Patch, Sheet};
+
+/// In map units, less than this is rounding.
+pub(crate) const TOLERANCE: f64 = 0.01;
+/// Beyond this, a coordinate is damage: the largest maps end near 131,072.
+const MAX_COORDINATE: f64 = 4e6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Quake,
+    Hammer,
+}
+
+/// Whose player a map is built for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Game {
+    /// Quake 2 as well.
+    Quake,
+    Quake3,
+    HalfLife,
+    Source,
+}
+
+/// One file, without what its editor leaves out of the game.
+#[derive(Clone, Debug)]
+pub(crate) struct Map {
+    pub game: Game,
+    pub entities: Vec<Entity>,
+    /// The highest number that Hammer has given to anything.
+    pub last_id: u64,
+}
+
+impl Map {
+    pub fn parse(text: &str, syntax: Syntax) -> Result<Self, Problem> {
+        match syntax {
+            Syntax::Quake => quake::parse(text),
+            Syntax::Hammer => vmf::parse(text),
+        }
+    }
+
+    pub fn brushes(&self) -> impl Iterator<Item = (&Entity, &Brush)> {
+        self.entities.iter().flat_map(|entity| entity.brushes.iter().map(move |brush| (entity, brush)))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entity {
+    /// Its place in the file, from 0.
+    pub number: usize,
+    pub line: u32,
+    pub keys: Vec<(String, String)>,
+    pub brushes: Vec<Brush>,
+    pub patches: Vec<Patch>,
+    /// The editor's layers and groups that hold it.
+    pub groups: Vec<String>,
+}
+
+impl Entity {
+    /// The last value of `key`, as in the games, unless it is blank.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        let found = self.keys.iter().rev().find(|(name, _)| name.eq_ignore_ascii_case(key));
+        found.map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub fn class(&self) -> &str {
+        self.get("classname").unwrap_or("entity")
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, Problem> {
+        Ok(self.numbers(key)?.map(|[number]| number))
+    }
+
+    pub fn vector(&self, key: &str) -> Result<Option<DVec3>, Problem> {
+        Ok(self.numbers(key)?.map(DVec3::from_array))
+    }
+
+    fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[f64; N]>, Problem> {
+        let named = |problem: Problem| Problem::new(self.line, format!("{key:?}: {}", problem.message()));
+        self.get(key).map(|value| cursor::exactly(value, self.line).map_err(named)).transpose()
+    }
+
+    /// Whether a bit of "spawnflags" is set.
+    pub fn flag(&self, bit: u32) -> bool {
+        self.get("spawnflags").and_then(|flags| flags.parse::<u32>().ok()).is_some_and(|set| set & bit != 0)
+    }
+}
+
+/// The turn that pitch, yaw and roll in degrees describe. It takes x to the way that they face.
+pub(crate) fn rotation(angles: DVec3) -> DMat3 {
+    let [pitch, yaw, roll] = angles.to_array().map(f64::to_radians);
+    DMat3::from_rotation_z(yaw) * DMat3::from_rotation_y(pitch) * DMat3::from_rotation_x(roll)
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Brush {
+    /// Its place in its entity, from 0.
+    pub number: usize,
+    pub line: u32,
+    pub span: Range<usize>,
+    pub id: Option<Id>,
+    pub sides: Vec<Side>,
+    /// The editor's groups that hold it, apart from its entity's.
+    pub groups: Vec<String>,
+}
+
+impl Brush {
+    /// What editors and compilers call it.
+    pub fn name(&self, entity: &Entity) -> String {
+        let class = entity.class().escape_debug();
+        match &self.id {
+            Some(id) => format!("solid {} ({class})", id.number),
+            None => format!("entity {} ({class}), brush {}", entity.number, self.number),
+        }
+    }
+
+    pub fn planes(&self) -> Vec<Option<Plane>> {
+        self.sides.iter().map(Side::plane).collect()
+    }
+
+    pub fn solid(&self) -> Result<Solid, Unsound> {
+        Solid::behind(&self.planes(), TOLERANCE)
+    }
+
+    fn add_side(&mut self, side: Side) -> Result<(), Problem> {
+        if self.sides.len() == Solid::MAX_SIDES {
+            let message = format!("a brush has over {} sides; split it", Solid::MAX_SIDES);
+            return Err(Problem::new(self.line, message));
+        }
+        self.sides.push(side);
+        Ok(())
+    }
+}
+
+/// Hammer's number for a solid or a side.
+#[derive(Clone, Debug)]
+pub(crate) struct Id {
+    pub number: u64,
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Side {
+    pub line: u32,
+    pub span: Range<usize>,
+    pub id: Option<Id>,
+    /// Clockwise seen from outside.
+    pub points: [DVec3; 3],
+    pub points_span: Range<usize>,
+    pub material: String,
+    /// Quake 2's flags for what fills the brush, and for the surface.
+    pub flags: [u32; 2],
+    /// Hammer++'s list of corners, clockwise seen from outside.
+    pub corners: Vec<DVec3>,
+    pub corners_span: Range<usize>,
+    pub displacement: Option<Box<Displacement>>,
+}
+
+impl Side {
+    /// None if the three points lie on a line.
+    pub fn plane(&self) -> Option<Plane> {
+        let [a, b, c] = self.points;
+        Plane::of(&[a, c, b])
+    }
+}
