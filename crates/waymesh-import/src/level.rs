@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use waymesh_core::{AgentType, Scene, SceneError, UpAxis};
 
+use crate::file::Format;
+use crate::map::MapSet;
+use crate::meaning::{Player, Rule, level_of_maps, level_of_mesh};
 use crate::{AgentSettings, ImportError, read_mesh, scene_file};
 
 /// A level that has been read.
@@ -16,6 +19,8 @@ pub struct Level {
     pub warnings: Vec<String>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+    /// Whom its brushes were built for, if it has any.
+    pub(crate) player: Option<Player>,
 }
 
 /// Settings that win over a level's own, as the command line's flags do.
@@ -28,30 +33,50 @@ pub struct Overrides {
     pub agent: AgentSettings,
 }
 
-/// Reads a scene file (`.toml`) with all that it names, or a single file of geometry.
+/// Reads a scene file (`.toml`) with all that it names, or one `.obj`, `.gltf`, `.glb`, `.map` or `.vmf`.
 ///
 /// # Errors
 /// A file cannot be read or is malformed, or an override is out of range.
 pub fn read_level(file: impl AsRef<Path>, overrides: &Overrides) -> Result<Level, ImportError> {
     let file = file.as_ref();
-    if scene_file::is_named_as_one(file) {
-        return scene_file::read(file, overrides);
+    let mut level = match scene_file::is_named_as_one(file) {
+        true => scene_file::read(file, overrides)?,
+        false => read_alone(file, overrides)?,
+    };
+    if level.player.is_some() && level.scene.seeds().is_empty() {
+        let warning = "there is no player spawn or seed point, so the ground outside the level is kept";
+        level.warnings.push(format!("{}: {warning}", file.display()));
     }
-    let agent = overrides.agent.resolve()?;
-    let mut level = read_geometry(file, overrides.up)?;
+    Ok(level)
+}
+
+fn read_alone(file: &Path, overrides: &Overrides) -> Result<Level, ImportError> {
+    let mut level = read_geometry(file, overrides.up, &[], Scene::new())?;
+    let agent = Player::complete(level.player, overrides.agent).resolve()?;
     level.scene.set_agents([(AgentType::DEFAULT_NAME, agent)]).map_err(in_file(file))?;
     Ok(level)
 }
 
-/// Reads a file of any format but the scene file's. `up` is `None` unless the user gave it.
-pub(crate) fn read_geometry(file: &Path, up: Option<UpAxis>) -> Result<Level, ImportError> {
-    let mesh = read_mesh(file)?;
-    let warnings =
-        mesh.warnings().iter().map(|it| format!("{}:{}: {}", file.display(), it.line(), it.message()));
-    let scene = mesh.to_scene(up.unwrap_or_default()).map_err(in_file(file))?;
-    Ok(Level { scene, warnings: warnings.collect(), files: vec![file.into()] })
+/// Reads a file of any format but the scene file's. `up` is `None` unless the user gave it, and `blank`
+/// brings the areas and layers that are known so far.
+pub(crate) fn read_geometry(
+    file: &Path,
+    up: Option<UpAxis>,
+    rules: &[Rule],
+    blank: Scene,
+) -> Result<Level, ImportError> {
+    match Format::of(file)? {
+        Format::Brushes(_) if up == Some(UpAxis::Y) => {
+            let message = "levels of brushes always have z up; leave the up axis unset".into();
+            Err(ImportError::Invalid { file: file.into(), message })
+        }
+        Format::Brushes(syntax) => level_of_maps(&MapSet::read(file, syntax)?, rules, blank),
+        Format::Obj | Format::Gltf => {
+            level_of_mesh(file, &read_mesh(file)?, up.unwrap_or_default(), rules, blank)
+        }
+    }
 }
 
-fn in_file(file: &Path) -> impl Fn(SceneError) -> ImportError {
+pub(crate) fn in_file(file: &Path) -> impl Fn(SceneError) -> ImportError {
     |cause| ImportError::Refused { file: file.into(), cause }
 }

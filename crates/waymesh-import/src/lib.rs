@@ -12,6 +12,7 @@
 mod agent_settings;
 mod brush;
 pub mod check;
+mod columns;
 mod error;
 mod file;
 mod gltf;

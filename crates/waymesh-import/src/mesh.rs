@@ -131,11 +131,12 @@ impl Mesh {
 
     /// Triangles that cover every face, concave or not, and keep its winding.
     pub fn triangles(&self) -> Vec<[u32; 3]> {
-        let mut triangles = Vec::with_capacity(self.corners.len() - 2 * self.faces.len());
-        let mut triangulator = Triangulator::default();
-        for face in self.faces() {
-            triangulator.split(&self.vertices, face.corners(), &mut triangles);
-        }
+        self.triangles_of(self.faces())
+    }
+
+    pub(crate) fn triangles_of<'a>(&self, faces: impl ExactSizeIterator<Item = Face<'a>>) -> Vec<[u32; 3]> {
+        let (mut triangles, mut triangulator) = (Vec::with_capacity(faces.len()), Triangulator::default());
+        faces.for_each(|face| triangulator.split(&self.vertices, face.corners(), &mut triangles));
         triangles
     }
 
@@ -144,8 +145,11 @@ impl Mesh {
     /// # Errors
     /// The mesh is too large for a scene.
     pub fn to_scene(&self, up: UpAxis) -> Result<Scene, SceneError> {
+        self.added_to(Scene::new(), up)
+    }
+
+    pub(crate) fn added_to(&self, mut scene: Scene, up: UpAxis) -> Result<Scene, SceneError> {
         let vertices: Vec<Vec3> = self.vertices.iter().map(|&vertex| up.to_y_up(vertex)).collect();
-        let mut scene = Scene::new();
         scene.set_up_axis(up);
         scene.add(waymesh_core::Mesh::new(vertices, self.triangles(), Area::WALK)?)?;
         Ok(scene)
@@ -195,6 +199,11 @@ impl<'a> Face<'a> {
     /// The name of the face's material.
     pub fn material(self) -> Option<&'a str> {
         self.name(self.record().labels.material)
+    }
+
+    pub(crate) fn material_properties(self) -> &'a [(String, String)] {
+        let number = (self.record().labels.material as usize).checked_sub(1);
+        number.and_then(|at| self.mesh.material_properties.get(at)).map_or(&[], Vec::as_slice)
     }
 
     fn record(self) -> &'a FaceRecord {

@@ -1,6 +1,6 @@
 //! The convex solid that lies behind a set of planes.
 
-use waymesh_core::glam::DVec3;
+use waymesh_core::glam::{DAffine3, DVec3};
 
 use super::{Plane, bounds, fan};
 
@@ -64,7 +64,7 @@ impl Solid {
             let near = |vertex: &DVec3| vertex.distance_squared(point) <= tolerance * tolerance;
             let vertex = self.vertices.iter().position(near).unwrap_or_else(|| {
                 // Rounding leaves whole numbers a hair off, and abutting brushes must agree on them.
-                let grain = (tolerance * 1e-3).log2().floor().exp2();
+                let grain = libm::exp2(libm::log2(tolerance * 1e-3).floor());
                 self.vertices.push((point / grain).round() * grain + 0.0);
                 self.vertices.len() - 1
             }) as u32;
@@ -104,6 +104,17 @@ impl Solid {
             return Err(Unsound::Open { corners, towards });
         }
         if self.faces.len() < 4 { Err(Unsound::Empty) } else { Ok(self) }
+    }
+
+    /// `transform` only turns and moves.
+    pub fn transformed(&self, transform: DAffine3) -> Self {
+        let mut moved = self.clone();
+        moved.vertices.iter_mut().for_each(|vertex| *vertex = transform.transform_point3(*vertex));
+        for SolidFace { plane, .. } in &mut moved.faces {
+            plane.normal = transform.transform_vector3(plane.normal);
+            plane.anchor = transform.transform_point3(plane.anchor);
+        }
+        moved
     }
 
     pub fn polygon(&self, face: &SolidFace) -> Vec<DVec3> {

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use waymesh_core::UpAxis;
-use waymesh_core::glam::{DVec3, Vec3Swizzles};
+use waymesh_core::glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::columns::Columns;
 use super::finding::{Fault, counted, short};
 use super::{Finding, Kind, Options};
 use crate::Mesh;
 use crate::brush::{area_vector, bounds, centre, ring};
+use crate::columns::{Columns, covers, plan_bounds};
 use crate::mesh::Object;
 
 /// A face whose normal is within 45 degrees of the vertical is a floor or a ceiling.
@@ -34,9 +34,8 @@ pub(super) fn findings(file: &Path, mesh: &Mesh, options: &Options) -> Vec<Findi
     let judge_floors = wrong_up.is_none();
     let mut faults: Vec<_> =
         wrong_up.into_iter().chain(wrong_scale).map(|fault| (fault, "the level")).collect();
-    let floors = Columns::new(
-        usable.iter().filter(|it| it.normal.y > 0.0).map(|it| it.points.map(|p| p.xz())).collect(),
-    );
+    let outlines = usable.iter().filter(|it| it.normal.y > 0.0).map(|it| it.points.map(|point| point.xz()));
+    let floors = Columns::new(outlines.map(|outline| (plan_bounds(outline), outline)));
     for (object, triangles) in objects.iter().zip(&triangles) {
         let inverted = judge_floors.then(|| inverted(triangles, &floors, options.agent_height)).flatten();
         faults.extend(degenerate(triangles).into_iter().chain(inverted).map(|fault| (fault, object.name)));
@@ -78,7 +77,7 @@ fn degenerate(triangles: &[Triangle]) -> Option<Fault> {
 
 /// A ceiling has a floor below it, and a solid's underside has a top. What faces down with neither is a
 /// floor, and so is what continues a floor in its plane, or tops a solid that is inside out.
-fn inverted(triangles: &[Triangle], floors: &Columns, agent_height: f64) -> Option<Fault> {
+fn inverted(triangles: &[Triangle], floors: &Columns<[DVec2; 3]>, agent_height: f64) -> Option<Fault> {
     let up_edges = triangles
         .iter()
         .filter(|it| it.normal.y > LEVEL)
@@ -90,7 +89,8 @@ fn inverted(triangles: &[Triangle], floors: &Columns, agent_height: f64) -> Opti
             .any(|floor| floor.normal.dot(it.normal) < -0.9)
     };
     let inside_out = is_low_and_inside_out(triangles, agent_height);
-    let is_floor = |it: &&Triangle| inside_out || continues(it) || !floors.covers(centre(it.points).xz());
+    let has_floor = |point: DVec2| floors.at(point).any(|floor| covers(floor, point));
+    let is_floor = |it: &&Triangle| inside_out || continues(it) || !has_floor(centre(it.points).xz());
     let found: Vec<&Triangle> = triangles.iter().filter(|it| it.normal.y < -LEVEL).filter(is_floor).collect();
     let largest = found.iter().max_by(|a, b| a.area.total_cmp(&b.area))?;
     let area: f64 = found.iter().map(|it| it.area).sum();

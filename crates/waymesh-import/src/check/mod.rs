@@ -9,7 +9,6 @@
 //! # Ok::<(), waymesh_import::ImportError>(())
 //! ```
 
-mod columns;
 pub(crate) mod faces;
 pub(crate) mod finding;
 mod mesh;
@@ -17,13 +16,14 @@ pub(crate) mod planes;
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
 use waymesh_core::glam::DVec3;
 use waymesh_core::{AgentType, UpAxis};
 
 use crate::file::Format;
 use crate::map::{MapSet, TOLERANCE};
 pub use crate::repair::{Mend, Repair, repair};
-use crate::{ImportError, Mesh, read_mesh};
+use crate::{ImportError, Mesh, Overrides, read_level, read_mesh, scene_file};
 use faces::Faces;
 use finding::{Fault, short};
 pub use finding::{Finding, Kind};
@@ -61,12 +61,34 @@ pub struct Report {
     pub notes: Vec<Finding>,
 }
 
-/// Checks a level file, and each of its instances once.
+/// Checks a level file and each of its instances once, or each level file that a scene file names.
 ///
 /// # Errors
 /// The file cannot be read at all.
 pub fn check(file: impl AsRef<Path>, options: &Options) -> Result<Report, ImportError> {
     let file = file.as_ref();
+    if scene_file::is_named_as_one(file) { check_scene(file, options) } else { check_file(file, options) }
+}
+
+/// Meshes are judged by the scene's own up axis and first agent type.
+fn check_scene(file: &Path, options: &Options) -> Result<Report, ImportError> {
+    let scene = read_level(file, &Overrides::default())?.scene;
+    let height = scene.agents().next().map_or(options.agent_height, |(_, agent)| agent.height.into());
+    let (mut all, mut seen) = (Report::default(), FxHashSet::default());
+    let files = scene_file::level_files(file)?;
+    for (file, up, scale) in files.iter().filter(|entry| seen.insert(&entry.0)) {
+        let report =
+            check_file(file, &Options { up: *up, agent_height: height / f64::from(*scale), ..*options })?;
+        all.objects += report.objects;
+        // A prop need not be as large as an agent, nor wider than it is tall.
+        let is_for_whole_levels = |kind| files.len() > 1 && matches!(kind, Kind::Scale | Kind::UpAxis);
+        all.problems.extend(report.problems.into_iter().filter(|it| !is_for_whole_levels(it.kind)));
+        all.notes.extend(report.notes);
+    }
+    Ok(all)
+}
+
+fn check_file(file: &Path, options: &Options) -> Result<Report, ImportError> {
     match Format::of(file)? {
         Format::Brushes(syntax) => Ok(check_maps(&MapSet::read(file, syntax)?, options)),
         Format::Obj | Format::Gltf => Ok(check_mesh(file, &read_mesh(file)?, options)),

@@ -2,7 +2,7 @@
 
 use draco_core::{DecodeLimits, DecoderBuffer, Mesh, MeshDecoder};
 use meshoptimizer_rs::Workspace;
-use meshoptimizer_rs::codec::{Filter, Mode, decode_buffer_view};
+use meshoptimizer_rs::codec::{self, Filter, Mode};
 
 use super::json::Meshopt;
 use crate::MAX_TRIANGLES;
@@ -14,11 +14,30 @@ pub(super) fn meshopt(packing: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, Strin
     if count.saturating_mul(stride) / BEST_RATIO > packed.len() {
         return Err(format!("{} bytes cannot hold {count} elements", packed.len()));
     }
-    let unpack = || {
-        let (mode, filter) = (Mode::parse(&packing.mode)?, packing.filter.as_deref().unwrap_or("NONE"));
-        decode_buffer_view(mode, Filter::parse(filter)?, count, stride, packed, &mut Workspace::default())
-    };
-    unpack().map_err(|cause| cause.to_string())
+    unpack(packing, count, stride, packed).map_err(|cause| cause.to_string())
+}
+
+fn unpack(
+    packing: &Meshopt,
+    count: usize,
+    stride: usize,
+    packed: &[u8],
+) -> Result<Vec<u8>, meshoptimizer_rs::Error> {
+    let (mode, filter) =
+        (Mode::parse(&packing.mode)?, Filter::parse(packing.filter.as_deref().unwrap_or("NONE"))?);
+    let workspace = &mut Workspace::default();
+    if mode != Mode::Attributes {
+        return codec::decode_buffer_view(mode, filter, count, stride, packed, workspace);
+    }
+    // `decode_buffer_view` refuses the newer vertex codec, which the KHR extension allows.
+    let mut bytes = codec::decode_vertex_buffer(count, stride, packed, workspace)?;
+    match filter {
+        Filter::None => {}
+        Filter::Octahedral => codec::decode_filter_oct(&mut bytes, count, stride, workspace)?,
+        Filter::Quaternion => codec::decode_filter_quat(&mut bytes, count, stride, workspace)?,
+        Filter::Exponential => codec::decode_filter_exp(&mut bytes, count, stride, workspace)?,
+    }
+    Ok(bytes)
 }
 
 /// The positions, which are the attribute with this number, and the corners of the triangles.

@@ -182,7 +182,11 @@ fn add_copy(mesh: &mut Mesh, shape: &Shape, transform: DAffine3) -> std::ops::Ra
 /// The extras that are meant for Waymesh, as text.
 fn properties(extras: &Value) -> impl Iterator<Item = <Properties as IntoIterator>::Item> {
     let ours = extras.as_object().into_iter().flatten().filter(|(key, _)| crate::mesh::is_ours(key));
-    ours.map(|(key, value)| (key.clone(), value.as_str().map_or_else(|| value.to_string(), Into::into)))
+    ours.map(|(key, value)| {
+        // Blender writes a property that points at an object as its name and type.
+        let text = value.as_str().or(value["name"].as_str());
+        (key.clone(), text.map_or_else(|| value.to_string(), Into::into))
+    })
 }
 
 fn other_scenes(document: &Document) -> Option<Problem> {

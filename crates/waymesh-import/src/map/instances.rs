@@ -12,7 +12,6 @@ use crate::{ImportError, MAX_NESTING, MAX_TRIANGLES, Problem, read_text};
 /// Each file once; the first is the level's own.
 pub(crate) struct MapSet {
     pub files: Vec<MapFile>,
-    pub syntax: Syntax,
 }
 
 pub(crate) struct MapFile {
@@ -49,7 +48,7 @@ impl MapSet {
     pub fn with_text(file: &Path, text: &str, syntax: Syntax) -> Result<Self, ImportError> {
         let mut loader = Loader { files: Vec::new(), known: FxHashMap::default(), open: Vec::new(), syntax };
         loader.load(file, text)?;
-        Ok(Self { files: loader.files, syntax })
+        Ok(Self { files: loader.files })
     }
 
     /// The level's own file, then every instance.
@@ -171,8 +170,9 @@ impl Reference {
         if !entity.class().eq_ignore_ascii_case("func_instance") {
             return Ok(None);
         }
-        let (name, angles) = (entity.get("file"), entity.vector("angles")?);
-        let origin = entity.vector("origin")?.unwrap_or_default();
+        let vector = |key| entity.vector(key).map_err(|message| Problem::new(entity.line, message));
+        let (name, angles) = (entity.get("file"), vector("angles")?);
+        let origin = vector("origin")?.unwrap_or_default();
         let transform = DAffine3::from_mat3_translation(rotation(angles.unwrap_or_default()), origin);
         Ok(name.map(|name| Self { entity: at, line: entity.line, name: name.into(), transform }))
     }

@@ -16,7 +16,7 @@ use waymesh_core::glam::{DMat3, DVec3};
 use crate::Problem;
 use crate::brush::{Plane, Solid, Unsound};
 pub(crate) use displacement::Displacement;
-pub(crate) use instances::{MapFile, MapSet, Placement};
+pub(crate) use instances::{MapSet, Placement};
 pub(crate) use patch::{Patch, Sheet};
 
 /// In map units, less than this is rounding.
@@ -85,17 +85,14 @@ impl Entity {
         self.get("classname").unwrap_or("entity")
     }
 
-    pub fn number(&self, key: &str) -> Result<Option<f64>, Problem> {
-        Ok(self.numbers(key)?.map(|[number]| number))
+    /// As in the games, only the value's first word counts.
+    pub fn number(&self, key: &str) -> Result<Option<f64>, String> {
+        let first = self.get(key).and_then(|value| value.split_whitespace().next());
+        Ok(numbers(key, first)?.map(|[number]| number))
     }
 
-    pub fn vector(&self, key: &str) -> Result<Option<DVec3>, Problem> {
-        Ok(self.numbers(key)?.map(DVec3::from_array))
-    }
-
-    fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[f64; N]>, Problem> {
-        let named = |problem: Problem| Problem::new(self.line, format!("{key:?}: {}", problem.message()));
-        self.get(key).map(|value| cursor::exactly(value, self.line).map_err(named)).transpose()
+    pub fn vector(&self, key: &str) -> Result<Option<DVec3>, String> {
+        Ok(numbers(key, self.get(key))?.map(DVec3::from_array))
     }
 
     /// Whether a bit of "spawnflags" is set.
@@ -104,10 +101,22 @@ impl Entity {
     }
 }
 
+fn numbers<const N: usize>(key: &str, value: Option<&str>) -> Result<Option<[f64; N]>, String> {
+    let named = |problem: Problem| format!("the key {key:?}: {}", problem.message());
+    value.map(|value| cursor::exactly(value, 0).map_err(named)).transpose()
+}
+
 /// The turn that pitch, yaw and roll in degrees describe. It takes x to the way that they face.
 pub(crate) fn rotation(angles: DVec3) -> DMat3 {
-    let [pitch, yaw, roll] = angles.to_array().map(f64::to_radians);
-    DMat3::from_rotation_z(yaw) * DMat3::from_rotation_y(pitch) * DMat3::from_rotation_x(roll)
+    // From libm, so that every platform bakes the same bytes.
+    let about = |axis: usize, degrees: f64| {
+        let ((sin, cos), next, last) = (libm::sincos(degrees.to_radians()), (axis + 1) % 3, (axis + 2) % 3);
+        let mut columns = DVec3::AXES;
+        columns[next] = DVec3::AXES[next] * cos + DVec3::AXES[last] * sin;
+        columns[last] = DVec3::AXES[last] * cos - DVec3::AXES[next] * sin;
+        DMat3::from_cols(columns[0], columns[1], columns[2])
+    };
+    about(2, angles.y) * about(1, angles.x) * about(0, angles.z)
 }
 
 #[derive(Clone, Debug, Default)]

@@ -7,6 +7,7 @@ use toml::Spanned;
 
 use super::values::{Axis, PlanPoint, Point, Rotation, Scale};
 use crate::AgentSettings;
+use crate::meaning::RuleKeys;
 
 pub(super) type Name = Spanned<String>;
 
@@ -17,6 +18,7 @@ pub(super) struct Document {
     pub seeds: Vec<Point>,
     pub agents: BTreeMap<Name, AgentSettings>,
     pub areas: BTreeMap<Name, AreaKeys>,
+    pub rules: Vec<Spanned<RuleKeys>>,
     pub meshes: Vec<Spanned<MeshKeys>>,
     pub placements: Vec<Spanned<PlacementKeys>>,
     pub obstacles: Vec<Spanned<SolidKeys>>,
@@ -101,7 +103,7 @@ pub(super) struct LinkKeys {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a [generated_links] table")]
 pub(super) struct GeneratedLinkKeys {
-    pub max_drop: f32,
-    pub max_jump_up: f32,
-    pub max_jump_distance: f32,
+    pub max_drop: Option<f32>,
+    pub max_jump_up: Option<f32>,
+    pub max_jump_distance: Option<f32>,
 }

@@ -2,16 +2,19 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use toml::Spanned;
-use waymesh_core::{Area, Mesh, Placement, Pose, Scene, SceneError, Vec3};
+use waymesh_core::{Area, Mesh, Placement, Pose, Scene, SceneError, UpAxis, Vec3};
 
 use super::keys::{MeshKeys, PlacementKeys};
+use super::parts::Parts;
 use super::{Reader, Result, is_named_as_one, values};
 use crate::ImportError;
 use crate::error::quoted;
+use crate::file::Format;
 use crate::level::read_geometry;
+use crate::meaning::Names;
 
 /// A few lines can name one large file many times.
 const MAX_TRIANGLES: usize = 1 << 27;
@@ -23,53 +26,69 @@ impl Reader<'_> {
         placements: &[Spanned<PlacementKeys>],
     ) -> Result<()> {
         let placed_later: BTreeSet<_> = placements.iter().map(|it| it.get_ref().prefab.get_ref()).collect();
-        let (mut files, mut prefab_names, mut triangles) = (BTreeMap::new(), BTreeMap::new(), 0);
+        let (mut files, mut names, mut triangles) = (BTreeMap::new(), Names::default(), 0);
         for table in tables {
             let keys = table.get_ref();
             let source = match files.entry((keys.file.get_ref(), keys.up.map(|axis| axis.0 as u8))) {
                 Entry::Occupied(read) => read.into_mut(),
                 Entry::Vacant(new) => new.insert(self.read_file_of(keys)?),
             };
-            triangles += source.triangle_count();
+            triangles += weight(source);
             if triangles > MAX_TRIANGLES {
                 return Err(self
                     .error(table.span(), format!("the scene has over {MAX_TRIANGLES} triangles; split it")));
             }
-            let name = self.mesh_name(table, &mut prefab_names)?;
-            self.add_mesh(table, source, &name, placed_later.contains(&name))?;
+            let name = self.mesh_name(table, &mut names)?;
+            self.add_mesh(table, source, &name, placed_later.contains(&name), &mut names)?;
         }
         Ok(())
     }
 
+    pub(super) fn path_of(&self, keys: &MeshKeys) -> PathBuf {
+        self.folder().join(path(keys))
+    }
+
+    /// Brushes have z up whatever the scene's own axes are.
+    pub(super) fn up_of(&self, keys: &MeshKeys) -> Option<UpAxis> {
+        keys.up.map(|axis| axis.0).or(self.given_up.filter(|_| !has_brushes(keys)))
+    }
+
+    pub(super) fn scale_of(&self, keys: &MeshKeys) -> Vec3 {
+        keys.scale.map_or(Vec3::ONE, |scale| scale.0.as_size(self.up()))
+    }
+
+    /// The file's areas and layers join the scene's, under the same numbers.
     fn read_file_of(&mut self, keys: &MeshKeys) -> Result<Scene> {
-        let file = self.file.parent().unwrap_or(Path::new("")).join(path(keys));
+        let (file, place) = (self.path_of(keys), keys.file.span());
         if is_named_as_one(&file) {
-            return Err(self.error(keys.file.span(), "a scene file cannot hold another; name a mesh file"));
+            return Err(self.error(place, "a scene file cannot hold another; name a mesh file"));
         }
+        let mut blank = Scene::new();
+        self.at(place.clone(), copy_names(&self.level.scene, &mut blank))?;
         let level =
-            read_geometry(&file, keys.up.map(|axis| axis.0).or(self.up)).map_err(|error| match error {
+            read_geometry(&file, self.up_of(keys), &self.rules, blank).map_err(|error| match error {
                 ImportError::Malformed { .. } => error,
-                _ => self.error(keys.file.span(), error),
+                _ => self.error(place.clone(), error),
             })?;
         self.level.warnings.extend(level.warnings);
         self.level.files.extend(level.files);
-        Ok(level.scene)
+        self.level.player =
+            self.level.player.or(level.player.map(|it| it.scaled(self.scale_of(keys).y.abs())));
+        let copied = copy_names(&level.scene, &mut self.level.scene);
+        self.at(place, copied).map(|()| level.scene)
     }
 
     /// Dynamic meshes of one name would become one prefab, so copies of a file are numbered.
-    fn mesh_name(&self, table: &Spanned<MeshKeys>, uses: &mut BTreeMap<String, usize>) -> Result<String> {
+    fn mesh_name(&self, table: &Spanned<MeshKeys>, names: &mut Names) -> Result<String> {
         let keys = table.get_ref();
         let stem = || path(keys).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let name = keys.name.clone().unwrap_or_else(stem);
-        if !keys.dynamic {
-            return Ok(name);
+        let free = if keys.dynamic { names.claim(&name) } else { name.clone() };
+        if free != name && keys.name.is_some() {
+            let message = format!("two dynamic meshes are called {}; rename one", quoted(&name));
+            return Err(self.error(table.span(), message));
         }
-        match *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
-            1 => Ok(name),
-            count if keys.name.is_none() => Ok(format!("{name} {count}")),
-            _ => Err(self
-                .error(table.span(), format!("two dynamic meshes are called {}; rename one", quoted(&name)))),
-        }
+        Ok(free)
     }
 
     fn add_mesh(
@@ -78,6 +97,7 @@ impl Reader<'_> {
         source: &Scene,
         name: &str,
         is_placed_later: bool,
+        names: &mut Names,
     ) -> Result<()> {
         let keys = table.get_ref();
         if let Some(placed) = keys.placed.as_ref().filter(|_| !keys.dynamic) {
@@ -86,19 +106,22 @@ impl Reader<'_> {
         let is_placed_here =
             keys.dynamic && keys.placed.as_ref().map_or(!is_placed_later, |it| *it.get_ref());
         let pose = values::pose(keys.position, keys.rotation, self.up());
-        let scale = keys.scale.map_or(Vec3::ONE, |scale| scale.0.as_size(self.up()));
+        let scale = self.scale_of(keys);
         let area = self.area(&keys.area)?;
 
         let scene = &mut self.level.scene;
         let mut add = || {
             let layer = keys.layer.as_ref().map(|it| scene.define_layer(it.get_ref())).transpose()?;
-            for mesh in source.meshes() {
+            let parts = Parts { source, scale, pose, layer };
+            for own in source.meshes().iter().filter(|mesh| !mesh.dynamic) {
                 let own_pose = if is_placed_here { Pose::IDENTITY } else { pose };
-                let mut mesh = restyled(mesh, scale, area)?.posed(own_pose).named(name);
+                let name = if keys.dynamic || own.name.is_empty() { name } else { &own.name };
+                let mut mesh = restyled(own, scale, area)?.posed(own_pose).named(name);
                 (mesh.layer, mesh.dynamic, mesh.removable) =
-                    (layer.unwrap_or_default(), keys.dynamic, keys.removable);
+                    (parts.layer_for(own.layer), keys.dynamic, keys.removable || own.removable);
                 scene.add(mesh)?;
             }
+            parts.add_to(scene, names)?;
             let mut placement = Placement::new(name, pose);
             placement.layer = layer.unwrap_or_default();
             if is_placed_here { scene.add_placement(placement) } else { Ok(()) }
@@ -135,8 +158,28 @@ fn path(keys: &MeshKeys) -> PathBuf {
     keys.file.get_ref().replace('\\', "/").into()
 }
 
-/// A mirrored mesh is wound the other way, so that its floors still face up.
-fn restyled(mesh: &Mesh, scale: Vec3, area: Option<Area>) -> std::result::Result<Mesh, SceneError> {
+pub(super) fn has_brushes(keys: &MeshKeys) -> bool {
+    matches!(Format::of(&path(keys)), Ok(Format::Brushes(_)))
+}
+
+/// Its triangles, and its other parts as so many more.
+fn weight(scene: &Scene) -> usize {
+    let solids = scene.obstacles().len() + scene.volumes().len() + scene.gates().len();
+    scene.triangle_count() + 16 * (solids + scene.links().len() + scene.seeds().len() + scene.meshes().len())
+}
+
+fn copy_names(from: &Scene, to: &mut Scene) -> std::result::Result<(), SceneError> {
+    *to.areas_mut() = from.areas().clone();
+    from.layers().iter().try_for_each(|(_, name)| to.define_layer(name).map(drop))
+}
+
+/// `area` is for the faces that have none of their own. A mirrored mesh is wound the other way, so that
+/// its floors still face up.
+pub(super) fn restyled(
+    mesh: &Mesh,
+    scale: Vec3,
+    area: Option<Area>,
+) -> std::result::Result<Mesh, SceneError> {
     if scale == Vec3::ONE && area.is_none() {
         return Ok(mesh.clone());
     }
@@ -144,6 +187,6 @@ fn restyled(mesh: &Mesh, scale: Vec3, area: Option<Area>) -> std::result::Result
     Mesh::with_areas(
         mesh.vertices().iter().map(|&vertex| vertex * scale).collect(),
         mesh.triangles().iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] }).collect(),
-        mesh.triangle_areas().iter().map(|&own| area.unwrap_or(own)).collect(),
+        mesh.triangle_areas().iter().map(|&own| area.filter(|_| own == Area::WALK).unwrap_or(own)).collect(),
     )
 }

@@ -2,20 +2,22 @@
 
 mod keys;
 mod meshes;
+mod parts;
 mod solids;
 mod values;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
-use waymesh_core::{AgentType, Area, Layer, Link, LinkSettings, SceneError, UpAxis};
+use waymesh_core::{AgentType, Area, Layer, Link, SceneError, UpAxis};
 
 use crate::error::quoted;
+use crate::meaning::{Player, Rule, RuleKeys, is_built_in_area};
 use crate::{AgentSettings, ImportError, Level, Overrides, Problem, read_text};
-use keys::{AreaKeys, Document, GeneratedLinkKeys, LinkKeys, Name};
+use keys::{AreaKeys, Document, GeneratedLinkKeys, LinkKeys, MeshKeys, Name};
 
 /// Parsing takes many times a file's size in memory. This is room for some 200,000 obstacles.
 const MAX_BYTES: u64 = 16 << 20;
@@ -27,34 +29,58 @@ pub(crate) fn is_named_as_one(file: &Path) -> bool {
 }
 
 pub(crate) fn read(file: &Path, overrides: &Overrides) -> Result<Level> {
-    let mut reader = Reader { file, text: String::new(), up: None, level: Level::default() };
-    if file.metadata().is_ok_and(|found| found.len() > MAX_BYTES) {
-        return Err(reader.error(0..0, format!("a scene file may be {} MiB at most", MAX_BYTES >> 20)));
-    }
-    reader.text = read_text(file)?;
-    reader.level.files.push(file.into());
-    let parsed = toml::from_str::<Document>(&reader.text);
-    let document = parsed.map_err(|error| reader.error(error.span().unwrap_or_default(), error.message()))?;
-    reader.up = overrides.up.or(document.up.map(|axis| axis.0));
+    let (mut reader, document) = Reader::open(file, overrides.up)?;
     reader.add_all(&document, overrides.agent)?;
     Ok(reader.level)
+}
+
+/// The level files that a scene names, each with its up axis and how much it is scaled in height.
+pub(crate) fn level_files(file: &Path) -> Result<Vec<(PathBuf, UpAxis, f32)>> {
+    let (reader, document) = Reader::open(file, None)?;
+    let entry = |keys: &MeshKeys| {
+        (reader.path_of(keys), reader.up_of(keys).unwrap_or_default(), reader.scale_of(keys).y.abs())
+    };
+    Ok(document.meshes.iter().map(|table| entry(table.get_ref())).collect())
 }
 
 struct Reader<'a> {
     file: &'a Path,
     text: String,
     /// As the user gave it.
-    up: Option<UpAxis>,
+    given_up: Option<UpAxis>,
+    rules: Vec<Rule>,
     level: Level,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn open(file: &'a Path, up: Option<UpAxis>) -> Result<(Self, Document)> {
+        let mut reader =
+            Self { file, text: String::new(), given_up: up, rules: Vec::new(), level: Level::default() };
+        if file.metadata().is_ok_and(|found| found.len() > MAX_BYTES) {
+            return Err(reader.error(0..0, format!("a scene file may be {} MiB at most", MAX_BYTES >> 20)));
+        }
+        reader.text = read_text(file)?;
+        reader.level.files.push(file.into());
+        let parsed = toml::from_str::<Document>(&reader.text);
+        let document =
+            parsed.map_err(|error| reader.error(error.span().unwrap_or_default(), error.message()))?;
+        reader.given_up = up.or(document.up.map(|axis| axis.0));
+        let has_brushes = document.meshes.iter().any(|table| meshes::has_brushes(table.get_ref()));
+        reader.level.scene.set_up_axis(reader.given_up.unwrap_or(if has_brushes {
+            UpAxis::Z
+        } else {
+            UpAxis::Y
+        }));
+        Ok((reader, document))
+    }
+
     fn add_all(&mut self, document: &Document, overrides: AgentSettings) -> Result<()> {
         let up = self.up();
-        self.level.scene.set_up_axis(up);
-        self.set_agents(&document.agents, overrides)?;
         in_file_order(&document.areas).try_for_each(|(name, keys)| self.add_area(name, keys))?;
+        self.rules = document.rules.iter().map(|table| self.rule(table)).collect::<Result<_>>()?;
         self.add_meshes(&document.meshes, &document.placements)?;
+        self.warn_of_idle_rules(&document.rules);
+        self.set_agents(&document.agents, overrides)?;
         document.placements.iter().try_for_each(|keys| self.add_placement(keys))?;
         document.obstacles.iter().try_for_each(|keys| self.add_obstacle(keys))?;
         document.volumes.iter().try_for_each(|keys| self.add_volume(keys))?;
@@ -67,16 +93,17 @@ impl Reader<'_> {
 
     fn set_agents(&mut self, tables: &BTreeMap<Name, AgentSettings>, overrides: AgentSettings) -> Result<()> {
         let mut agents = Vec::new();
+        let resolve = |given| Player::complete(self.level.player, given).resolve();
         for (name, settings) in in_file_order(tables) {
             // The overrides are to blame only if the table is sound without them.
-            let agent = overrides.or(*settings).resolve().map_err(|error| match settings.resolve() {
+            let agent = resolve(overrides.or(*settings)).map_err(|error| match resolve(*settings) {
                 Ok(_) => error.into(),
                 Err(own) => self.error(name.span(), format!("agent type {}: {own}", quoted(name.get_ref()))),
             })?;
             agents.push((name.get_ref().as_str(), agent));
         }
         if agents.is_empty() {
-            agents.push((AgentType::DEFAULT_NAME, overrides.resolve()?));
+            agents.push((AgentType::DEFAULT_NAME, resolve(overrides)?));
         }
         let set = self.level.scene.set_agents(agents);
         self.at(tables.keys().next().map_or(0..0, Spanned::span), set)
@@ -85,6 +112,25 @@ impl Reader<'_> {
     fn add_area(&mut self, name: &Name, keys: &AreaKeys) -> Result<()> {
         let defined = self.level.scene.areas_mut().define(name.get_ref(), keys.cost.unwrap_or(1.0));
         defined.map(drop).map_err(|error| self.error(name.span(), error))
+    }
+
+    fn rule(&self, table: &Spanned<RuleKeys>) -> Result<Rule> {
+        let named = table.get_ref().area.clone().filter(|name| !is_built_in_area(name));
+        self.area(&named.map(|name| Spanned::new(table.span(), name)))?;
+        Rule::new(table.get_ref(), self.folder()).map_err(|message| self.error(table.span(), message))
+    }
+
+    /// A pattern that matches nothing is most often misspelt.
+    fn warn_of_idle_rules(&mut self, tables: &[Spanned<RuleKeys>]) {
+        const MOST_WARNINGS: usize = 8;
+        let idle = self.rules.iter().zip(tables).filter(|(rule, _)| !rule.was_used.get()).take(MOST_WARNINGS);
+        let warning = |table: &Spanned<_>| self.error(table.span(), "this rule matches nothing").to_string();
+        let warnings: Vec<String> = idle.map(|(_, table)| warning(table)).collect();
+        self.level.warnings.extend(warnings);
+    }
+
+    fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(Path::new(""))
     }
 
     fn add_link(&mut self, table: &Spanned<LinkKeys>) -> Result<()> {
@@ -100,16 +146,16 @@ impl Reader<'_> {
     }
 
     fn set_link_settings(&mut self, table: &Spanned<GeneratedLinkKeys>) -> Result<()> {
-        let (keys, mut settings) = (table.get_ref(), LinkSettings::default());
-        settings.max_drop = keys.max_drop;
-        settings.max_jump_up = keys.max_jump_up;
-        settings.max_jump_distance = keys.max_jump_distance;
+        let (keys, mut settings) = (table.get_ref(), self.level.scene.link_settings());
+        settings.max_drop = keys.max_drop.unwrap_or(settings.max_drop);
+        settings.max_jump_up = keys.max_jump_up.unwrap_or(settings.max_jump_up);
+        settings.max_jump_distance = keys.max_jump_distance.unwrap_or(settings.max_jump_distance);
         let set = self.level.scene.set_link_settings(settings);
         self.at(table.span(), set)
     }
 
     fn up(&self) -> UpAxis {
-        self.up.unwrap_or_default()
+        self.level.scene.up_axis()
     }
 
     fn area(&self, name: &Option<Name>) -> Result<Option<Area>> {

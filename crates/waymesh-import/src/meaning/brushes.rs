@@ -1,0 +1,209 @@
+//! A map's brushes, patches and models, as the geometry of a scene.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+use waymesh_core::UpAxis;
+use waymesh_core::glam::{DAffine3, DVec2, DVec3};
+
+use super::builder::{Builder, Outcome, Style, box_corners};
+use super::rules::{Meaning, Role, StandIn};
+use super::terrain::Obstruction;
+use super::things::{Table, Thing};
+use crate::brush::{Plane, Solid};
+use crate::error::quoted;
+use crate::map::{Brush, Game, Sheet, TOLERANCE, rotation};
+use crate::{MAX_TRIANGLES, read_mesh};
+
+/// A solid brush in the level's space, and what each of its sides means.
+#[derive(Clone)]
+pub(super) struct Body {
+    pub solid: Solid,
+    pub sides: Vec<Meaning>,
+}
+
+impl Body {
+    pub fn moved(&self, by: DVec3) -> Self {
+        Self { solid: self.solid.transformed(DAffine3::from_translation(by)), sides: self.sides.clone() }
+    }
+}
+
+pub(super) struct Geometry<'a> {
+    pub builder: Builder,
+    /// All that stands still.
+    pub obstructions: Vec<([DVec2; 2], Obstruction)>,
+    /// How often each external model was left out.
+    pub skipped_models: BTreeMap<String, usize>,
+    pub models: FxHashMap<PathBuf, Sheet>,
+    table: &'a Table<'a>,
+    pub game: Game,
+    shapes: usize,
+    model_triangles: usize,
+}
+
+impl<'a> Geometry<'a> {
+    pub fn new(builder: Builder, table: &'a Table, game: Game) -> Self {
+        let (obstructions, skipped_models, models) = <_>::default();
+        Self { builder, obstructions, skipped_models, models, table, game, shapes: 0, model_triangles: 0 }
+    }
+
+    /// Adds the thing's patches, displacements and liquids, and returns its solid brushes.
+    pub fn bodies(&mut self, thing: &Thing) -> Outcome<Vec<Body>> {
+        let plain = Meaning { role: None, ..thing.meaning.clone() };
+        for patch in &thing.entity.patches {
+            let meaning = plain.clone().then(&thing.face_meaning(self.table, &[], &patch.material, [0; 2]));
+            self.add_sheet(thing, &meaning, &patch.sheet(), thing.transform)?;
+        }
+        let (mut bodies, mut known) = (Vec::new(), FxHashMap::default());
+        for brush in &thing.entity.brushes {
+            let Ok(solid) = brush.solid() else { continue };
+            let whole = match brush.groups.is_empty() || thing.meaning.role() != Role::Solid {
+                true => plain.clone(),
+                false => thing.look_up(self.table, &brush.groups, self.game)?,
+            };
+            let sides = brush.sides.iter().map(|side| {
+                let own = known.entry((&brush.groups, &side.material, side.flags));
+                whole.clone().then(own.or_insert_with(|| {
+                    thing.face_meaning(self.table, &brush.groups, &side.material, side.flags)
+                }))
+            });
+            bodies.extend(self.sort_brush(thing, brush, Body { solid, sides: sides.collect() })?);
+        }
+        Ok(bodies)
+    }
+
+    /// One liquid side fills a brush, and one solid side makes it solid.
+    fn sort_brush(
+        &mut self,
+        thing: &Thing,
+        brush: &Brush,
+        Body { solid, sides }: Body,
+    ) -> Outcome<Option<Body>> {
+        if brush.sides.iter().any(|side| side.displacement.is_some()) {
+            // The rest of such a brush is not compiled.
+            for face in &solid.faces {
+                let displacement = brush.sides[face.side].displacement.as_ref().filter(|it| it.solid);
+                if let Some(sheet) =
+                    displacement.and_then(|it| it.sheet(&solid.polygon(face), face.plane.normal))
+                {
+                    self.add_sheet(thing, &sides[face.side], &sheet, thing.transform)?;
+                }
+            }
+            return Ok(None);
+        }
+        let solid = solid.transformed(thing.transform);
+        let filling =
+            sides.iter().find(|side| matches!(side.role(), Role::Volume | Role::Obstacle | Role::Gate));
+        if let Some(meaning) = filling {
+            return self.builder.hull(meaning, &thing.name, solid.vertices).map(|()| None);
+        }
+        Ok(sides.iter().any(|side| side.role() == Role::Solid).then_some(Body { solid, sides }))
+    }
+
+    pub fn add_body(&mut self, thing: &Thing, body: &Body) -> Outcome {
+        self.obstructions.push(Obstruction::solid(&body.solid));
+        self.add_faces(thing, body, |_| true)
+    }
+
+    pub fn add_faces(&mut self, thing: &Thing, body: &Body, wanted: impl Fn(&Plane) -> bool) -> Outcome {
+        self.shapes += 1;
+        let owner = thing.owner()?;
+        for face in body.solid.faces.iter().filter(|face| wanted(&face.plane)) {
+            let style = self.builder.style(&body.sides[face.side], owner)?;
+            for corners in crate::brush::fan(&face.corners) {
+                self.builder.triangle(style, self.shapes, corners, |it| body.solid.vertices[it as usize]);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_sheet(&mut self, thing: &Thing, meaning: &Meaning, sheet: &Sheet, transform: DAffine3) -> Outcome {
+        if matches!(meaning.role(), Role::Solid | Role::Model) {
+            let style = self.builder.style(meaning, thing.owner()?)?;
+            self.add_triangles(style, sheet, transform);
+        }
+        Ok(())
+    }
+
+    fn add_triangles(&mut self, style: Style, sheet: &Sheet, transform: DAffine3) {
+        self.shapes += 1;
+        let point = |corner: u32| transform.transform_point3(sheet.vertices[corner as usize]);
+        for &corners in &sheet.triangles {
+            self.builder.triangle(style, self.shapes, corners, point);
+            self.obstructions.push(Obstruction::triangle(corners.map(point)));
+        }
+    }
+
+    pub fn add_model(&mut self, thing: &Thing) -> Outcome {
+        let sheet = match &thing.meaning.stand_in {
+            Some(StandIn::Box { size, center }) => {
+                cuboid(DVec3::from_array(*size), center.map(DVec3::from_array))?
+            }
+            Some(StandIn::Mesh(file)) => self.model(file)?,
+            None => {
+                *self.skipped_models.entry(thing.model().unwrap_or_default().into()).or_default() += 1;
+                return Ok(());
+            }
+        };
+        self.model_triangles += sheet.triangles.len();
+        if self.model_triangles > MAX_TRIANGLES {
+            return Err(format!(
+                "the models come to over {MAX_TRIANGLES} triangles; map them to simpler meshes"
+            ));
+        }
+        let even = thing.entity.number("modelscale")?.or(thing.entity.number("uniformscale")?).unwrap_or(1.0);
+        let scale = thing.entity.vector("modelscale_vec")?.unwrap_or(DVec3::splat(even)).abs();
+        let turned = DAffine3::from_mat3_translation(
+            rotation(thing.angles()?),
+            thing.entity.vector("origin")?.unwrap_or_default(),
+        );
+        self.add_sheet(thing, &thing.meaning, &sheet, thing.transform * turned * DAffine3::from_scale(scale))
+    }
+
+    /// A Y-up mesh file, turned to the map's axes.
+    fn model(&mut self, file: &PathBuf) -> Outcome<Sheet> {
+        if !self.models.contains_key(file) {
+            let mesh = read_mesh(file).map_err(|error| error.to_string())?;
+            let vertices = mesh.vertices().iter().map(|&it| UpAxis::Z.to_level(it).as_dvec3()).collect();
+            self.models.insert(file.clone(), Sheet { vertices, triangles: mesh.triangles() });
+        }
+        Ok(self.models[file].clone())
+    }
+
+    /// Adds each of the thing's brushes as a hull, or else a box of its "size".
+    pub fn add_hulls(&mut self, thing: &Thing) -> Outcome {
+        if !thing.entity.brushes.is_empty() {
+            return solids(thing)
+                .try_for_each(|it| self.builder.hull(&thing.meaning, &thing.name, it.vertices));
+        }
+        match thing.entity.vector("size")? {
+            Some(size) => {
+                let turn = rotation(thing.angles()?);
+                let origin = thing.origin()?;
+                let corners = box_corners([size / -2.0, size / 2.0])
+                    .map(|it| origin + thing.transform.transform_vector3(turn * it));
+                self.builder.hull(&thing.meaning, &thing.name, corners)
+            }
+            None if thing.entity.class().starts_with("waymesh") => {
+                Err(format!("it needs brushes, or the key {}", quoted("size")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// The thing's valid brushes in the level's space, whatever their materials.
+pub(super) fn solids<'a>(thing: &'a Thing) -> impl Iterator<Item = Solid> + 'a {
+    thing.entity.brushes.iter().filter_map(|brush| Some(brush.solid().ok()?.transformed(thing.transform)))
+}
+
+/// With no centre given, the box stands on the origin.
+fn cuboid(size: DVec3, centre: Option<DVec3>) -> Outcome<Sheet> {
+    let centre = centre.unwrap_or(DVec3::Z * size / 2.0);
+    let normals = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    let planes: Vec<_> =
+        normals.map(|normal| Some(Plane { normal, anchor: centre + normal * size / 2.0 })).collect();
+    let solid = Solid::behind(&planes, TOLERANCE).map_err(|_| "its rule's box is too thin or too large")?;
+    Ok(Sheet { triangles: solid.triangles().map(|(_, corners)| corners).collect(), vertices: solid.vertices })
+}

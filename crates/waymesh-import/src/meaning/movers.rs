@@ -1,0 +1,151 @@
+//! Doors, lifts and bridges.
+
+use waymesh_core::glam::{DVec3, Vec3Swizzles};
+
+use super::brushes::{Body, Geometry};
+use super::builder::Outcome;
+use super::rules::{Meaning, Role};
+use super::terrain::{Obstruction, Terrain, samples};
+use super::things::Thing;
+use crate::brush::bounds;
+use crate::columns::Columns;
+use crate::map::Game;
+
+/// Brushes that slide between two places, of which the first is where they were drawn.
+pub(super) struct Mover<'a> {
+    thing: &'a Thing<'a>,
+    terrain: &'a Terrain,
+    bodies: Vec<Body>,
+    bounds: [DVec3; 2],
+    /// Points on its top, from the middle outwards.
+    top: Vec<DVec3>,
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(thing: &'a Thing, terrain: &'a Terrain, bodies: Vec<Body>) -> Option<Self> {
+        let bounds = bounds(bodies.iter().flat_map(|body| body.solid.bounds()));
+        let columns = Columns::new(bodies.iter().map(|body| Obstruction::solid(&body.solid)));
+        let own = Terrain { columns, player: terrain.player };
+        let top =
+            samples(bounds.map(|it| it.xy())).into_iter().filter_map(|at| Some(at.extend(own.top(at)?)));
+        (!bodies.is_empty()).then(|| Self { thing, terrain, bodies, bounds, top: top.collect() })
+    }
+
+    pub fn add_to(&self, geometry: &mut Geometry) -> Outcome {
+        let travel = match self.thing.meaning.role() {
+            Role::Lift => DVec3::NEG_Z * self.lift_height()?,
+            Role::Door => self.door_travel(geometry.game)?,
+            _ => return self.add_gate(geometry),
+        };
+        let is_vertical = travel.z.abs() > 10.0 * travel.xy().length();
+        let is_flat = self.size().z <= self.size().xy().min_element();
+        match [DVec3::ZERO, travel].map(|shift| self.deck(shift)) {
+            [Some(first), Some(second)] if is_vertical => {
+                self.add_lift(geometry, [(DVec3::ZERO, first), (travel, second)])
+            }
+            _ if self.thing.meaning.role() == Role::Lift => self.add_bodies(geometry, travel, "lift"),
+            [Some(_), Some(_)] if self.bareness(travel) > self.bareness(DVec3::ZERO) => {
+                self.add_bridge(geometry, travel)
+            }
+            [Some(_), _] => self.add_bridge(geometry, DVec3::ZERO),
+            [None, Some(_)] if is_flat && !is_vertical => self.add_bridge(geometry, travel),
+            // A door that sinks is the floor of its doorway.
+            _ if is_vertical && travel.z < 0.0 => {
+                self.add_bodies(geometry, travel, "walk").and(self.add_gate(geometry))
+            }
+            _ => self.add_gate(geometry),
+        }
+    }
+
+    fn size(&self) -> DVec3 {
+        self.bounds[1] - self.bounds[0]
+    }
+
+    fn lift_height(&self) -> Outcome<f64> {
+        let lip = self.thing.entity.number("lip")?.unwrap_or(8.0);
+        Ok(self.thing.entity.number("height")?.filter(|&height| height != 0.0).unwrap_or(self.size().z - lip))
+    }
+
+    /// A door moves by its own size, less a lip.
+    fn door_travel(&self, game: Game) -> Outcome<DVec3> {
+        let direction = self.thing.direction()?;
+        let lip = match (self.thing.entity.number("lip")?, game) {
+            (None | Some(0.0), Game::Quake) | (None, Game::Quake3) => 8.0,
+            (lip, _) => lip.unwrap_or(0.0),
+        };
+        Ok(direction
+            * self.thing.entity.number("movedistance")?.unwrap_or(direction.abs().dot(self.size()) - lip))
+    }
+
+    /// Where a player stands on it once it has moved by `shift`, if it is wide enough and much of it is clear.
+    fn deck(&self, shift: DVec3) -> Option<DVec3> {
+        let clear: Vec<_> =
+            self.top.iter().map(|&it| it + shift).filter(|&it| self.terrain.has_room(it)).collect();
+        let [low, high] = bounds(clear.iter().copied());
+        let is_wide = (high - low).xy().min_element() > 2.0 * self.terrain.player.radius;
+        clear.first().copied().filter(|_| is_wide && 3 * clear.len() > self.top.len())
+    }
+
+    /// How much of its top lies in the open once it has moved by `shift`, and not within or level with a floor.
+    fn bareness(&self, shift: DVec3) -> usize {
+        self.top.iter().filter(|&&it| !self.terrain.is_solid_at(it + shift)).count()
+    }
+
+    fn marked(&self, area: &str, shift: DVec3) -> impl Iterator<Item = Body> {
+        self.bodies.iter().map(move |body| {
+            let mut body = body.moved(shift);
+            body.sides.iter_mut().for_each(|side| _ = side.area.get_or_insert_with(|| area.into()));
+            body
+        })
+    }
+
+    fn add_bodies(&self, geometry: &mut Geometry, shift: DVec3, area: &str) -> Outcome {
+        self.marked(area, shift).try_for_each(|body| geometry.add_body(self.thing, &body))
+    }
+
+    /// Ground at both stops, and a link between them. Each stop is a shift, and a place on the deck.
+    fn add_lift(&self, geometry: &mut Geometry, mut stops: [(DVec3, DVec3); 2]) -> Outcome {
+        stops.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
+        let ([(lowered, bottom), (raised, top)], player) = (stops, self.terrain.player);
+        let rise = raised.z - lowered.z;
+        if rise <= player.climb {
+            return self.add_bodies(geometry, DVec3::ZERO, "walk");
+        }
+        self.add_bodies(geometry, lowered, "lift")?;
+        let end = if rise > player.height + player.climb / 2.0 {
+            let mut decks = self.marked("lift", raised);
+            decks.try_for_each(|body| geometry.add_faces(self.thing, &body, |plane| plane.normal.z > 0.5))?;
+            Some(top)
+        } else {
+            // The upper deck would leave no headroom on the lower, so the link ends beside it.
+            let around = DVec3::new(2.0 * player.radius, 2.0 * player.radius, 0.0);
+            let low = (self.bounds[0] - around).with_z(top.z + player.height - player.climb);
+            self.terrain.footing([low, (self.bounds[1] + around).with_z(top.z + player.climb)])
+        };
+        let meaning = Meaning { area: Some("lift".into()), ..Meaning::default() }.then(&self.thing.meaning);
+        end.map_or(Ok(()), |end| geometry.builder.link(&meaning, [bottom, end]))
+    }
+
+    /// Ground where it is extended, under a gate that the game shuts while it is not.
+    fn add_bridge(&self, geometry: &mut Geometry, shift: DVec3) -> Outcome {
+        self.add_bodies(geometry, shift, "walk")?;
+        let (step, [low, high]) = (self.terrain.player.climb / 2.0, bounds(self.top.iter().copied()));
+        let corners =
+            self.corners().flat_map(|it| [it.with_z(low.z - step) + shift, it.with_z(high.z + step) + shift]);
+        geometry.builder.hull(&self.as_gate(), &self.thing.name, corners)
+    }
+
+    /// It reaches down by a step, since doors are often hung clear of the floor.
+    fn add_gate(&self, geometry: &mut Geometry) -> Outcome {
+        let corners = self.corners().flat_map(|it| [it, it - DVec3::Z * self.terrain.player.climb]);
+        geometry.builder.hull(&self.as_gate(), &self.thing.name, corners)
+    }
+
+    fn corners(&self) -> impl Iterator<Item = DVec3> {
+        self.bodies.iter().flat_map(|body| body.solid.vertices.iter().copied())
+    }
+
+    fn as_gate(&self) -> Meaning {
+        Meaning { role: Some(Role::Gate), ..self.thing.meaning.clone() }
+    }
+}
