@@ -1,6 +1,7 @@
-//! Why a query has no answer.
+//! Why a query has no answer, or a change was refused.
 
 use glam::Vec3;
+use waymesh_core::SceneError;
 
 /// Why a query has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -27,4 +28,21 @@ impl QueryError {
     pub(crate) fn check_length(length: f32, what: &'static str) -> Result<(), Self> {
         Self::unless(length >= 0.0, what, "0 or more")
     }
+}
+
+/// Why a link, gate or surface was not changed. The navmesh is as it was.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum EditError {
+    #[error(transparent)]
+    Invalid(#[from] SceneError),
+    #[error("there is no gate {name:?}; `gates` lists those that the navmesh has")]
+    UnknownGate { name: String },
+    #[error("there is no prefab {name:?}; give its tiles to `set_prefab` first")]
+    UnknownPrefab { name: String },
+    #[error("the link has been removed")]
+    StaleLink,
+    #[error("the surface has been removed")]
+    StaleSurface,
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use waymesh_core::{Area, Areas};
 
 use crate::mesh::{Key, State, States};
-use crate::{NavMesh, Polygon, QueryError};
+use crate::ways::Lane;
+use crate::{GateId, NavMesh, Polygon, QueryError};
 
 type Rule<T> = Arc<dyn Fn(Polygon<'_>) -> T + Send + Sync>;
 
@@ -19,12 +20,22 @@ pub struct Filter {
     mask: u64,
     rule: Option<Rule<bool>>,
     surcharge: Option<Rule<f32>>,
+    locked: Option<Arc<[GateId]>>,
+    /// Whether it has any of those three.
+    has_rules: bool,
 }
 
 impl Default for Filter {
     /// Admits every area but "unwalk", each at cost 1.
     fn default() -> Self {
-        Self { costs: [1.0; Area::COUNT], mask: !(1 << Area::UNWALK.id()), rule: None, surcharge: None }
+        Self {
+            costs: [1.0; Area::COUNT],
+            mask: !(1 << Area::UNWALK.id()),
+            rule: None,
+            surcharge: None,
+            locked: None,
+            has_rules: false,
+        }
     }
 }
 
@@ -48,7 +59,7 @@ impl Filter {
         Ok(self)
     }
 
-    /// Keeps queries out of `area`.
+    /// Keeps queries out of `area`, and off the links that have it.
     #[must_use]
     pub fn without(mut self, area: Area) -> Self {
         self.mask &= !(1 << area.id());
@@ -61,18 +72,25 @@ impl Filter {
         Self { mask, ..self }
     }
 
+    /// Keeps queries out of a gate even while it is open: a door to which this agent has no key.
+    #[must_use]
+    pub fn with_locked(self, gate: GateId) -> Self {
+        let locked = self.locked.as_deref().unwrap_or_default().iter().copied().chain([gate]).collect();
+        Self { locked: Some(locked), has_rules: true, ..self }
+    }
+
     /// Also keeps queries off each polygon for which `admits` is false. It must not change its mind
     /// during a query.
     #[must_use]
     pub fn with_rule(self, admits: impl Fn(Polygon<'_>) -> bool + Send + Sync + 'static) -> Self {
-        Self { rule: Some(Arc::new(admits)), ..self }
+        Self { rule: Some(Arc::new(admits)), has_rules: true, ..self }
     }
 
     /// Multiplies each polygon's cost by `factor`. A factor below 1 counts as 1, and an infinite one
     /// keeps queries off the polygon.
     #[must_use]
     pub fn with_surcharge(self, factor: impl Fn(Polygon<'_>) -> f32 + Send + Sync + 'static) -> Self {
-        Self { surcharge: Some(Arc::new(factor)), ..self }
+        Self { surcharge: Some(Arc::new(factor)), has_rules: true, ..self }
     }
 
     /// What a unit of distance costs in `area`.
@@ -86,13 +104,9 @@ impl Filter {
     }
 
     #[inline]
-    fn has_rules(&self) -> bool {
-        self.rule.is_some() | self.surcharge.is_some()
-    }
-
-    #[inline]
-    fn admits_all(&self, states: States) -> bool {
-        !self.has_rules() && states & !States::from(self.mask) == 0
+    fn admits_all(&self, states: States, has_gates: impl FnOnce() -> bool) -> bool {
+        let rules_apply = self.has_rules && (self.rule.is_some() || self.surcharge.is_some() || has_gates());
+        !rules_apply && states & !States::from(self.mask) == 0
     }
 }
 
@@ -109,27 +123,29 @@ pub(crate) struct Ground<'a> {
     pub filter: &'a Filter,
     /// Whether every polygon is admitted, which spares looking at each.
     pub admits_all: bool,
+    /// Whether lanes are as a survey takes them: both ways, at their length, and none that moves.
+    is_unfiltered: bool,
 }
 
 impl<'a> Ground<'a> {
     pub fn new(mesh: &'a NavMesh, filter: &'a Filter) -> Self {
-        Self { mesh, filter, admits_all: filter.admits_all(mesh.present()) }
+        Self { mesh, filter, admits_all: filter.admits_all(mesh.present(), || true), is_unfiltered: false }
     }
 
     /// Admits even the polygons that are switched off. Their costs must not be asked.
     pub fn unfiltered(mesh: &'a NavMesh) -> Self {
-        Self { mesh, filter: mesh.filter(), admits_all: true }
+        Self { mesh, filter: mesh.filter(), admits_all: true, is_unfiltered: true }
     }
 
     /// What a unit of distance costs on `polygon`, if it is admitted.
     #[inline]
     pub fn cost(&self, polygon: Key) -> Option<f32> {
         let state = self.mesh.tile(polygon.slot).states[polygon.index as usize];
-        if !state.is_enabled() || self.filter.mask & (1 << state.area().id()) == 0 {
+        if !state.is_usable() || self.filter.mask & (1 << state.area().id()) == 0 {
             return None;
         }
         let cost = self.filter.cost(state.area());
-        if self.filter.has_rules() { self.apply_rules(polygon, cost) } else { Some(cost) }
+        if self.filter.has_rules { self.apply_rules(polygon, cost) } else { Some(cost) }
     }
 
     #[inline]
@@ -140,7 +156,38 @@ impl<'a> Ground<'a> {
     /// Whether every polygon of the tile is surely admitted.
     #[inline]
     pub fn admits_all_of(&self, slot: u32) -> bool {
-        self.admits_all || self.filter.admits_all(self.mesh.tile(slot).present)
+        let tile = || self.mesh.tile(slot);
+        self.admits_all || self.filter.admits_all(tile().present, || !tile().shape.gates.is_empty())
+    }
+
+    /// What a unit of distance costs in `area`, if it is admitted.
+    #[inline]
+    pub fn area_cost(&self, area: Area) -> Option<f32> {
+        (self.filter.mask >> area.id() & 1 == 1).then(|| self.filter.cost(area))
+    }
+
+    /// What it costs to take `lane`, if that and the polygon beyond are admitted.
+    #[inline]
+    pub fn lane_cost(&self, lane: &Lane) -> Option<f32> {
+        if self.is_unfiltered {
+            return (!lane.moves).then(|| lane.length(self.mesh));
+        }
+        let rate = self.area_cost(lane.area).filter(|_| lane.is_open() && self.admits(lane.to.polygon))?;
+        Some(rate * lane.length(self.mesh))
+    }
+
+    /// The lanes that can be taken from `polygon`, each with its key and its cost.
+    pub fn lanes_from(self, polygon: Key) -> impl Iterator<Item = (Key, &'a Lane, f64)> {
+        let lanes = self.mesh.tile(polygon.slot).lanes_of(polygon.index);
+        lanes.filter_map(move |(index, lane)| {
+            Some((Key { index, ..polygon }, lane, self.lane_cost(lane)?.into()))
+        })
+    }
+
+    /// The lowest cost of the area of any admitted lane.
+    pub fn cheapest_lane(&self) -> f32 {
+        let areas = State::each_of((self.mesh.network.areas & self.filter.mask).into());
+        areas.map(|state| self.filter.cost(state.area())).fold(f32::MAX, f32::min)
     }
 
     /// The lowest cost of any admitted ground, and whether all of it costs just that.
@@ -156,7 +203,13 @@ impl<'a> Ground<'a> {
     #[cold]
     fn apply_rules(&self, polygon: Key, cost: f32) -> Option<f32> {
         let polygon = Polygon::new(self.mesh, polygon);
-        if self.filter.rule.as_ref().is_some_and(|admits| !admits(polygon)) {
+        let is_locked = self
+            .filter
+            .locked
+            .as_ref()
+            .zip(polygon.gate())
+            .is_some_and(|(locked, gate)| locked.contains(&gate));
+        if is_locked || self.filter.rule.as_ref().is_some_and(|admits| !admits(polygon)) {
             return None;
         }
         let cost = cost * self.filter.surcharge.as_ref().map_or(1.0, |factor| factor(polygon).max(1.0));

@@ -13,14 +13,16 @@ mod path;
 mod plan;
 mod query;
 mod search;
+mod ways;
 
 pub use corridor::Corridor;
-pub use error::QueryError;
+pub use error::{EditError, QueryError};
 pub use filter::Filter;
 pub use guide::Survey;
-pub use mesh::{Island, NavMesh, Neighbour, Polygon, PolygonId, PreparedTile};
-pub use path::{AreaChange, Path, PathStatus};
+pub use mesh::{GateId, Island, NavMesh, Neighbour, Polygon, PolygonId, PreparedTile, Surface, SurfaceId};
+pub use path::{AreaChange, Crossing, CrossingKind, Path, PathStatus};
 pub use query::{
     Extents, NearestWall, PathSearch, Place, Progress, Quality, Query, Ray, RayEnd, Reached, Scratch, Spot,
     Wall,
 };
+pub use ways::{LinkId, LooseEnd};

@@ -13,8 +13,8 @@ use crate::mesh::{JoinedTile, Key};
 use crate::plan::nearest_on_segment;
 
 impl EdgeGraph {
-    /// The graph of every polygon's outline, joined across tiles and T-junctions. Find the numbers
-    /// of its vertices with [`nearest_vertex`](Self::nearest_vertex).
+    /// The graph of the outlines of the layers' polygons, joined across tiles and T-junctions. Find the
+    /// numbers of its vertices with [`nearest_vertex`](Self::nearest_vertex).
     ///
     /// # Errors
     /// The navmesh is too large.
@@ -24,7 +24,7 @@ impl EdgeGraph {
             return Err(EdgePathError::TooLarge);
         }
         let mut same = Sets::new(outlines.points.len());
-        for (slot, tile) in navmesh.joined_tiles() {
+        for (slot, tile) in navmesh.fixed_tiles() {
             for portal in tile.portals.iter() {
                 for end in portal.ends() {
                     let here = outlines.nearest(Key { slot, index: portal.from }, end);
@@ -38,7 +38,7 @@ impl EdgeGraph {
             .iter()
             .zip(&outlines.points)
             .for_each(|(&vertex, &point)| positions[vertex as usize] = point);
-        let polygons = navmesh.joined_tiles().flat_map(|(slot, _)| &outlines.ranges[slot as usize]);
+        let polygons = navmesh.fixed_tiles().flat_map(|(slot, _)| &outlines.ranges[slot as usize]);
         Self::new(positions, polygons.map(|range| &vertices[range.clone()]))
     }
 }
@@ -52,9 +52,9 @@ struct Outlines {
 
 impl Outlines {
     fn new(navmesh: &NavMesh) -> Self {
-        let slots = navmesh.joined_tiles().map(|(slot, _)| slot as usize + 1).max().unwrap_or(0);
+        let slots = navmesh.fixed_tiles().map(|(slot, _)| slot as usize + 1).max().unwrap_or(0);
         let (mut points, mut ranges) = (Vec::new(), vec![Vec::new(); slots]);
-        for (slot, tile) in navmesh.joined_tiles() {
+        for (slot, tile) in navmesh.fixed_tiles() {
             let tolerance = (f64::from(navmesh.agent().cell_size) / 256.0).max(2.0 * tile.shape.rounding);
             for polygon in 0..tile.shape.tile.polygon_count() {
                 let start = points.len();

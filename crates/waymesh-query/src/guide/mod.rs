@@ -2,14 +2,16 @@
 //!
 //! Each pivot has its exact distance from a few landmarks on its island, measured over every polygon.
 //! Two points are at least as far apart as their distances from a landmark differ. A filter only
-//! takes ground away, so that holds under any filter.
+//! takes ground away, so that holds under any filter. Links count as two-way, which can only shorten
+//! distances too.
 
+mod leeway;
 mod patch;
 mod survey;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::Vec4;
+use glam::{DVec2, Vec4};
 
 pub use survey::Survey;
 
@@ -91,6 +93,10 @@ pub(crate) struct Guide {
     /// What to take off an estimate, for tiles that have come since the survey. While it is above 0
     /// the tables are a good guess and not a proof, and the shortest quality does without them.
     slack: f32,
+    /// The time of the last link that the survey saw.
+    link_clock: u64,
+    /// What other lanes can save, for each landmark.
+    leeway: Arc<OnceLock<Distances>>,
 }
 
 impl Guide {
@@ -119,20 +125,29 @@ impl Bearing {
         if quality == Quality::Shortest && mesh.guide.slack > 0.0 {
             return Self::default();
         }
-        let either = |a: Self, b: Self| Self {
-            nearest: a.nearest.lowered_to(b.nearest),
-            farthest: a.farthest.raised_to(b.farthest),
-        };
-        goals.map(|goal| Self::of_goal(mesh, goal)).reduce(either).unwrap_or_default()
+        let bearings = goals.map(|goal| Self::of_point(mesh, goal.key(), goal.plan));
+        let bearing = bearings.reduce(Self::either).unwrap_or_default();
+        if mesh.network.areas == 0 {
+            return bearing;
+        }
+        let leeway = *mesh.guide.leeway.get_or_init(|| leeway::measure(mesh));
+        Self { nearest: bearing.nearest.minus(leeway), farthest: bearing.farthest.zip(leeway, |a, b| a + b) }
     }
 
-    /// The goal sees the ends of its polygon's portals, which bounds its distances from both sides.
-    fn of_goal(mesh: &NavMesh, goal: Spot) -> Self {
-        let (mut bearing, Key { slot, index }) = (Self::default(), goal.key());
+    fn either(self, other: Self) -> Self {
+        Self {
+            nearest: self.nearest.lowered_to(other.nearest),
+            farthest: self.farthest.raised_to(other.farthest),
+        }
+    }
+
+    /// A point sees the ends of its polygon's portals, which bounds its distances from both sides.
+    fn of_point(mesh: &NavMesh, Key { slot, index }: Key, at: DVec2) -> Self {
+        let mut bearing = Self::default();
         for (_, portal) in mesh.tile(slot).portals_of(index) {
             for (end, point) in portal.ends().into_iter().enumerate() {
                 let distances = mesh.guide.distances(portal.pivot(slot, end));
-                let apart = point.distance(goal.plan) as f32 + mesh.guide.slack;
+                let apart = point.distance(at) as f32 + mesh.guide.slack;
                 bearing.nearest = bearing.nearest.raised_to(distances.plus(-apart));
                 bearing.farthest = bearing.farthest.lowered_to(distances.plus(apart));
             }

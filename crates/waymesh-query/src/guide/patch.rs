@@ -23,6 +23,7 @@ impl NavMesh {
         if self.guide.tables.is_empty() {
             return;
         }
+        self.guide.forget_leeway();
         // Taking ground away makes no distance shorter, so a removal leaves the tables true.
         for (slot, before) in outdated {
             let old = self.guide.tables.entry(*slot).take().zip(before.as_ref());
@@ -43,7 +44,9 @@ impl NavMesh {
 
     /// Patches the tables of a survey for all that has changed since its snapshot.
     pub(super) fn catch_up_guide(&mut self, surveyed: &Self) {
-        let shape = |mesh: &Self, slot| mesh.has_tile(slot).then(|| Arc::as_ptr(&mesh.tile(slot).shape));
+        let shape = |mesh: &Self, slot| {
+            (mesh.has_tile(slot) && mesh.carrier(slot).is_none()).then(|| Arc::as_ptr(&mesh.tile(slot).shape))
+        };
         let slots = 0..self.slot_count().max(surveyed.slot_count()) as u32;
         let outdated = slots.filter(|&slot| shape(self, slot) != shape(surveyed, slot));
         let with_shape = |slot| (slot, surveyed.has_tile(slot).then(|| surveyed.tile(slot).shape.clone()));

@@ -35,8 +35,7 @@ enum Stage {
 struct Site {
     island_size: u32,
     remoteness: f32,
-    polygon: Key,
-    at: DVec2,
+    place: Option<(Key, DVec2)>,
 }
 
 /// The work of [`NavMesh::survey`], in slices or on another thread.
@@ -58,7 +57,8 @@ pub struct Survey {
 }
 
 impl NavMesh {
-    /// Measures the tables that guide long searches. Loading does this; do it again after tiles change.
+    /// Measures the tables that guide long searches. Loading does this; do it again after tiles or
+    /// links change.
     ///
     /// The time is in proportion to the polygons. To keep it out of a frame, use a [`Survey`].
     pub fn survey(&mut self) {
@@ -76,10 +76,11 @@ impl NavMesh {
 impl Survey {
     /// A survey of `navmesh` as it is now, with nothing done yet.
     pub fn new(navmesh: &NavMesh) -> Self {
-        let (sites, search, guide) = Default::default();
+        let (sites, search) = Default::default();
+        let guide = Guide { link_clock: navmesh.links.clock, ..Guide::default() };
         Self {
             snapshot: navmesh.clone(),
-            slots: navmesh.joined_tiles().map(|(slot, _)| slot).collect(),
+            slots: navmesh.fixed_tiles().map(|(slot, _)| slot).collect(),
             stage: Stage::Prepare,
             tiles_done: 0,
             landmark: 0,
@@ -152,13 +153,13 @@ impl Survey {
         self.sites.resize(mesh.island_count(), Site::default());
         for index in 0..tile.states.len() as u32 {
             let (polygon, mut portals) = (Key { slot, index }, tile.portals_of(index));
-            let site = &mut self.sites[mesh.island(polygon).index()];
-            if let Some((_, portal)) = portals.next().filter(|_| site.island_size == 0) {
-                (site.polygon, site.at) = (polygon, portal.right);
+            let site = &mut self.sites[group(mesh, polygon)];
+            if let Some((_, portal)) = portals.next().filter(|_| site.place.is_none()) {
+                site.place = Some((polygon, portal.right));
             }
             site.island_size += 1;
         }
-        self.step_limit += STEPS_PER_POLYGON * tile.states.len();
+        self.step_limit += STEPS_PER_POLYGON * (tile.states.len() + tile.lanes.len() / 4);
         *self.guide.tables.entry(slot) = Some(vec![Distances::UNKNOWN; tile.shape.pivot_count()].into());
     }
 
@@ -166,7 +167,7 @@ impl Survey {
     fn plant_landmarks(&mut self) {
         self.search.clear(Ground::unfiltered(&self.snapshot));
         for site in self.sites.iter_mut().filter(|site| site.island_size >= SMALLEST_ISLAND) {
-            self.search.start_at(site.polygon, site.at);
+            site.place.into_iter().for_each(|(polygon, at)| self.search.start_at(polygon, at));
             site.remoteness = 0.0;
         }
     }
@@ -181,9 +182,9 @@ impl Survey {
             let Some(&distances) = table.get(portal.pivots[0] as usize) else { continue };
             let remoteness = distances.least_of(self.landmark + 1);
             let polygon = Key { slot, index: portal.from };
-            let site = &mut self.sites[self.snapshot.island(polygon).index()];
+            let site = &mut self.sites[group(&self.snapshot, polygon)];
             if remoteness > site.remoteness {
-                *site = Site { remoteness, polygon, at: portal.right, ..*site };
+                *site = Site { remoteness, place: Some((polygon, portal.right)), ..*site };
             }
         }
     }
@@ -225,4 +226,9 @@ impl Survey {
         }
         *self.guide.tables.entry(slot) = Some(table.into());
     }
+}
+
+/// Islands that links join share their landmarks, and so count as one here.
+fn group(mesh: &NavMesh, polygon: Key) -> usize {
+    mesh.routes().groups[mesh.island(polygon).index()] as usize
 }

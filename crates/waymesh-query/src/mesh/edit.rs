@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec3Swizzles;
-use waymesh_core::{Area, Tile, TileCoord};
+use waymesh_core::{Area, Layer, Tile, TileCoord};
 
 use super::seams::{self, Side};
-use super::{JoinedTile, Key, NavMesh, PolygonId, Portal, PreparedTile, State, States};
+use super::{Bounds, JoinedTile, Key, NavMesh, PolygonId, Portal, PreparedTile, Sheet, State, States};
 use crate::QueryError;
+use crate::plan::raised;
+use crate::ways::Upheaval;
 
 /// How many tiles have a polygon in each state.
 #[derive(Clone, Debug)]
@@ -23,14 +25,15 @@ impl Default for Census {
 }
 
 /// A slot that is getting another tile, or none.
-struct Change {
+pub(super) struct Change {
     slot: u32,
     coord: TileCoord,
     before: Option<Arc<JoinedTile>>,
 }
 
 impl NavMesh {
-    /// Adds a tile in place of any at its coordinate, and joins it to its neighbours.
+    /// Adds a tile to the default layer, in place of any at its coordinate, and joins it to its
+    /// neighbours and to the links and surfaces near it.
     ///
     /// Queries see it at once. Long searches can be slower until the next [`survey`](Self::survey).
     pub fn add_tile(&mut self, tile: impl Into<PreparedTile>) {
@@ -39,15 +42,26 @@ impl NavMesh {
 
     /// Adds several tiles, for less than it costs to add each.
     pub fn add_tiles(&mut self, tiles: impl IntoIterator<Item = impl Into<PreparedTile>>) {
-        let changes = tiles.into_iter().map(|tile| self.install(tile.into())).collect();
-        self.rejoin(changes);
+        self.add_tiles_on(Layer::DEFAULT, tiles);
     }
 
-    /// Takes out the tile at `coord`, if there is one.
+    /// Adds tiles to `layer`. Only links join them to those of other layers.
+    pub fn add_tiles_on(&mut self, layer: Layer, tiles: impl IntoIterator<Item = impl Into<PreparedTile>>) {
+        let changes = self.fill_sheet(Sheet::Layer(layer), tiles.into_iter().map(Into::into));
+        self.take_in(&changes, Upheaval::TilesAdded);
+    }
+
+    /// Takes out the default layer's tile at `coord`, if there is one.
     pub fn remove_tile(&mut self, coord: TileCoord) -> Option<Arc<Tile>> {
-        let tile = self.tile_at(coord)?.clone();
-        let change = self.replace(self.directory.slot(coord)?, coord, None);
-        self.rejoin(vec![change]);
+        self.remove_tile_on(Layer::DEFAULT, coord)
+    }
+
+    /// Takes out the tile of `layer` at `coord`, if there is one.
+    pub fn remove_tile_on(&mut self, layer: Layer, coord: TileCoord) -> Option<Arc<Tile>> {
+        let (tile, sheet) = (self.tile_on(layer, coord)?.clone(), Sheet::Layer(layer));
+        let change = self.replace(self.directory.slot(sheet, coord)?, coord, None);
+        let changes = self.rejoin(sheet, vec![change]);
+        self.take_in(&changes, Upheaval::TilesRemoved);
         Some(tile)
     }
 
@@ -56,7 +70,7 @@ impl NavMesh {
     /// # Errors
     /// The handle is stale.
     pub fn set_enabled(&mut self, polygon: PolygonId, enabled: bool) -> Result<(), QueryError> {
-        self.change_state(polygon, |state| State::new(state.area(), enabled))
+        self.change_state(polygon, |state| state.with_enabled(enabled))
     }
 
     /// Gives a polygon another area, until its tile is replaced.
@@ -64,18 +78,53 @@ impl NavMesh {
     /// # Errors
     /// The handle is stale.
     pub fn set_area(&mut self, polygon: PolygonId, area: Area) -> Result<(), QueryError> {
-        self.change_state(polygon, |state| State::new(area, state.is_enabled()))
+        self.change_state(polygon, |state| state.with_area(area))
     }
 
     fn change_state(&mut self, id: PolygonId, change: impl Fn(State) -> State) -> Result<(), QueryError> {
         let key = self.key(id)?;
-        let tile = self.tile_mut(key.slot);
-        let states = Arc::make_mut(&mut tile.states);
-        states[key.index as usize] = change(states[key.index as usize]);
-        let after = State::set_of(states);
-        let before = std::mem::replace(&mut tile.present, after);
-        self.recount(before, after);
+        let change = |polygon, state| if polygon == key.index as usize { change(state) } else { state };
+        self.restate(key.slot, |tile| tile.change_states(change));
         Ok(())
+    }
+
+    pub(super) fn restate(&mut self, slot: u32, change: impl FnOnce(&mut JoinedTile)) {
+        let before = self.tile(slot).present;
+        change(self.tile_mut(slot));
+        self.recount(before, self.tile(slot).present);
+    }
+
+    pub(super) fn fill_sheet(
+        &mut self,
+        sheet: Sheet,
+        tiles: impl Iterator<Item = PreparedTile>,
+    ) -> Vec<Change> {
+        let changes = tiles.map(|tile| self.install(sheet, tile)).collect();
+        self.rejoin(sheet, changes)
+    }
+
+    pub(super) fn clear_sheet(&mut self, sheet: Sheet) {
+        for slot in self.directory.slots_of(sheet).collect::<Vec<_>>() {
+            self.replace(slot, self.tile(slot).shape.tile.coord(), None);
+        }
+        Arc::make_mut(&mut self.directory).release(sheet);
+        self.islands = Arc::default();
+    }
+
+    /// Brings the lanes and the search tables up to date with changes to a layer.
+    fn take_in(&mut self, changes: &[Change], upheaval: Upheaval) {
+        if changes.is_empty() {
+            return;
+        }
+        let affected = |change: &Change| {
+            let (low, extent) = (self.grid().corner(change.coord), self.grid().tile_extent());
+            let square = Bounds { min: raised(low, f32::MIN), max: raised(low + extent, f32::MAX) };
+            let tiles = change.before.iter().chain(self.tiles.get(change.slot));
+            tiles.map(|tile| tile.shape.polygon_tree.bounds()).fold(square, Bounds::union)
+        };
+        self.reconnect(&changes.iter().map(affected).collect::<Vec<_>>(), upheaval);
+        let outdated = |change: &Change| (change.slot, change.before.as_ref().map(|tile| tile.shape.clone()));
+        self.patch_guide(&changes.iter().map(outdated).collect::<Vec<_>>());
     }
 
     fn recount(&mut self, before: States, after: States) {
@@ -87,21 +136,37 @@ impl NavMesh {
         }
     }
 
-    fn tile_mut(&mut self, slot: u32) -> &mut JoinedTile {
+    pub(crate) fn tile_mut(&mut self, slot: u32) -> &mut JoinedTile {
         Arc::make_mut(self.tiles.entry(slot).as_mut().expect("only loaded tiles are changed"))
     }
 
-    fn install(&mut self, tile: PreparedTile) -> Change {
+    fn install(&mut self, sheet: Sheet, tile: PreparedTile) -> Change {
         let (coord, bounds) = (tile.coord(), tile.0.polygon_tree.bounds());
-        let slot =
-            self.directory.slot(coord).unwrap_or_else(|| Arc::make_mut(&mut self.directory).add(coord));
+        let slot = self
+            .directory
+            .slot(sheet, coord)
+            .unwrap_or_else(|| Arc::make_mut(&mut self.directory).add(sheet, coord));
         let (low, extent) = (self.grid().corner(coord), self.grid().tile_extent());
         let overhang = (low - bounds.min.xz().as_dvec2()).max(bounds.max.xz().as_dvec2() - low - extent);
         self.overhang = self.overhang.max(overhang.max_element());
         self.reach = self.reach.max((-bounds.min).max(bounds.max).xz().max_element().into());
         self.rounding = self.rounding.max(tile.0.rounding);
-        self.added = self.added.wrapping_add(1);
-        self.replace(slot, coord, Some(Arc::new(JoinedTile::new(tile.0, self.added))))
+        let (layer, area) = match sheet {
+            Sheet::Layer(layer) => (layer, None),
+            Sheet::Placed(number) => {
+                (self.placed(number).placement.layer, self.placed(number).placement.area)
+            }
+        };
+        let mut tile = JoinedTile::new(tile.0, self.next_generation(), sheet, layer);
+        if let Some(area) = area {
+            tile.change_states(|_, state| state.with_area(area));
+        }
+        if !tile.shape.gates.is_empty() {
+            self.gates.apply_to(&mut tile);
+        }
+        // Lanes are only written when they change, and those that no longer fit will.
+        tile.lanes = self.tiles.get(slot).map(|old| old.lanes.clone()).unwrap_or_default();
+        self.replace(slot, coord, Some(Arc::new(tile)))
     }
 
     fn replace(&mut self, slot: u32, coord: TileCoord, tile: Option<Arc<JoinedTile>>) -> Change {
@@ -111,12 +176,12 @@ impl NavMesh {
         Change { slot, coord, before }
     }
 
-    /// Renews the portals of the changed tiles, and those that lead into them.
-    fn rejoin(&mut self, mut changes: Vec<Change>) {
+    /// Renews the portals of the changed tiles, and those that lead into them. Gives each change once.
+    fn rejoin(&mut self, sheet: Sheet, mut changes: Vec<Change>) -> Vec<Change> {
         changes.sort_by_key(|change| change.slot);
         changes.dedup_by_key(|change| change.slot);
         let changed: Vec<u32> = changes.iter().map(|change| change.slot).collect();
-        let (touched, seam_portals) = self.match_seams(&changes, &changed);
+        let (touched, seam_portals) = self.match_seams(sheet, &changes, &changed);
         let (mut seam_portals, mut portals) = (seam_portals.into_iter().peekable(), Vec::new());
         for slot in touched {
             let tile = self.tile(slot);
@@ -138,19 +203,22 @@ impl NavMesh {
         if !changes.iter().all(|change| self.connects_as_before(change)) {
             self.islands = Arc::default();
         }
-        let outdated =
-            changes.into_iter().map(|change| (change.slot, change.before.map(|tile| tile.shape.clone())));
-        self.patch_guide(&outdated.collect::<Vec<_>>());
+        changes
     }
 
     /// The loaded tiles that the changes touch, and their new seam portals, both in order of slot.
-    fn match_seams(&self, changes: &[Change], changed: &[u32]) -> (Vec<u32>, Vec<(u32, Portal)>) {
+    fn match_seams(
+        &self,
+        sheet: Sheet,
+        changes: &[Change],
+        changed: &[u32],
+    ) -> (Vec<u32>, Vec<(u32, Portal)>) {
         let side = |slot| Some(Side { slot, shape: &self.tiles.get(slot)?.shape });
         let (mut touched, mut portals) = (Vec::new(), Vec::new());
         for &Change { slot, coord, .. } in changes {
             for (x, z) in [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)] {
                 let beside = TileCoord::new(coord.x.wrapping_add(x), coord.z.wrapping_add(z));
-                let Some(theirs) = self.directory.slot(beside).and_then(side) else { continue };
+                let Some(theirs) = self.directory.slot(sheet, beside).and_then(side) else { continue };
                 touched.push(theirs.slot);
                 let joined_already = theirs.slot < slot && changed.binary_search(&theirs.slot).is_ok();
                 if let Some(ours) = side(slot).filter(|_| !joined_already) {

@@ -3,8 +3,10 @@
 use super::sets::Sets;
 use super::{Key, NavMesh};
 
-/// A connected piece of a navmesh, counting polygons that are switched off. Islands are numbered
-/// from 0, and afresh whenever tiles change.
+/// A piece of a navmesh that is connected on foot, counting polygons that are switched off or shut.
+/// Islands are numbered from 0, and afresh whenever tiles change.
+///
+/// Links lead between islands: see [`NavMesh::can_reach`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Island(u32);
 

@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
-use waymesh_core::Area;
+use waymesh_core::{Area, Layer};
 
-use super::Key;
 use super::shape::Shape;
+use super::{Key, Sheet};
 use crate::plan::nearest_on_segment;
+use crate::ways::Lane;
 
 /// The stretch of an edge over which one polygon leads to another. Left and right are those of
 /// someone going through.
@@ -63,18 +64,27 @@ impl Portal {
     }
 }
 
-/// A polygon's area, and whether it is switched on.
+/// A polygon's area, whether it is switched on, and whether its gate is shut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct State(u8);
 
-/// A set of states. The low half has the areas of polygons that are switched on.
+/// A set of states. The low half has the areas of polygons that are usable.
 pub(crate) type States = u128;
 
 impl State {
     const OFF: u8 = Area::COUNT as u8;
+    const SHUT: u8 = 2 * Self::OFF;
 
-    pub fn new(area: Area, enabled: bool) -> Self {
-        Self(area.id() | if enabled { 0 } else { Self::OFF })
+    pub fn with_area(self, area: Area) -> Self {
+        Self(self.0 & !(Self::OFF - 1) | area.id())
+    }
+
+    pub fn with_enabled(self, enabled: bool) -> Self {
+        Self(self.0 & !Self::OFF | if enabled { 0 } else { Self::OFF })
+    }
+
+    pub fn with_shut(self, shut: bool) -> Self {
+        Self(self.0 & !Self::SHUT | if shut { Self::SHUT } else { 0 })
     }
 
     #[inline]
@@ -82,8 +92,12 @@ impl State {
         Area::new(self.0 % Self::OFF).unwrap_or_default()
     }
 
-    #[inline]
     pub fn is_enabled(self) -> bool {
+        self.0 & Self::OFF == 0
+    }
+
+    #[inline]
+    pub fn is_usable(self) -> bool {
         self.0 < Self::OFF
     }
 
@@ -99,8 +113,11 @@ impl State {
         self.0.into()
     }
 
-    pub fn set_of(states: &[Self]) -> States {
-        states.iter().fold(0, |set, state| set | 1 << state.0)
+    /// Shut counts as switched off.
+    fn set_of(states: &[Self]) -> States {
+        states
+            .iter()
+            .fold(0, |set, state| set | 1 << state.with_shut(false).with_enabled(state.is_usable()).0)
     }
 }
 
@@ -116,15 +133,45 @@ pub(crate) struct JoinedTile {
     pub present: States,
     /// Each part of this tile with a part that it meets at a seam.
     pub bridges: Arc<[(u32, Key)]>,
+    /// In order of the polygon that they leave.
+    pub lanes: Arc<[Lane]>,
+    pub sheet: Sheet,
+    /// For a moving surface, the layer that it docks to.
+    pub layer: Layer,
 }
 
 impl JoinedTile {
     /// A tile that has yet to be given its portals.
-    pub fn new(shape: Arc<Shape>, generation: u32) -> Self {
+    pub fn new(shape: Arc<Shape>, generation: u32, sheet: Sheet, layer: Layer) -> Self {
         let polygons = 0..shape.tile.polygon_count();
-        let states: Arc<[_]> = polygons.map(|polygon| State::new(shape.tile.area(polygon), true)).collect();
-        let (portals, first_portals, bridges) = Default::default();
-        Self { shape, generation, portals, first_portals, present: State::set_of(&states), states, bridges }
+        let states: Arc<[_]> = polygons.map(|polygon| State(shape.tile.area(polygon).id())).collect();
+        let (portals, first_portals, bridges, lanes) = Default::default();
+        Self {
+            shape,
+            generation,
+            portals,
+            first_portals,
+            present: State::set_of(&states),
+            states,
+            bridges,
+            lanes,
+            sheet,
+            layer,
+        }
+    }
+
+    pub fn change_states(&mut self, change: impl Fn(usize, State) -> State) {
+        let states = Arc::make_mut(&mut self.states);
+        states.iter_mut().enumerate().for_each(|(polygon, state)| *state = change(polygon, *state));
+        self.present = State::set_of(states);
+    }
+
+    /// The lanes that have a foot on `polygon`, open or not, each with the index of its key.
+    #[inline]
+    pub fn lanes_of(&self, polygon: u32) -> impl Iterator<Item = (u32, &Lane)> {
+        let first = self.lanes.partition_point(|lane| lane.from.polygon.index < polygon);
+        let here = self.lanes[first..].iter().take_while(move |lane| lane.from.polygon.index == polygon);
+        (Key::LANE + first as u32..).zip(here)
     }
 
     pub fn inner_portals(&self, slot: u32) -> impl Iterator<Item = Portal> {

@@ -3,23 +3,31 @@
 mod box_tree;
 mod directory;
 mod edit;
+mod frame;
+mod gates;
 mod islands;
 mod joined;
+mod load;
 mod polygon;
 mod seams;
 pub(crate) mod sets;
 mod shape;
 mod slots;
+mod surfaces;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec2;
-use waymesh_core::{AgentType, Areas, Index, LoadError, Tile, TileCoord, TileGrid, UpAxis};
+use glam::{DVec2, Vec3};
+use waymesh_core::{AgentType, Area, Areas, Index, Layer, Layers, Tile, TileCoord, TileGrid, UpAxis};
 
 pub(crate) use box_tree::Bounds;
 use directory::Directory;
+pub(crate) use directory::Sheet;
 use edit::Census;
+pub(crate) use frame::Frame;
+pub use gates::GateId;
+use gates::Gates;
 pub use islands::Island;
 use islands::Islands;
 pub(crate) use joined::{JoinedTile, Portal, State, States};
@@ -27,11 +35,14 @@ pub use polygon::{Neighbour, Polygon, PolygonId};
 pub use shape::PreparedTile;
 pub(crate) use shape::Shape;
 pub(crate) use slots::Slots;
+use surfaces::Surfaces;
+pub use surfaces::{Surface, SurfaceId};
 
 use crate::guide::Guide;
+use crate::ways::{Lane, Links, Network};
 use crate::{Filter, QueryError};
 
-/// A polygon, portal, pivot or part: the slot of its tile, and its number there.
+/// A polygon, portal, lane, pivot or part: the slot of its tile, and its number there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key {
     pub slot: u32,
@@ -40,9 +51,17 @@ pub(crate) struct Key {
 
 impl Key {
     pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
+    /// Marks the index of a lane, so that its key can stand where a portal's does.
+    pub const LANE: u32 = 1 << 31;
+
+    /// Also true of [`NONE`](Self::NONE).
+    #[inline]
+    pub fn is_lane(self) -> bool {
+        self.index >= Self::LANE
+    }
 }
 
-/// The walkable ground for one type of agent.
+/// The walkable ground for one type of agent: layers of tiles, moving surfaces, gates and links.
 ///
 /// A clone is a snapshot. It costs a few pointers, never changes when the original does, and shares
 /// with it all that has not changed.
@@ -51,7 +70,7 @@ pub struct NavMesh {
     settings: Arc<(Index, Filter)>,
     directory: Arc<Directory>,
     tiles: Slots<Arc<JoinedTile>>,
-    /// How many tiles have ever been added, which gives each its generation.
+    /// How many tiles, links and surfaces have ever been added, which gives each its generation.
     added: u32,
     /// How far any tile has reached out of its square.
     overhang: f64,
@@ -61,49 +80,14 @@ pub struct NavMesh {
     rounding: f64,
     census: Arc<Census>,
     islands: Arc<OnceLock<Islands>>,
+    gates: Arc<Gates>,
+    pub(crate) surfaces: Surfaces,
+    pub(crate) links: Links,
+    pub(crate) network: Network,
     pub(crate) guide: Guide,
 }
 
 impl NavMesh {
-    /// A navmesh with the agent, grid and areas of `index`, and none of its tiles yet.
-    pub fn new(index: &Index) -> Self {
-        let mut settings = Index::new(index.agent.clone(), index.grid);
-        (settings.up, settings.areas) = (index.up, index.areas.clone());
-        let (directory, tiles, census, islands, guide) = Default::default();
-        let settings = Arc::new((settings, Filter::new(&index.areas)));
-        Self {
-            settings,
-            directory,
-            tiles,
-            added: 0,
-            overhang: 0.0,
-            reach: 0.0,
-            rounding: 0.0,
-            census,
-            islands,
-            guide,
-        }
-    }
-
-    /// A navmesh of these tiles, with the tables that speed up long searches.
-    pub fn from_tiles(index: &Index, tiles: impl IntoIterator<Item = impl Into<PreparedTile>>) -> Self {
-        let mut mesh = Self::new(index);
-        mesh.add_tiles(tiles);
-        mesh.survey();
-        mesh
-    }
-
-    /// Loads a folder that a bake or an import wrote.
-    ///
-    /// # Errors
-    /// Names the file that is missing or damaged.
-    pub fn load(folder: impl AsRef<std::path::Path>) -> Result<Self, LoadError> {
-        let index = waymesh_core::read_index(folder.as_ref())?;
-        let read = |entry| waymesh_core::read_tile(folder.as_ref(), entry).transpose();
-        let tiles: Vec<Tile> = index.tiles.iter().filter_map(read).collect::<Result<_, _>>()?;
-        Ok(Self::from_tiles(&index, tiles))
-    }
-
     /// The agent that it was baked for.
     pub fn agent(&self) -> &AgentType {
         &self.settings.0.agent
@@ -124,29 +108,45 @@ impl NavMesh {
         &self.settings.0.areas
     }
 
+    /// The names of its layers.
+    pub fn layers(&self) -> &Layers {
+        &self.settings.0.layers
+    }
+
     /// The filter that a query starts with: every area but "unwalk", at the level's costs.
     pub fn filter(&self) -> &Filter {
         &self.settings.1
     }
 
-    /// Its tiles, in order of coordinate.
+    /// The tiles of the default layer, in order of coordinate.
     pub fn tiles(&self) -> impl Iterator<Item = &Arc<Tile>> {
-        self.joined_tiles().map(|(_, tile)| &tile.shape.tile)
+        self.tiles_on(Layer::DEFAULT)
     }
 
-    /// The tile at `coord`, if there is one.
+    /// The tiles of `layer`, in order of coordinate.
+    pub fn tiles_on(&self, layer: Layer) -> impl Iterator<Item = &Arc<Tile>> {
+        self.tiles_of(Sheet::Layer(layer)).map(|tile| &tile.shape.tile)
+    }
+
+    /// The default layer's tile at `coord`, if there is one.
     pub fn tile_at(&self, coord: TileCoord) -> Option<&Arc<Tile>> {
-        Some(&self.tiles.get(self.directory.slot(coord)?)?.shape.tile)
+        self.tile_on(Layer::DEFAULT, coord)
     }
 
-    /// Every polygon, in order of tile.
+    /// The tile of `layer` at `coord`, if there is one.
+    pub fn tile_on(&self, layer: Layer, coord: TileCoord) -> Option<&Arc<Tile>> {
+        Some(&self.tiles.get(self.directory.slot(Sheet::Layer(layer), coord)?)?.shape.tile)
+    }
+
+    /// Every polygon: those of each layer in order of tile, then those of moving surfaces.
     pub fn polygons(&self) -> impl Iterator<Item = Polygon<'_>> {
         self.directory.slots().flat_map(|slot| self.polygons_in(slot))
     }
 
-    /// The polygons of the tile at `coord`.
+    /// The polygons of the default layer's tile at `coord`.
     pub fn polygons_of(&self, coord: TileCoord) -> impl Iterator<Item = Polygon<'_>> {
-        self.directory.slot(coord).into_iter().flat_map(|slot| self.polygons_in(slot))
+        let slot = self.directory.slot(Sheet::Layer(Layer::DEFAULT), coord);
+        slot.into_iter().flat_map(|slot| self.polygons_in(slot))
     }
 
     /// The polygon that `id` names.
@@ -157,7 +157,7 @@ impl NavMesh {
         self.key(id).map(|key| Polygon::new(self, key))
     }
 
-    /// How many connected pieces it has.
+    /// How many pieces it has that are connected on foot.
     pub fn island_count(&self) -> usize {
         self.islands().count
     }
@@ -184,6 +184,34 @@ impl NavMesh {
         self.directory.slots().filter_map(|slot| Some((slot, &**self.tiles.get(slot)?)))
     }
 
+    pub(crate) fn tiles_of(&self, sheet: Sheet) -> impl Iterator<Item = &JoinedTile> {
+        self.directory.slots_of(sheet).filter_map(|slot| Some(&**self.tiles.get(slot)?))
+    }
+
+    pub(crate) fn keys_of(&self, sheet: Sheet) -> impl Iterator<Item = Key> {
+        self.directory.slots_of(sheet).flat_map(|slot| self.polygons_in(slot)).map(|polygon| polygon.id().key)
+    }
+
+    /// The tiles of the layers.
+    pub(crate) fn fixed_tiles(&self) -> impl Iterator<Item = (u32, &JoinedTile)> {
+        self.joined_tiles().filter(|(_, tile)| matches!(tile.sheet, Sheet::Layer(_)))
+    }
+
+    #[inline]
+    pub(crate) fn lane(&self, lane: Key) -> &Lane {
+        &self.tile(lane.slot).lanes[(lane.index - Key::LANE) as usize]
+    }
+
+    #[inline]
+    pub(crate) fn area(&self, polygon: Key) -> Area {
+        self.tile(polygon.slot).states[polygon.index as usize].area()
+    }
+
+    pub(crate) fn next_generation(&mut self) -> u32 {
+        self.added = self.added.wrapping_add(1);
+        self.added
+    }
+
     pub(crate) fn has_tile(&self, slot: u32) -> bool {
         self.tiles.get(slot).is_some()
     }
@@ -206,7 +234,7 @@ impl NavMesh {
     }
 
     pub(crate) fn slot_count(&self) -> usize {
-        self.directory.slots().len()
+        self.directory.slot_count as usize
     }
 
     #[inline]
@@ -271,17 +299,45 @@ impl NavMesh {
         wanted: impl Fn(u32) -> bool,
         mut visitor: impl FnMut(Key, &mut Bounds),
     ) {
-        self.directory.visit_near(&self.settings.0.grid, within, self.overhang, |slot| {
-            if let Some(tile) = self.tiles.get(slot).filter(|_| wanted(slot)) {
-                let tree = &tile.shape.polygon_tree;
-                tree.visit(&mut within, |index, _, within| visitor(Key { slot, index }, within));
-            }
-        });
+        for places in &self.directory.layers {
+            places.visit_near(&self.settings.0.grid, within, self.overhang, |slot| {
+                if let Some(tile) = self.tiles.get(slot).filter(|_| wanted(slot)) {
+                    let tree = &tile.shape.polygon_tree;
+                    tree.visit(&mut within, |index, _, within| visitor(Key { slot, index }, within));
+                }
+            });
+        }
+        if !self.surfaces.is_empty() {
+            self.visit_moving_polygons(within, &wanted, &mut visitor);
+        }
+    }
+
+    /// The same, on moving surfaces alone. Where one is turned, some more polygons may be visited.
+    #[inline(never)]
+    pub(crate) fn visit_moving_polygons(
+        &self,
+        mut within: Bounds,
+        wanted: &dyn Fn(u32) -> bool,
+        visitor: &mut dyn FnMut(Key, &mut Bounds),
+    ) {
+        for number in self.surfaces.overlapping(within) {
+            let Some(places) = self.directory.places(Sheet::Placed(number)) else { continue };
+            // An infinite box cannot be turned.
+            let near = self.surfaces.boxes[number as usize].grown(Vec3::splat(self.agent().height));
+            let clipped = Bounds { min: within.min.max(near.min), max: within.max.min(near.max) };
+            let mut local = self.placed(number).frame.box_inward(clipped);
+            places.visit_near(&self.settings.0.grid, local, self.overhang, |slot| {
+                if wanted(slot) {
+                    let tree = &self.tile(slot).shape.polygon_tree;
+                    tree.visit(&mut local, |index, _, _| visitor(Key { slot, index }, &mut within));
+                }
+            });
+        }
     }
 }
 
 impl fmt::Debug for NavMesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("NavMesh").field("tiles", &self.tiles().count()).finish_non_exhaustive()
+        f.debug_struct("NavMesh").field("tiles", &self.joined_tiles().count()).finish_non_exhaustive()
     }
 }

@@ -3,11 +3,10 @@
 use std::fmt;
 
 use glam::{DVec2, Vec3};
-use waymesh_core::{Area, Tile, TileCoord};
+use waymesh_core::{Area, Layer, Tile, TileCoord};
 
 use super::shape::plan_size;
-use super::{Island, JoinedTile, Key, NavMesh};
-use crate::plan::{plan, raised};
+use super::{GateId, Island, JoinedTile, Key, NavMesh, SurfaceId};
 
 /// Names a polygon for as long as its tile stays in the navmesh or its clones, whatever happens to
 /// other tiles.
@@ -49,6 +48,21 @@ impl<'a> Polygon<'a> {
         self.source().0.coord()
     }
 
+    /// The layer that it is on, or that its moving surface docks to.
+    pub fn layer(self) -> Layer {
+        self.joined().layer
+    }
+
+    /// The moving surface that it is part of, if any.
+    pub fn surface(self) -> Option<SurfaceId> {
+        self.mesh.carrier(self.key.slot).map(|number| self.mesh.placed(number).id)
+    }
+
+    /// The gate that it is in, if any.
+    pub fn gate(self) -> Option<GateId> {
+        Some(self.source().0.gate(self.index())).filter(|&number| number != 0).map(GateId::new)
+    }
+
     /// Its number within its tile.
     pub fn index(self) -> usize {
         self.key.index as usize
@@ -72,13 +86,13 @@ impl<'a> Polygon<'a> {
     /// Its corners, clockwise seen from above. Some may be in line.
     pub fn corners(self) -> impl ExactSizeIterator<Item = Vec3> + 'a {
         let (tile, index) = self.source();
-        tile.corners(index).iter().map(|corner| tile.vertex(corner.vertex).as_vec3())
+        tile.corners(index).iter().map(move |corner| self.vertex(corner.vertex))
     }
 
     /// Its surface at the heights that queries report, wound as its corners are.
     pub fn triangles(self) -> impl Iterator<Item = [Vec3; 3]> + 'a {
         let (tile, index) = self.source();
-        tile.surface(index).map(|triangle| triangle.map(|vertex| tile.vertex(vertex).as_vec3()))
+        tile.surface(index).map(move |triangle| triangle.map(|vertex| self.vertex(vertex)))
     }
 
     /// The mean of its corners, on the ground.
@@ -95,7 +109,9 @@ impl<'a> Polygon<'a> {
 
     /// Its point that is nearest `point` in plan view, on the ground.
     pub fn nearest_point(self, point: Vec3) -> Vec3 {
-        self.on_ground(self.joined().shape.nearest_in(self.key.index, plan(point)))
+        self.on_ground(
+            self.joined().shape.nearest_in(self.key.index, self.mesh.localize(self.key.slot, point).0),
+        )
     }
 
     /// The polygons that can be walked to, switched on or not. One comes twice if the stretches that
@@ -108,7 +124,11 @@ impl<'a> Polygon<'a> {
     }
 
     fn on_ground(self, point: DVec2) -> Vec3 {
-        raised(point, self.mesh.height(self.key, point))
+        self.mesh.in_world(self.key.slot, point, self.mesh.height(self.key, point))
+    }
+
+    fn vertex(self, vertex: u32) -> Vec3 {
+        self.mesh.vertex_in_world(self.key.slot, self.source().0.vertex(vertex))
     }
 
     fn joined(self) -> &'a JoinedTile {

@@ -70,6 +70,8 @@ pub(crate) struct Shape {
     pub rounding: f64,
     /// The plan-view area of the polygons up to and including each one.
     pub running_size: Vec<f64>,
+    /// The numbers of the gates that any polygon is in.
+    pub gates: Vec<u16>,
 }
 
 impl Shape {
@@ -118,6 +120,10 @@ impl Shape {
             *total += plan_size(&tile, polygon);
             Some(*total)
         };
+        let mut gates: Vec<_> =
+            polygons.clone().map(|polygon| tile.gate(polygon)).filter(|&gate| gate != 0).collect();
+        gates.sort_unstable();
+        gates.dedup();
         let running_size = polygons.scan(0.0, add_up).collect();
         let ((parts, part_count), rounding) = (parts.into_labels(), tile.rounding());
         Self {
@@ -134,6 +140,7 @@ impl Shape {
             part_count,
             rounding,
             running_size,
+            gates,
         }
     }
 

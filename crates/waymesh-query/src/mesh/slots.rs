@@ -21,6 +21,10 @@ impl<T: Clone> Slots<T> {
         self.0.get(slot as usize / CHUNK)?[slot as usize % CHUNK].as_ref()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().flat_map(|chunk| chunk.iter().flatten())
+    }
+
     /// Whether nothing has ever been written.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -9,7 +9,7 @@ use crate::{NavMesh, QueryError};
 
 impl Path {
     /// The path with a point wherever the ground under it folds or steps, so that all of it is at the
-    /// heights that queries report.
+    /// heights that queries report. Crossings are straight, and moving surfaces are where they are now.
     ///
     /// # Errors
     /// A tile under the path has been replaced or removed.
@@ -25,10 +25,17 @@ impl Path {
     /// As for [`on_ground`](Self::on_ground).
     pub fn on_ground_into(&self, navmesh: &NavMesh, points: &mut Vec<Vec3>) -> Result<(), QueryError> {
         points.clear();
-        let exits =
-            self.stretches.iter().skip(1).map(|next| next.entry).chain(self.end().map(|end| end.plan));
-        for (stretch, exit) in self.stretches.iter().zip(exits) {
-            drape(navmesh, navmesh.key(stretch.polygon)?, [stretch.entry, exit], points);
+        let mut crossings = self.crossings.iter().peekable();
+        for (number, stretch) in self.stretches.iter().enumerate() {
+            let (polygon, first) = (navmesh.key(stretch.polygon)?, points.len());
+            let later = &self.stretches[number + 1..];
+            let take_off =
+                crossings.next_if(|next| next.polygons_after == later.len()).map(|next| next.start.plan);
+            let exit = take_off.or(later.first().map(|next| next.entry)).or(self.end().map(|end| end.plan));
+            drape(navmesh, polygon, [stretch.entry, exit.unwrap_or(stretch.entry)], points);
+            if let Some(frame) = navmesh.frame(polygon.slot) {
+                points[first..].iter_mut().for_each(|at| *at = frame.outward(plan(*at), at.y).as_vec3());
+            }
         }
         drop_points_in_line(points);
         Ok(())

@@ -1,13 +1,16 @@
 //! A path, and what it can tell.
 
+mod crossing;
 mod funnel;
 mod ground;
+mod legs;
 mod puller;
 mod refract;
 
 use glam::{DVec2, Vec3};
 use waymesh_core::Area;
 
+pub use crossing::{Crossing, CrossingKind};
 pub(crate) use funnel::{Bend, bends};
 pub(crate) use puller::Puller;
 pub(crate) use refract::cheapest_crossing;
@@ -55,6 +58,7 @@ pub struct Path {
     corners: Vec<Vec3>,
     stretches: Vec<Stretch>,
     area_changes: Vec<AreaChange>,
+    crossings: Vec<Crossing>,
     cost: f32,
 }
 
@@ -84,10 +88,15 @@ impl Path {
         self.places.map(|places| places.goal)
     }
 
-    /// The start, each point where it turns in plan view, and the end. All are on the ground, but the
-    /// straight legs between them may cut through hills.
+    /// The start, each point where it turns in plan view, both ends of each crossing, and the end. All
+    /// are on the ground, but the straight legs between them may cut through hills.
     pub fn corners(&self) -> &[Vec3] {
         &self.corners
+    }
+
+    /// Each link that it takes, and each step onto or off a moving surface, in order.
+    pub fn crossings(&self) -> &[Crossing] {
+        &self.crossings
     }
 
     /// The polygons that it crosses, in order.
@@ -105,7 +114,8 @@ impl Path {
         self.corners.windows(2).map(|leg| leg[0].as_dvec3().distance(leg[1].as_dvec3())).sum::<f64>() as f32
     }
 
-    /// What searches minimise: its length in plan view, with each part times the cost of its ground.
+    /// What searches minimise: its length in plan view, with each part times the cost of its ground,
+    /// plus its crossings.
     pub fn cost(&self) -> f32 {
         self.cost
     }

@@ -1,77 +1,84 @@
 //! From the polygons that a search found to the corners of a path.
 
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 
 use super::funnel::Bend;
-use super::refract::Row;
-use super::{AreaChange, Path, Places, Stretch};
+use super::legs::{Hop, Legs};
+use super::{AreaChange, Crossing, CrossingKind, Path, Places, Stretch};
 use crate::filter::Ground;
-use crate::mesh::Key;
+use crate::mesh::Frame;
 use crate::plan::{crossing, nearest_on_segment, raised, rounding};
 use crate::search::Trail;
+use crate::ways::Span;
 use crate::{NavMesh, Spot};
 
-/// A row of polygons, and the line through it. Gate `n` leads from polygon `n` to the next.
 #[derive(Debug, Default)]
-pub(crate) struct Puller {
-    polygons: Vec<Key>,
-    rates: Vec<f32>,
-    portals: Vec<Key>,
-    gates: Vec<[DVec2; 2]>,
-    bends: Vec<Bend>,
-    hints: Vec<DVec2>,
-    crossings: [Vec<Bend>; 2],
-}
+pub(crate) struct Puller(Legs);
 
 impl Puller {
-    /// Takes the polygons from the start of `trail` to its step `last`.
-    pub fn follow(&mut self, ground: Ground<'_>, trail: &Trail, last: u32) {
-        self.polygons.clear();
-        self.portals.clear();
-        for step in trail.back_from(last) {
-            self.polygons.push(step.polygon);
-            self.portals.push(step.portal);
+    /// Pulls the line of the trail's best arrival taut between two ends, and writes it to `path`.
+    pub fn write(
+        &mut self,
+        ground: Ground<'_>,
+        trail: &Trail,
+        [start, end]: [Spot; 2],
+        goal: Spot,
+        path: &mut Path,
+    ) {
+        self.0.follow(ground, trail, trail.arrival.step, [start.plan, end.plan]);
+        self.0.settle_hops();
+        path.places = Some(Places { start, end, goal });
+        path.stretches.clear();
+        path.crossings.clear();
+        path.corners.clear();
+        path.corners.push(start.position());
+        let (mesh, mut from, mut cost) = (ground.mesh, start, 0.0);
+        for leg in 0..self.0.hops.len() {
+            let hop = self.0.hops[leg];
+            let ends = [hop.lane.from, hop.lane.to].map(|foot| foot.slid(mesh, hop.offset));
+            cost += self.write_leg(mesh, leg, [from, ends[0]], path);
+            cost += self.write_crossing(ground, &hop, ends, path);
+            from = ends[1];
         }
-        self.portals.pop();
-        self.polygons.reverse();
-        self.portals.reverse();
-        self.hints.clear();
-        if !trail.points.is_empty() {
-            let parents = trail.back_from(last).map(|step| step.parent);
-            self.hints.extend(
-                [last]
-                    .into_iter()
-                    .chain(parents)
-                    .take(self.portals.len())
-                    .map(|step| trail.points[step as usize]),
-            );
-            self.hints.reverse();
+        path.cost = (cost + self.write_leg(mesh, self.0.hops.len(), [from, end], path)) as f32;
+        if path.corners.len() == 1 {
+            path.corners.push(end.position());
         }
-        self.gates.clear();
-        self.gates.extend(self.portals.iter().map(|&portal| ground.mesh.portal(portal).ends()));
-        self.rates.clear();
-        self.rates.extend(self.polygons.iter().map(|&polygon| ground.cost(polygon).unwrap_or(1.0)));
+        write_area_changes(mesh, start, path);
     }
 
-    /// Pulls the line taut between two ends, and writes it to `path`.
-    pub fn write(&mut self, ground: Ground<'_>, [start, end]: [Spot; 2], goal: Spot, path: &mut Path) {
-        let (ends, tolerance) = ([start.plan, end.plan], 2.0 * ground.mesh.vertex_tolerance());
-        path.cost = Row { rates: &self.rates, gates: &self.gates, hints: &self.hints, ends, tolerance }
-            .pull(&mut self.bends, &mut self.crossings) as f32;
-        path.places = Some(Places { start, end, goal });
-        self.write_stretches(ground.mesh, [start, end], path);
-        self.write_corners(ground.mesh, [start, end], path);
-        write_area_changes(ground.mesh, start, path);
+    /// Gives its cost.
+    fn write_leg(&mut self, mesh: &NavMesh, leg: usize, ends: [Spot; 2], path: &mut Path) -> f64 {
+        let cost = self.0.pull(leg, ends.map(|end| end.plan));
+        self.write_stretches(mesh, leg, ends, path);
+        self.write_corners(mesh, leg, ends, path);
+        cost
+    }
+
+    /// Gives its cost. A surface is boarded and left at its stops, wherever it is now.
+    fn write_crossing(&self, ground: Ground<'_>, hop: &Hop, [start, end]: [Spot; 2], path: &mut Path) -> f64 {
+        let (mesh, lane) = (ground.mesh, &hop.lane);
+        let at_stop = |spot: Spot| {
+            drawn(stop_frame(mesh, hop, spot).or(mesh.frame(spot.key().slot)), spot.plan, spot.height)
+        };
+        add_corner(path, at_stop(start));
+        let (kind, corner) = (CrossingKind::of(mesh, lane), path.corners.len() - 1);
+        let (cost, polygons_after) =
+            (lane.length(mesh) * ground.filter.cost(lane.area), self.0.gates.len() - hop.gate);
+        path.crossings.push(Crossing { kind, start, end, area: lane.area, cost, corner, polygons_after });
+        path.corners.push(at_stop(end));
+        cost.into()
     }
 
     /// Finds where the line enters each polygon.
-    fn write_stretches(&self, mesh: &NavMesh, [start, end]: [Spot; 2], path: &mut Path) {
-        let stretch = |number: usize, entry| Stretch { polygon: mesh.id(self.polygons[number]), entry };
-        path.stretches.clear();
+    fn write_stretches(&self, mesh: &NavMesh, leg: usize, [start, end]: [Spot; 2], path: &mut Path) {
+        let range = self.0.gates_of(leg);
+        let polygons = &self.0.polygons[range.start..];
+        let stretch = |number: usize, entry| Stretch { polygon: mesh.id(polygons[number]), entry };
         path.stretches.push(stretch(0, start.plan));
         let (mut corner, mut entry) = (start.plan, start.plan);
-        let mut ahead = self.bends.iter().peekable();
-        for (number, &[right, left]) in self.gates.iter().enumerate() {
+        let mut ahead = self.0.bends.iter().peekable();
+        for (number, &[right, left]) in self.0.gates[range].iter().enumerate() {
             entry = if let Some(bend) = ahead.next_if(|bend| bend.gate == number) {
                 corner = bend.at;
                 corner
@@ -84,42 +91,71 @@ impl Puller {
     }
 
     /// Leaves out bends that are too slight to survive rounding to `f32`.
-    fn write_corners(&self, mesh: &NavMesh, [start, end]: [Spot; 2], path: &mut Path) {
-        path.corners.clear();
-        path.corners.push(start.position());
-        let mut kept = start.plan;
-        for (number, bend) in self.bends.iter().enumerate() {
-            let next = self.bends.get(number + 1).map_or(end.plan, |next| next.at);
+    fn write_corners(&self, mesh: &NavMesh, leg: usize, [start, end]: [Spot; 2], path: &mut Path) {
+        let frame = self.boarding_frame(mesh, leg, start).or(mesh.frame(start.key().slot));
+        let (first_gate, mut kept) = (self.0.gates_of(leg).start, start.plan);
+        add_corner(path, drawn(frame, start.plan, start.height));
+        for (number, bend) in self.0.bends.iter().enumerate() {
+            let next = self.0.bends.get(number + 1).map_or(end.plan, |next| next.at);
             let slight = rounding(kept, next) / 2.0 + mesh.vertex_tolerance();
             if nearest_on_segment(kept, next, bend.at).distance_squared(bend.at) > slight * slight {
-                path.corners.push(raised(bend.at, self.height(mesh, bend)));
+                path.corners.push(drawn(frame, bend.at, self.height(mesh, first_gate, bend)));
                 kept = bend.at;
             }
         }
-        path.corners.push(end.position());
+        add_corner(path, drawn(frame, end.plan, end.height));
     }
 
-    fn height(&self, mesh: &NavMesh, bend: &Bend) -> f32 {
+    /// A leg between boarding a surface and leaving it is drawn at the stop where it is boarded.
+    fn boarding_frame<'a>(&self, mesh: &'a NavMesh, leg: usize, start: Spot) -> Option<&'a Frame> {
+        let [before, after] = self.0.hops.get(leg.checked_sub(1)?..=leg)? else { return None };
+        stop_frame(mesh, after, start).and(stop_frame(mesh, before, start))
+    }
+
+    fn height(&self, mesh: &NavMesh, first_gate: usize, bend: &Bend) -> f32 {
         match bend.end {
-            Some(end) => mesh.end_height(self.portals[bend.gate], end),
-            None => mesh.height(self.polygons[bend.gate], bend.at),
+            Some(end) => mesh.end_height(self.0.portals[first_gate + bend.gate], end),
+            None => mesh.height(self.0.polygons[first_gate + bend.gate], bend.at),
         }
     }
 }
 
+/// The pose at the hop's stop, if it has one and `spot` is aboard.
+fn stop_frame<'a>(mesh: &'a NavMesh, hop: &Hop, spot: Spot) -> Option<&'a Frame> {
+    let Span::Ride { stop, .. } = hop.lane.span else { return None };
+    mesh.placed(mesh.carrier(spot.key().slot)?).stops.get(stop as usize)
+}
+
+#[inline]
+fn drawn(frame: Option<&Frame>, point: DVec2, height: f32) -> Vec3 {
+    frame.map_or(raised(point, height), |frame| frame.outward(point, height).as_vec3())
+}
+
+#[inline]
+fn add_corner(path: &mut Path, corner: Vec3) {
+    if path.corners.last() != Some(&corner) {
+        path.corners.push(corner);
+    }
+}
+
 fn write_area_changes(mesh: &NavMesh, start: Spot, path: &mut Path) {
-    let area_of = |polygon: Key| mesh.tile(polygon.slot).states[polygon.index as usize].area();
-    let mut area = area_of(start.key());
+    let mut area = mesh.area(start.key());
     path.area_changes.clear();
     path.area_changes.push(AreaChange { position: start.position(), area });
-    if mesh.present().is_power_of_two() {
+    if mesh.present().is_power_of_two() && path.crossings.is_empty() {
         return;
     }
-    for &Stretch { polygon, entry } in &path.stretches {
-        if area_of(polygon.key) != area {
-            area = area_of(polygon.key);
+    let mut crossings = path.crossings.iter().peekable();
+    for (&Stretch { polygon, entry }, left) in path.stretches.iter().zip((1..=path.stretches.len()).rev()) {
+        if let Some(crossing) = crossings.next_if(|crossing| crossing.polygons_after == left)
+            && std::mem::replace(&mut area, crossing.area) != crossing.area
+        {
+            path.area_changes.push(AreaChange { position: crossing.start.position(), area });
+        }
+        if mesh.area(polygon.key) != area {
+            area = mesh.area(polygon.key);
             path.area_changes
-                .push(AreaChange { position: raised(entry, mesh.height(polygon.key, entry)), area });
+                .push(AreaChange { position: Spot::on(mesh, polygon.key, entry).position(), area });
         }
     }
 }

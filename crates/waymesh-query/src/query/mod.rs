@@ -12,18 +12,19 @@ mod slide;
 mod walls;
 
 use glam::{DVec2, Vec3};
+use waymesh_core::Layer;
 
-pub(crate) use nearest::{Nearest, nearest_where};
+pub(crate) use nearest::{Nearest, nearest_where, snap};
 use random::Lottery;
 pub use raycast::{Ray, RayEnd};
 pub use regions::Reached;
 pub use sliced::{PathSearch, Progress};
+pub(crate) use walls::visit_walls;
 pub use walls::{NearestWall, Wall};
 
 use crate::corridor::CorridorBuffers;
 use crate::filter::Ground;
 use crate::mesh::Key;
-use crate::plan::raised;
 use crate::search::{Marks, Planner};
 use crate::{Filter, NavMesh, PolygonId};
 
@@ -48,22 +49,42 @@ pub struct Extents {
 }
 
 /// A point on the navmesh, with the polygon that it is on. Queries take one without snapping it again.
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// One on a moving surface keeps its place on that surface, and so rides along.
+#[derive(Clone, Copy, Debug)]
 pub struct Spot {
+    /// In the space of its polygon, as is the height.
     pub(crate) plan: DVec2,
     pub(crate) height: f32,
     pub(crate) polygon: PolygonId,
+    pub(crate) position: Vec3,
+    pub(crate) layer: Layer,
+}
+
+impl PartialEq for Spot {
+    /// A spot is the same one wherever its surface has taken it.
+    fn eq(&self, other: &Self) -> bool {
+        (self.polygon, self.plan) == (other.polygon, other.plan)
+    }
 }
 
 impl Spot {
     pub(crate) fn on(mesh: &NavMesh, polygon: Key, plan: DVec2) -> Self {
-        Self { plan, height: mesh.height(polygon, plan), polygon: mesh.id(polygon) }
+        let (height, layer) = (mesh.height(polygon, plan), mesh.tile(polygon.slot).layer);
+        Self {
+            plan,
+            height,
+            polygon: mesh.id(polygon),
+            position: mesh.in_world(polygon.slot, plan, height),
+            layer,
+        }
     }
 
-    /// Where it is, at the ground's height.
+    /// Where it is, at the ground's height. On a moving surface this is where it was when a query gave
+    /// it; [`NavMesh::position_of`] says where it is now.
     #[inline]
     pub fn position(&self) -> Vec3 {
-        raised(self.plan, self.height)
+        self.position
     }
 
     /// The polygon that it is on.
@@ -131,6 +152,7 @@ pub struct Query<'a> {
     pub(crate) ground: Ground<'a>,
     pub(crate) quality: Quality,
     pub(crate) extents: Extents,
+    layer: Option<Layer>,
     pub(crate) scratch: Scratch,
 }
 
@@ -143,9 +165,13 @@ impl NavMesh {
 
     /// Like [`query`](Self::query), with the memory of an earlier one.
     pub fn query_with(&self, scratch: Scratch) -> Query<'_> {
+        let ground = Ground::new(self, self.filter());
+        Query { ground, quality: Quality::Fast, extents: self.snap_extents(), layer: None, scratch }
+    }
+
+    pub(crate) fn snap_extents(&self) -> Extents {
         let agent = self.agent();
-        let extents = Extents { across: (4.0 * agent.radius).max(agent.cell_size), up: agent.height };
-        Query { ground: Ground::new(self, self.filter()), quality: Quality::Fast, extents, scratch }
+        Extents { across: (4.0 * agent.radius).max(agent.cell_size), up: agent.height }
     }
 }
 
@@ -174,6 +200,13 @@ impl<'a> Query<'a> {
     /// Sets how hard later searches try for the shortest path.
     pub fn set_quality(&mut self, quality: Quality) -> &mut Self {
         self.quality = quality;
+        self
+    }
+
+    /// Sets the one layer to which later questions snap points. With `None`, the default, it is whichever
+    /// is nearest. Paths may still take links to other layers.
+    pub fn set_layer(&mut self, layer: Option<Layer>) -> &mut Self {
+        self.layer = layer;
         self
     }
 

@@ -1,6 +1,7 @@
 //! Snapping points to the ground.
 
 use glam::{DVec2, Vec3};
+use waymesh_core::Layer;
 
 use super::{Extents, Place, Query, Spot};
 use crate::mesh::{Bounds, Key};
@@ -20,7 +21,8 @@ impl Query<'_> {
     ///
     /// Each polygon offers its point that is nearest in plan view, and the nearest of those in space
     /// wins. Ground straight above or below counts as nearer by the agent's climb, so a point that
-    /// hovers over a slope drops straight down.
+    /// hovers over a slope drops straight down. A moving surface wins over ground that it leaves no
+    /// headroom on.
     ///
     /// # Errors
     /// There is none, the point is not finite, or an extent is negative.
@@ -28,20 +30,8 @@ impl Query<'_> {
         QueryError::check_point(point)?;
         QueryError::check_length(extents.across, "the extent across")?;
         QueryError::check_length(extents.up, "the extent up")?;
-        let search = |across| {
-            nearest_where(
-                self.ground.mesh,
-                point,
-                Extents { across, ..extents },
-                |_| true,
-                |key| self.ground.admits(key),
-            )
-        };
-        // Most points are on the ground already, and looking straight down is far cheaper.
-        let underfoot = |spot: &Spot| {
-            spot.plan == plan(point) && (spot.height - point.y).abs() <= self.ground.mesh.agent().max_climb
-        };
-        search(0.0).filter(underfoot).or_else(|| search(extents.across)).ok_or(QueryError::OffMesh { point })
+        let found = snap(self.ground.mesh, point, extents, self.layer, |polygon| self.ground.admits(polygon));
+        found.ok_or(QueryError::OffMesh { point })
     }
 
     /// The height of the ground straight above or below `point`: the nearest, within the extent up.
@@ -49,7 +39,7 @@ impl Query<'_> {
     /// # Errors
     /// There is none, or the point is not finite.
     pub fn height_at(&self, point: Vec3) -> Result<f32, QueryError> {
-        Ok(self.nearest_within(point, Extents { across: 0.0, ..self.extents })?.height)
+        Ok(self.nearest_within(point, Extents { across: 0.0, ..self.extents })?.position.y)
     }
 
     /// The spot that other questions would take `place` to mean.
@@ -59,10 +49,19 @@ impl Query<'_> {
     #[inline]
     pub fn locate(&self, place: impl Into<Place>) -> Result<Spot, QueryError> {
         match place.into() {
-            Place::Spot(spot) if self.can_use(spot.polygon) => Ok(spot),
-            Place::Spot(spot) => self.nearest(spot.position()),
+            Place::Spot(spot) if self.can_use(spot.polygon) => Ok(self.ground.mesh.follow(spot)),
+            Place::Spot(spot) => self.relocate(spot),
             Place::Point(point) => self.nearest(point),
         }
+    }
+
+    /// A spot keeps to its layer if it can.
+    #[cold]
+    fn relocate(&self, spot: Spot) -> Result<Spot, QueryError> {
+        let (mesh, anywhere) = (self.ground.mesh, self.nearest(self.ground.mesh.position_of(spot))?);
+        let admits = |polygon| self.ground.admits(polygon);
+        let on_own_layer = || snap(mesh, mesh.position_of(spot), self.extents, Some(spot.layer), admits);
+        Ok((anywhere.layer != spot.layer).then(on_own_layer).flatten().unwrap_or(anywhere))
     }
 
     /// Whether the polygon still exists, is switched on, and is admitted by the filter.
@@ -70,6 +69,34 @@ impl Query<'_> {
     pub fn can_use(&self, polygon: crate::PolygonId) -> bool {
         self.ground.mesh.key(polygon).is_ok_and(|key| self.ground.admits(key))
     }
+}
+
+/// The spot that `point` stands for.
+#[inline]
+pub(crate) fn snap(
+    mesh: &NavMesh,
+    point: Vec3,
+    extents: Extents,
+    layer: Option<Layer>,
+    admits: impl Fn(Key) -> bool,
+) -> Option<Spot> {
+    let is_on_layer = |slot| layer.is_none_or(|layer| mesh.tile(slot).layer == layer);
+    let search = |across| nearest_where(mesh, point, Extents { across, ..extents }, is_on_layer, &admits);
+    // Most points are on the ground already, and looking straight down is far cheaper.
+    let underfoot = |spot: &Spot| {
+        let (at, height) = mesh.localize(spot.key().slot, point);
+        spot.plan == at && (spot.height - height).abs() <= mesh.agent().max_climb
+    };
+    let found = search(0.0).filter(underfoot).or_else(|| search(extents.across))?;
+    if mesh.surfaces.is_empty() || mesh.carrier(found.key().slot).is_some() {
+        return Some(found);
+    }
+    let mut above = Nearest::new(mesh, point, Extents { across: 0.0, ..extents });
+    mesh.visit_moving_polygons(above.reach(), &is_on_layer, &mut |polygon, _| {
+        _ = admits(polygon) && above.offer(polygon)
+    });
+    let headroom = -mesh.agent().cell_height..mesh.agent().height;
+    above.spot.filter(|deck| headroom.contains(&(deck.position.y - found.position.y))).or(Some(found))
 }
 
 /// The spot nearest `point` on any polygon that `admits`, in the slots that `has_any`.
@@ -110,13 +137,14 @@ impl<'a> Nearest<'a> {
     /// Whether `polygon` is the best so far.
     #[inline]
     pub fn offer(&mut self, polygon: Key) -> bool {
-        let near = self.mesh.nearest_in(polygon, plan(self.point));
-        let across_squared = near.distance_squared(plan(self.point));
+        let (at, height) = self.mesh.localize(polygon.slot, self.point);
+        let near = self.mesh.nearest_in(polygon, at);
+        let across_squared = near.distance_squared(at);
         if across_squared > self.score.0.min(self.across * self.across) {
             return false;
         }
         let spot = Spot::on(self.mesh, polygon, near);
-        let rise = (spot.height - self.point.y).abs();
+        let rise = (spot.height - height).abs();
         let counted =
             if across_squared == 0.0 { (rise - self.mesh.agent().max_climb).max(0.0) } else { rise };
         let score = (across_squared + f64::from(counted).powi(2), rise);

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 
 use super::{Extents, Place, Query, Spot, nearest_where};
 use crate::mesh::Key;
-use crate::plan::{plan, raised, rounding};
+use crate::plan::{plan, rounding};
 use crate::search::Sightline;
 use crate::{NavMesh, QueryError};
 
@@ -57,10 +57,12 @@ impl Query<'_> {
         }
         // Where pieces of ground touch without joining, a bare point may have been snapped to the wrong one.
         let (ground, flood) = (self.ground, &self.scratch.0.planner.flood);
-        let across = (rounding(start.plan, start.plan) + ground.mesh.vertex_tolerance()) as f32;
+        let across = (rounding(start.plan, plan(start.position)) + ground.mesh.vertex_tolerance()) as f32;
         let extents = Extents { across, up: ground.mesh.agent().max_climb };
         let is_untried = |polygon| flood.step_into(polygon).is_none() && ground.admits(polygon);
-        let Some(other) = nearest_where(ground.mesh, start.position(), extents, |_| true, is_untried) else {
+        let is_same_sheet = |slot| ground.mesh.tile(slot).sheet == ground.mesh.tile(start.key().slot).sheet;
+        let Some(other) = nearest_where(ground.mesh, start.position(), extents, is_same_sheet, is_untried)
+        else {
             return Ok(ray);
         };
         let second = self.cast(other, target);
@@ -68,11 +70,12 @@ impl Query<'_> {
     }
 
     fn cast(&mut self, start: Spot, target: Vec3) -> Ray {
-        let (mesh, to) = (self.ground.mesh, plan(target));
+        let (mesh, slot) = (self.ground.mesh, start.key().slot);
+        let (to, target_height) = mesh.localize(slot, target);
         // A target far off the navmesh must not make the line wide.
         let farthest = to.clamp(DVec2::splat(-mesh.reach()), DVec2::splat(mesh.reach()));
-        let line =
-            Sightline::new(start.plan, to, 1.5 * rounding(start.plan, farthest) + mesh.vertex_tolerance());
+        let rounding = rounding(start.plan, farthest).max(rounding(plan(start.position), DVec2::ZERO));
+        let line = Sightline::new(start.plan, to, 1.5 * rounding + mesh.vertex_tolerance());
         self.follow(start.key(), &line);
         let buffers = &mut *self.scratch.0;
         let steps = &buffers.planner.flood.trail.steps;
@@ -88,8 +91,8 @@ impl Query<'_> {
         let stop = Spot::on(mesh, polygon, mesh.nearest_in(polygon, point));
         buffers.record_crossed(mesh, step);
         let end = match arrives {
-            false => RayEnd::Wall { normal: raised(normal, 0.0) },
-            true if (stop.height - target.y).abs() > self.extents.up => RayEnd::OtherStorey,
+            false => RayEnd::Wall { normal: mesh.heading_in_world(slot, normal) },
+            true if (stop.height - target_height).abs() > self.extents.up => RayEnd::OtherStorey,
             true => RayEnd::Target,
         };
         let share = if arrives { 1.0 } else { (stop.plan - line.start).dot(line.heading) / line.length };

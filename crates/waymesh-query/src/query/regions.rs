@@ -1,11 +1,11 @@
 //! The polygons in a box, a circle or a convex shape, or within a cost.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::{Place, Query, Spot};
-use crate::mesh::{Bounds, Portal};
+use crate::mesh::{Bounds, Key, Portal};
 use crate::plan::plan;
-use crate::{PolygonId, QueryError};
+use crate::{NavMesh, PolygonId, QueryError};
 
 /// A polygon that can be reached within a cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +34,7 @@ impl Query<'_> {
             |polygon, _| {
                 let mut edges = ground.mesh.tile(polygon.slot).shape.edges(polygon.index);
                 let reaches_inside = |(from, to, _): (DVec2, DVec2, _)| {
+                    let [from, to] = [from, to].map(|end| in_world(ground.mesh, polygon, end));
                     let inwards = (to - from).perp();
                     inwards.dot(DVec2::select(inwards.cmpgt(DVec2::ZERO), plan(max), plan(min)) - from) >= 0.0
                 };
@@ -83,8 +84,10 @@ impl Query<'_> {
                 .all(|at| inside(side, at) >= -slack * (at.distance(side.0) + at.distance(side.1)))
         };
         QueryError::unless(winding != 0.0 && sides().all(holds_all), "a shape", "convex, with some area")?;
+        let (start, mesh) = (self.locate(start)?, self.ground.mesh);
         let enters = |portal: &Portal| {
-            let clip = |[low, high]: [f64; 2], side| match portal.ends().map(|end| inside(side, end)) {
+            let ends = portal.ends().map(|end| in_world(mesh, portal.to, end));
+            let clip = |[low, high]: [f64; 2], side| match ends.map(|end| inside(side, end)) {
                 [right, left] if right < 0.0 && left < 0.0 => None,
                 [right, left] if right < 0.0 => Some([low.max(right / (right - left)), high]),
                 [right, left] if left < 0.0 => Some([low, high.min(right / (right - left))]),
@@ -92,13 +95,12 @@ impl Query<'_> {
             };
             sides().try_fold([0.0, 1.0], clip).is_some_and(|[low, high]| low <= high)
         };
-        let start = self.locate(start)?;
         self.scratch.0.planner.flood.fill(self.ground, start.key(), enters);
         Ok(self.flooded())
     }
 
-    /// The polygons that can be got onto from `start` for at most `cost`, cheapest first. Costs are as
-    /// true as those of [`Quality::Shortest`](crate::Quality::Shortest).
+    /// The polygons that can be got onto from `start` for at most `cost`, links included, cheapest
+    /// first. Costs are as true as those of [`Quality::Shortest`](crate::Quality::Shortest).
     ///
     /// # Errors
     /// The start has no ground within the query's extents or is not finite, or the cost is negative.
@@ -142,4 +144,10 @@ impl Query<'_> {
         buffers.polygons.extend(buffers.planner.flood.polygons().map(|polygon| self.ground.mesh.id(polygon)));
         &buffers.polygons
     }
+}
+
+/// A point of `polygon` in the world's plan view.
+#[inline]
+fn in_world(mesh: &NavMesh, polygon: Key, point: DVec2) -> DVec2 {
+    mesh.frame(polygon.slot).map_or(point, |frame| frame.outward(point, mesh.height(polygon, point)).xz())
 }

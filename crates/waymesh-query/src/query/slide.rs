@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::{Buffers, Place, Query, Spot};
-use crate::plan::plan;
 use crate::{NavMesh, PolygonId, QueryError};
 
 impl Query<'_> {
@@ -15,7 +14,8 @@ impl Query<'_> {
     /// The start has no ground within the query's extents, or a point is not finite.
     pub fn move_along(&mut self, start: impl Into<Place>, target: Vec3) -> Result<Spot, QueryError> {
         QueryError::check_point(target)?;
-        let (start, mesh, target) = (self.locate(start)?, self.ground.mesh, plan(target));
+        let (start, mesh) = (self.locate(start)?, self.ground.mesh);
+        let target = mesh.localize(start.key().slot, target).0;
         let (center, buffers) = (start.plan.midpoint(target), &mut *self.scratch.0);
         let radius = start.plan.distance(center) + 2.0 * mesh.vertex_tolerance();
         let (flood, mut best) = (&mut buffers.planner.flood, (f64::INFINITY, start.plan, start.key(), 0));

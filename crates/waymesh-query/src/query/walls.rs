@@ -6,7 +6,7 @@ use waymesh_core::Across;
 use super::{Place, Query, Spot};
 use crate::filter::Ground;
 use crate::mesh::{Key, Portal};
-use crate::plan::{nearest_on_segment, raised};
+use crate::plan::nearest_on_segment;
 use crate::{PolygonId, QueryError};
 
 /// A stretch of a polygon's edge that cannot be crossed: a wall, a drop, or the edge of ground that
@@ -102,13 +102,18 @@ fn nearest([from, to]: [DVec3; 2], point: DVec2) -> (DVec2, f64) {
 }
 
 fn wall(ground: Ground<'_>, polygon: Key, ends: [DVec3; 2]) -> Wall {
-    let normal = raised((ends[1] - ends[0]).xz().perp().normalize_or_zero(), 0.0);
-    Wall { ends: ends.map(|end| end.as_vec3()), normal, polygon: ground.mesh.id(polygon) }
+    let normal =
+        ground.mesh.heading_in_world(polygon.slot, (ends[1] - ends[0]).xz().perp().normalize_or_zero());
+    Wall {
+        ends: ends.map(|end| ground.mesh.vertex_in_world(polygon.slot, end)),
+        normal,
+        polygon: ground.mesh.id(polygon),
+    }
 }
 
 /// Visits each wall of `polygon` that is `wanted`. An edge that is not wanted has no part that is.
 #[inline]
-fn visit_walls(
+pub(crate) fn visit_walls(
     ground: Ground<'_>,
     polygon: Key,
     wanted: impl Fn([DVec3; 2]) -> bool,

@@ -2,36 +2,45 @@
 
 use glam::DVec2;
 
+use super::warps::{Target, Warps};
 use crate::filter::Ground;
 use crate::guide::Bearing;
 use crate::mesh::Key;
-use crate::{Quality, Spot};
+use crate::ways::Foot;
+use crate::{NavMesh, Quality, Spot};
 
 #[derive(Debug, Default)]
 pub(crate) struct Aim {
     /// In order of polygon, each with its number in the caller's list.
     pub goals: Vec<(Spot, usize)>,
-    /// A circle that holds the goals.
-    pub center: DVec2,
-    pub radius: f64,
-    /// The lowest cost of a unit of distance.
+    /// Holds the goals.
+    pub circle: Target,
+    /// The lowest cost of a unit of distance, on the ground or off it.
     pub cheapest: f64,
-    /// Whether all ground costs that.
+    /// Whether all ground costs the same.
     pub uniform: bool,
+    /// `cheapest` as a share of the cost of the cheapest ground.
+    pub discount: f64,
+    /// Whether the straight line to `circle` is all there is to an estimate, but for landmarks.
+    pub is_plain: bool,
     pub bearing: Bearing,
+    warps: Warps,
 }
 
 impl Aim {
     /// Works out the rest from `goals`.
     pub fn settle(&mut self, ground: Ground<'_>, quality: Quality) {
+        let mesh = ground.mesh;
         self.goals.sort_unstable_by_key(|goal| (goal.0.key(), goal.1));
-        let points = self.goals.iter().map(|goal| goal.0.plan);
-        let (low, high) = (points.clone().reduce(DVec2::min), points.clone().reduce(DVec2::max));
-        self.center = low.unwrap_or_default().midpoint(high.unwrap_or_default());
-        self.radius = points.map(|point| point.distance(self.center)).fold(0.0, f64::max);
-        let (cheapest, uniform) = ground.cheapest();
-        (self.cheapest, self.uniform) = (cheapest.into(), uniform);
-        self.bearing = Bearing::new(ground.mesh, self.goals.iter().map(|goal| goal.0), quality);
+        let goals = self.goals.iter().map(|goal| &goal.0);
+        self.circle =
+            Target::around(goals.map(|goal| mesh.plan_in_world(goal.key().slot, goal.plan, goal.height)));
+        let (on_foot, uniform) = ground.cheapest();
+        (self.cheapest, self.uniform) = (on_foot.min(ground.cheapest_lane()).into(), uniform);
+        self.discount = self.cheapest / f64::from(on_foot);
+        self.bearing = Bearing::new(mesh, self.goals.iter().map(|goal| goal.0), quality);
+        self.warps.aim_at(ground, self.circle, self.cheapest);
+        self.is_plain = self.warps.targets.is_empty() && mesh.surfaces.is_empty() && self.discount == 1.0;
     }
 
     /// The goals on `polygon`, each with its place in `goals`.
@@ -42,17 +51,57 @@ impl Aim {
         (first..).zip(here.map(|goal| goal.0.plan))
     }
 
-    /// Whether `polygon` is a dead end with no goal on it. Under a filter none is skipped, since the
-    /// search may fail, and a partial path may then end there.
+    /// Whether `polygon` is a dead end with no goal or lane on it. Where some ground is not admitted
+    /// none is skipped, since the search may fail, and a partial path may then end there.
     #[inline]
     pub fn can_skip(&self, ground: Ground<'_>, polygon: Key) -> bool {
-        let is_dead_end = ground.mesh.tile(polygon.slot).portal_range(polygon.index).len() == 1;
-        is_dead_end && ground.admits_all && self.goals_on(polygon).next().is_none()
+        let tile = ground.mesh.tile(polygon.slot);
+        tile.portal_range(polygon.index).len() == 1
+            && ground.admits_all
+            && self.goals_on(polygon).next().is_none()
+            && (tile.lanes.is_empty() || tile.lanes_of(polygon.index).next().is_none())
     }
 
-    /// A distance that the way from `point` to any goal is not below.
-    #[inline]
-    pub fn straight(&self, point: DVec2) -> f64 {
-        (point.distance(self.center) - self.radius).max(0.0)
+    /// The circle of the goals, in the space of `slot`.
+    pub fn circle_in(&self, mesh: &NavMesh, slot: u32) -> Target {
+        seen_from(mesh, slot, self.circle)
     }
+
+    /// The entrances of the teleporters that may help, in the space of `slot`.
+    pub fn warps_in(&self, mesh: &NavMesh, slot: u32) -> impl Iterator<Item = Target> {
+        self.warps.targets.iter().map(move |&target| seen_from(mesh, slot, target))
+    }
+
+    /// The least distance to a goal by a way that first goes at least `near`, where `way_to` gives the
+    /// least distance to a point of the space of `slot`.
+    pub fn least_by(&self, mesh: &NavMesh, slot: u32, near: f64, way_to: impl Fn(DVec2) -> f64) -> f64 {
+        let by = |target: Target| (way_to(target.center) - target.radius).max(near) + target.rest;
+        self.warps_in(mesh, slot).map(by).fold(by(self.circle_in(mesh, slot)), f64::min)
+    }
+
+    /// A distance that the way to any goal is not below, from a point in the space of `slot`.
+    #[inline]
+    pub fn straight(&self, mesh: &NavMesh, slot: u32, point: DVec2) -> f64 {
+        if self.is_plain {
+            return (point.distance(self.circle.center) - self.circle.radius).max(0.0);
+        }
+        self.least_by(mesh, slot, 0.0, |target| point.distance(target))
+    }
+
+    /// The same from where a lane lands, by landmarks as well.
+    pub fn least_from(&self, mesh: &NavMesh, foot: &Foot) -> f64 {
+        let Key { slot, index } = foot.polygon;
+        let guided = mesh.tile(slot).portals_of(index).map(|(_, portal)| {
+            f64::from(self.bearing.least_from(&mesh.guide, portal.pivot(slot, 0)))
+                - portal.right.distance(foot.at)
+        });
+        guided.fold(self.straight(mesh, slot, foot.at), f64::max)
+    }
+}
+
+fn seen_from(mesh: &NavMesh, slot: u32, target: Target) -> Target {
+    let Some(number) = mesh.carrier(slot) else { return target };
+    let (center, error) =
+        mesh.placed(number).frame.plan_inward(target.center, mesh.surfaces.boxes[number as usize]);
+    Target { center, radius: target.radius + error, ..target }
 }

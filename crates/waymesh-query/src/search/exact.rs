@@ -11,7 +11,7 @@ use crate::filter::Ground;
 use crate::mesh::{Key, Portal};
 use crate::plan::nearest_on_segment;
 
-/// Where beams start: the start itself, or a corner that a shortest way goes round.
+/// Where beams start: the start itself, the landing of a lane, or a corner that a shortest way goes round.
 #[derive(Clone, Copy, Debug)]
 struct Root {
     at: DVec2,
@@ -59,8 +59,13 @@ pub(crate) struct ExactSearch {
     free_beams: Vec<u32>,
     queue: Queue,
     visits: Marks<Visit>,
-    /// The best distance at which a root on each end of a portal has been let through it.
-    opened: Marks<[Option<f32>; 2]>,
+    /// The last root to be let through a portal edge on, in each half of it: its distance, and how far
+    /// it is from that end.
+    opened: Marks<[Option<(f32, f32)>; 2]>,
+    /// The best distance at which each lane has landed.
+    landings: Marks<Option<f64>>,
+    /// What a unit of distance costs, which gives lanes their lengths.
+    rate: f64,
     /// Points nearer than this may be one vertex, rounded in two tiles.
     tolerance: f64,
 }
@@ -75,27 +80,18 @@ impl ExactSearch {
         self.queue.clear();
         self.visits.clear(ground.mesh.slot_count());
         self.opened.clear(ground.mesh.slot_count());
+        self.landings.clear(ground.mesh.slot_count());
+        self.rate = 1.0;
         self.tolerance = ground.mesh.vertex_tolerance();
     }
 
     pub fn start_at(&mut self, polygon: Key, at: DVec2) {
-        let (root, step) = (Root { at, distance: 0.0, floor: 0.0 }, Step::first(polygon));
-        self.push(
-            0.0,
-            Beam {
-                root,
-                limits: [DVec2::ZERO; 2],
-                pinned: [false; 2],
-                step,
-                behind: Key::NONE,
-                hops: 0,
-                milestone: Key::NONE,
-            },
-        );
+        self.push(0.0, Beam::all_round(Root { at, distance: 0.0, floor: 0.0 }, Step::first(polygon)));
     }
 
     pub fn begin(&mut self, ground: Ground<'_>, start: Spot) {
         self.clear(ground);
+        self.rate = ground.cost(start.key()).unwrap_or(1.0).into();
         self.start_at(start.key(), start.plan);
     }
 
@@ -152,7 +148,11 @@ impl ExactSearch {
             return;
         }
         let milestone = if hops.is_power_of_two() { beam.step.portal } else { beam.milestone };
-        for (index, portal) in ground.mesh.tile(here.slot).portals_of(here.index) {
+        let tile = ground.mesh.tile(here.slot);
+        if !tile.lanes.is_empty() && !self.take_lanes(ground, aim, beam, number) {
+            return;
+        }
+        for (index, portal) in tile.portals_of(here.index) {
             if portal.to == beam.behind || !ground.admits(portal.to) {
                 continue;
             }
@@ -189,6 +189,30 @@ impl ExactSearch {
                 }
             }
         }
+    }
+
+    /// Starts afresh beyond each lane of the polygon. False if `beam` is itself such a start, and has
+    /// been beaten since.
+    #[inline(never)]
+    fn take_lanes(&mut self, ground: Ground<'_>, aim: Option<&Aim>, beam: &Beam, parent: u32) -> bool {
+        let came_by = Some(beam.step.portal).filter(|&key| key.is_lane() && key != Key::NONE);
+        if came_by.is_some_and(|lane| *self.landings.of_lane(ground.mesh, lane) != Some(beam.root.distance)) {
+            return false;
+        }
+        for (key, lane, cost) in ground.lanes_from(beam.step.polygon) {
+            let distance = beam.distance_to(ground, lane.from.at) + cost / self.rate;
+            let best = self.landings.of_lane(ground.mesh, key);
+            if best.is_none_or(|best| distance < best * (1.0 - 1e-9)) {
+                *best = Some(distance);
+                let ahead = aim.map_or(0.0, |aim| aim.discount * aim.least_from(ground.mesh, &lane.to));
+                let root = Root { at: lane.to.at, distance, floor: beam.root.floor.max(distance + ahead) };
+                self.push(
+                    root.floor,
+                    Beam::all_round(root, Step { polygon: lane.to.polygon, portal: key, parent }),
+                );
+            }
+        }
+        true
     }
 
     /// The root at one end of the portal that `beam` came through, if no better way turns there.
@@ -252,7 +276,11 @@ impl ExactSearch {
             floor = floor.max(through_end + f64::from(visit.ahead));
         }
         let estimate = match aim {
-            Some(aim) => floor.max(root.distance + way_through(lit, ends, aim.center - root.at) - aim.radius),
+            Some(aim) if aim.is_plain => floor
+                .max(root.distance + way_through(lit, ends, aim.circle.center - root.at) - aim.circle.radius),
+            Some(aim) => {
+                floor.max(root.distance + by_any_way(ground, aim, exit.0.slot, root.at, [lit, ends]))
+            }
             None => root.distance + nearest_on_segment(lit[0], lit[1], DVec2::ZERO).length(),
         };
         self.push(estimate, beam);
@@ -267,15 +295,21 @@ impl ExactSearch {
             if is_on_portal { Some(beam.root) } else { self.claim(ground, aim, &beam.root, exit, side) };
         let Some(root) = root else { return };
         let opened = &mut self.opened.entry(exit.0, || ground.mesh.tile(exit.0.slot).portals.len())[side];
-        if opened.is_some_and(|distance| distance <= root.distance as f32) {
+        // A lane can land anywhere on a portal, and a root elsewhere on it must pay the way between.
+        let inset = root.at.distance([right, left][side]) as f32;
+        let apart = |other: f32| ((other - inset).abs() - 8.0 * self.tolerance as f32).max(0.0);
+        if opened.is_some_and(|(distance, other)| distance + apart(other) <= root.distance as f32) {
             return;
         }
-        *opened = Some(root.distance as f32);
+        *opened = Some((root.distance as f32, inset));
         for (side, end) in [right, left].into_iter().enumerate() {
             let visit = self.visit(ground, aim, exit, side);
             visit.distance = visit.distance.min((root.distance + root.at.distance(end)) as f32);
         }
-        let estimate = root.floor.max(root.distance + aim.map_or(0.0, |aim| aim.straight(root.at)));
+        let estimate = root.floor.max(
+            root.distance
+                + aim.map_or(0.0, |aim| aim.discount * aim.straight(ground.mesh, exit.0.slot, root.at)),
+        );
         self.push(estimate, Beam { root, limits: [DVec2::ZERO; 2], pinned: [false; 2], hops: 0, ..beam });
     }
 
@@ -301,7 +335,8 @@ impl ExactSearch {
             tile.shape.pivot_count() + 2 * tile.portals.len()
         });
         if visit.ahead < 0.0 {
-            visit.ahead = aim.map_or(0.0, |aim| aim.bearing.least_from(&ground.mesh.guide, pivot));
+            visit.ahead = aim
+                .map_or(0.0, |aim| aim.discount as f32 * aim.bearing.least_from(&ground.mesh.guide, pivot));
         }
         visit
     }
@@ -314,6 +349,19 @@ impl ExactSearch {
 }
 
 impl Beam {
+    /// From a root that is on the step's polygon.
+    fn all_round(root: Root, step: Step) -> Self {
+        Self {
+            root,
+            limits: [DVec2::ZERO; 2],
+            pinned: [false; 2],
+            step,
+            behind: Key::NONE,
+            hops: 0,
+            milestone: Key::NONE,
+        }
+    }
+
     /// The distance to a point on the polygon ahead, by way of the lit stretch.
     fn distance_to(&self, ground: Ground<'_>, point: DVec2) -> f64 {
         let (root, to) = (self.root, point - self.root.at);
@@ -330,6 +378,14 @@ impl Beam {
 #[inline]
 fn turns_left(from: DVec2, to: DVec2) -> bool {
     from.perp_dot(to) > 1e-12 * from.dot(to).abs()
+}
+
+/// The least distance from `root` to a goal through the lit stretch of a portal, where the aim is not plain.
+#[inline(never)]
+fn by_any_way(ground: Ground<'_>, aim: &Aim, slot: u32, root: DVec2, [lit, ends]: [[DVec2; 2]; 2]) -> f64 {
+    let near = nearest_on_segment(lit[0], lit[1], DVec2::ZERO).length();
+    let least = aim.least_by(ground.mesh, slot, near, |target| way_through(lit, ends, target - root));
+    near + aim.discount * (least - near)
 }
 
 /// The shortest way from the origin to `goal` that touches the stretch `lit` of the portal `ends`.

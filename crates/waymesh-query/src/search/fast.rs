@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 
 use glam::{DVec2, Vec2};
 
+use super::warps::Target;
 use super::{Aim, Arrival, Marks, Queue, Step, Trail};
 use crate::Spot;
 use crate::filter::Ground;
@@ -126,6 +127,8 @@ pub(super) struct FastSearch {
     /// Numbered as the steps of the trail are.
     nodes: Vec<Node>,
     best: Marks<Record>,
+    /// The cheapest node so far that each lane has led to.
+    landings: Marks<Option<u32>>,
     queue: Queue,
 }
 
@@ -133,6 +136,7 @@ impl FastSearch {
     pub fn begin(&mut self, ground: Ground<'_>, start: Spot, trail: &mut Trail) {
         self.nodes.clear();
         self.best.clear(ground.mesh.slot_count());
+        self.landings.clear(ground.mesh.slot_count());
         self.queue.clear();
         let rate = ground.cost(start.key()).unwrap_or(1.0);
         self.nodes.push(Node { funnel: Funnel::open(start.plan, 0.0), rate, is_beaten: false });
@@ -159,9 +163,17 @@ impl FastSearch {
         for (goal, point) in aim.goals_on(here.polygon) {
             trail.arrive(Arrival { step: number, goal, cost: node.funnel.cost_to(point, rate) });
         }
-        let (slot, behind) = (here.polygon.slot, trail.polygon_before(number));
-        let entry = if number == 0 { [node.funnel.apex; 2] } else { ground.mesh.portal(here.portal).ends() };
-        for (index, portal) in ground.mesh.tile(slot).portals_of(here.polygon.index) {
+        let (slot, behind) = (here.polygon.slot, trail.polygon_before(&here));
+        let entry = if here.portal.is_lane() {
+            [node.funnel.apex; 2]
+        } else {
+            ground.mesh.portal(here.portal).ends()
+        };
+        let tile = ground.mesh.tile(slot);
+        if !tile.lanes.is_empty() {
+            self.take_lanes(ground, aim, trail, number);
+        }
+        for (index, portal) in tile.portals_of(here.polygon.index) {
             let next_rate = if aim.uniform {
                 ground.admits(portal.to).then_some(node.rate)
             } else {
@@ -188,10 +200,30 @@ impl FastSearch {
                 offer(node.funnel.through(entry, portal, rate));
             } else {
                 node.funnel
-                    .restarts(portal, aim.center, [rate, next_rate.into()])
+                    .restarts(portal, aim.circle_in(ground.mesh, slot).center, [rate, next_rate.into()])
                     .into_iter()
                     .for_each(offer);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn take_lanes(&mut self, ground: Ground<'_>, aim: &Aim, trail: &mut Trail, parent: u32) {
+        let Node { funnel, rate, .. } = self.nodes[parent as usize];
+        for (key, lane, cost) in ground.lanes_from(trail.steps[parent as usize].polygon) {
+            let spent = funnel.cost_to(lane.from.at, rate.into()) + cost;
+            let best = self.landings.of_lane(ground.mesh, key);
+            if let Some(rival) = best.map(|rival| &mut self.nodes[rival as usize]) {
+                if rival.funnel.spent <= spent {
+                    continue;
+                }
+                rival.is_beaten = true;
+            }
+            let number = *best.insert(trail.push(Step { polygon: lane.to.polygon, portal: key, parent }));
+            let rate = ground.cost(lane.to.polygon).unwrap_or(rate);
+            self.nodes.push(Node { funnel: Funnel::open(lane.to.at, spent), rate, is_beaten: false });
+            self.queue
+                .push((spent + GREED * aim.cheapest * aim.least_from(ground.mesh, &lane.to)) as f32, number);
         }
     }
 
@@ -217,13 +249,61 @@ impl FastSearch {
         *best = Record { costs: costs.min(best.costs), node: trail.push(step) };
         self.nodes.push(node);
         let guided = |end| f64::from(aim.bearing.least_from(&ground.mesh.guide, portal.pivot(slot, end)));
-        let ahead = lengths(portal.right - aim.center, portal.left - aim.center)
-            .max(DVec2::new(guided(0), guided(1)) + aim.radius);
+        let (guided, outlook) =
+            (DVec2::new(guided(0), guided(1)), Outlook { node: &node, portal, costs, aim });
+        let estimate = if aim.is_plain {
+            outlook.towards(aim.circle, guided)
+        } else {
+            outlook.by_any_way(ground, slot, guided)
+        };
+        self.queue.push(estimate, best.node);
+    }
+}
+
+/// A node on its portal, with the cost up to each end of that.
+#[derive(Clone, Copy)]
+struct Outlook<'a> {
+    node: &'a Node,
+    portal: &'a Portal,
+    costs: Vec2,
+    aim: &'a Aim,
+}
+
+impl Outlook<'_> {
+    /// The estimate of the whole way to `target`. Landmarks say that `guided` is left from each end.
+    #[inline(always)]
+    fn towards(self, target: Target, guided: DVec2) -> f32 {
+        let Self { node, portal, costs, aim } = self;
+        let rate = f64::from(node.rate);
+        let ahead =
+            lengths(portal.right - target.center, portal.left - target.center).max(guided + target.radius);
         let (spent, left_over) = price(&node.funnel, portal, costs, ahead, rate);
-        // With several goals that was priced to their center, and one may be a radius nearer.
-        let estimate = spent + GREED * (aim.cheapest * left_over - rate * aim.radius);
-        let to_portal = (costs.element_sum() - node.rate * portal.width) / 2.0;
-        self.queue.push((estimate as f32).max(to_portal).max(0.0), best.node);
+        // That was priced to the center of the target, and its edge may be a radius nearer.
+        let estimate = spent + GREED * (aim.cheapest * left_over - rate * target.radius);
+        (estimate as f32).max(self.least_spent()).max(0.0)
+    }
+
+    /// The same for the goals, where there are teleporters or moving surfaces.
+    #[inline(never)]
+    fn by_any_way(self, ground: Ground<'_>, slot: u32, guided: DVec2) -> f32 {
+        let onwards = |distance: f64| (GREED * self.aim.cheapest * distance) as f32;
+        let by_warp = |warp: Target| {
+            let there = if warp.radius.is_finite() {
+                self.towards(warp, DVec2::ZERO)
+            } else {
+                self.least_spent().max(0.0)
+            };
+            there + onwards(warp.rest)
+        };
+        let by_warps = self.aim.warps_in(ground.mesh, slot).map(by_warp).fold(f32::INFINITY, f32::min);
+        let by_landmarks =
+            self.least_spent() + onwards((guided.element_sum() - f64::from(self.portal.width)) / 2.0);
+        self.towards(self.aim.circle_in(ground.mesh, slot), guided).min(by_warps.max(by_landmarks))
+    }
+
+    #[inline]
+    fn least_spent(self) -> f32 {
+        (self.costs.element_sum() - self.node.rate * self.portal.width) / 2.0
     }
 }
 

@@ -1,5 +1,6 @@
-//! A value for each polygon, portal or pivot that one search touches.
+//! A value for each polygon, portal, lane or pivot that one search touches.
 
+use crate::NavMesh;
 use crate::mesh::Key;
 
 /// Tiles get their room when first touched, and stamps stand in for clearing, so time and memory go
@@ -39,6 +40,11 @@ impl<T: Copy + Default> Marks<T> {
             *value = (self.stamp, T::default());
         }
         &mut value.1
+    }
+
+    /// The value of a lane, among those of its tile.
+    pub fn of_lane(&mut self, mesh: &NavMesh, Key { slot, index }: Key) -> &mut T {
+        self.entry(Key { slot, index: index - Key::LANE }, || mesh.tile(slot).lanes.len())
     }
 
     pub fn get(&self, key: Key) -> T {

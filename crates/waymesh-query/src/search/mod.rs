@@ -10,6 +10,7 @@ mod queue;
 mod sampled;
 mod sightline;
 mod trail;
+mod warps;
 
 pub(crate) use aim::Aim;
 pub(crate) use exact::ExactSearch;

@@ -3,11 +3,14 @@
 use glam::Vec3;
 
 use super::fast::FastSearch;
+use super::warps::Target;
 use super::{Aim, Arrival, ExactSearch, Flood, SampledSearch, Trail};
 use crate::filter::Ground;
 use crate::path::Puller;
+use crate::plan::plan;
 use crate::query::{Nearest, nearest_where};
-use crate::{Extents, Island, Path, PathStatus, Quality, Spot};
+use crate::ways::Reach;
+use crate::{Extents, Path, PathStatus, Quality, Spot};
 
 const ANYWHERE: Extents = Extents { across: f32::INFINITY, up: f32::INFINITY };
 
@@ -40,6 +43,7 @@ pub(crate) struct Planner {
     pub exact: ExactSearch,
     pub sampled: SampledSearch,
     puller: Puller,
+    reach: Reach,
     /// The steps taken since the journey began.
     pub work: usize,
 }
@@ -55,9 +59,12 @@ impl Planner {
         let mut journey =
             Journey { start, wish, quality, method: Method::Fast, status: PathStatus::Complete };
         let (mesh, island) = (ground.mesh, ground.mesh.island(start.key()));
-        self.aim.goals.retain(|goal| mesh.island(goal.0.key()) == island);
+        if self.aim.goals.iter().any(|goal| mesh.island(goal.0.key()) != island) {
+            self.reach.spread(mesh, island, ground.filter.mask());
+            self.aim.goals.retain(|goal| self.reach.has(mesh.island(goal.0.key())));
+        }
         if self.aim.goals.is_empty() {
-            self.settle_for(nearest_on_island(ground, island, wish.0.position()), &mut journey);
+            self.settle_for(nearest_in_reach(ground, &self.reach, wish.0.position()), &mut journey);
         }
         self.set_out(ground, journey);
     }
@@ -73,9 +80,8 @@ impl Planner {
             }
             if self.trail.arrival.cost.is_finite() {
                 let (end, number) = self.aim.goals[self.trail.arrival.goal];
-                self.puller.follow(ground, &self.trail, self.trail.arrival.step);
                 let goal = if journey.status == PathStatus::Complete { end } else { journey.wish.0 };
-                self.puller.write(ground, [journey.start, end], goal, path);
+                self.puller.write(ground, &self.trail, [journey.start, end], goal, path);
                 self.journey = None;
                 return Some(number);
             }
@@ -114,6 +120,15 @@ impl Planner {
     /// If so, the line's polygons become the trail.
     fn goes_straight(&mut self, ground: Ground<'_>, start: Spot) -> bool {
         let [(goal, _)] = self.aim.goals[..] else { return false };
+        let (mesh, slot) = (ground.mesh, start.key().slot);
+        let beats_it = |warp: Target| {
+            warp.rest + (warp.center.distance(start.plan) - warp.radius).max(0.0)
+                < start.plan.distance(goal.plan)
+        };
+        if self.aim.warps_in(mesh, slot).any(beats_it) || mesh.carrier(slot) != mesh.carrier(goal.key().slot)
+        {
+            return false;
+        }
         let Some(step) = self.flood.straight_to(ground, start, (goal.key(), goal.plan), self.aim.cheapest)
         else {
             return false;
@@ -133,7 +148,9 @@ impl Planner {
             Method::Straight => {}
             Method::Fast => self.fast.begin(ground, start, &mut self.trail),
             Method::Exact => self.exact.begin(ground, start),
-            Method::Sampled => self.sampled.begin(ground, start, start.plan.distance(wish.0.plan)),
+            Method::Sampled => {
+                self.sampled.begin(ground, start, plan(start.position()).distance(plan(wish.0.position())))
+            }
         }
         self.journey = Some(journey);
     }
@@ -161,14 +178,14 @@ impl Planner {
     }
 }
 
-/// Looks in ever wider circles, since the island usually comes near.
-fn nearest_on_island(ground: Ground<'_>, island: Island, point: Vec3) -> Option<Spot> {
+/// Looks in ever wider circles, since the islands usually come near.
+fn nearest_in_reach(ground: Ground<'_>, reach: &Reach, point: Vec3) -> Option<Spot> {
     let mesh = ground.mesh;
     let has_any = |slot| {
-        (0..mesh.tile(slot).shape.part_count as u32).any(|part| mesh.islands().of_part(slot, part) == island)
+        (0..mesh.tile(slot).shape.part_count as u32).any(|part| reach.has(mesh.islands().of_part(slot, part)))
     };
     let within = |across: f32| {
-        let admits = |polygon| mesh.island(polygon) == island && ground.admits(polygon);
+        let admits = |polygon| reach.has(mesh.island(polygon)) && ground.admits(polygon);
         let found = nearest_where(mesh, point, Extents { across, ..ANYWHERE }, has_any, admits);
         found.filter(|spot| spot.position().distance(point) <= across)
     };

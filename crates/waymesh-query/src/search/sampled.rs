@@ -33,6 +33,8 @@ pub(crate) struct SampledSearch {
     samples: Vec<Sample>,
     /// The first and last samples of each portal.
     ranges: Marks<Option<(u32, u32)>>,
+    /// The sample at which each lane lands.
+    landings: Marks<Option<u32>>,
     queue: Queue,
     start: DVec2,
     length: f64,
@@ -45,6 +47,7 @@ impl SampledSearch {
         self.samples.clear();
         self.samples.push(Sample { at: start.plan, cost: 0.0, ahead: 0.0, step, is_expanded: false });
         self.ranges.clear(ground.mesh.slot_count());
+        self.landings.clear(ground.mesh.slot_count());
         self.queue.clear();
         self.queue.push(0.0, 0);
         (self.start, self.length) = (start.plan, length);
@@ -87,16 +90,37 @@ impl SampledSearch {
         let (tile, rate) = (ground.mesh.tile(here.slot), ground.cost(here).unwrap_or(1.0));
         // Of equal ways, the one with fewest hops must win, or the path dips in and out of polygons.
         let so_far = from.cost * (1.0 + 8.0 * f32::EPSILON);
+        let cost_to = |point: DVec2| so_far + rate * (from.at.distance_squared(point) as f32).sqrt();
         for (index, portal) in tile.portals_of(here.index).filter(|exit| ground.admits(exit.1.to)) {
             let step = Step { polygon: portal.to, portal: Key { slot: here.slot, index }, parent };
             for number in self.samples_of(ground, aim, portal, step) {
-                let sample = &mut self.samples[number as usize];
-                let cost = so_far + rate * (from.at.distance_squared(sample.at) as f32).sqrt();
-                if cost < sample.cost {
-                    (sample.cost, sample.step, sample.is_expanded) = (cost, step, false);
-                    self.queue.push(cost + sample.ahead, number);
-                }
+                self.relax(number, cost_to(self.samples[number as usize].at), step);
             }
+        }
+        for (key, lane, cost) in ground.lanes_from(here) {
+            let step = Step { polygon: lane.to.polygon, portal: key, parent };
+            let number = *self.landings.of_lane(ground.mesh, key).get_or_insert_with(|| {
+                let ahead =
+                    aim.map_or(0.0, |aim| aim.cheapest * aim.least_from(ground.mesh, &lane.to)) as f32;
+                self.samples.push(Sample {
+                    at: lane.to.at,
+                    cost: f32::INFINITY,
+                    ahead,
+                    step,
+                    is_expanded: false,
+                });
+                self.samples.len() as u32 - 1
+            });
+            self.relax(number, cost_to(lane.from.at) + cost as f32, step);
+        }
+    }
+
+    #[inline]
+    fn relax(&mut self, number: u32, cost: f32, step: Step) {
+        let sample = &mut self.samples[number as usize];
+        if cost < sample.cost {
+            (sample.cost, sample.step, sample.is_expanded) = (cost, step, false);
+            self.queue.push(cost + sample.ahead, number);
         }
     }
 
@@ -124,7 +148,9 @@ impl SampledSearch {
                 let share = f64::from(gap) / f64::from(gaps);
                 let at = portal.right.lerp(portal.left, share);
                 let guided = (from_right - share * width).max(from_left - (1.0 - share) * width);
-                let ahead = aim.map_or(0.0, |aim| aim.cheapest * aim.straight(at).max(guided)) as f32;
+                let ahead = aim
+                    .map_or(0.0, |aim| aim.cheapest * aim.straight(ground.mesh, slot, at).max(guided))
+                    as f32;
                 Sample { at, cost: f32::INFINITY, ahead, step, is_expanded: false }
             }));
             (first, first + gaps)

@@ -8,7 +8,7 @@ use crate::mesh::Key;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
     pub polygon: Key,
-    /// The portal that it came through; none at the start.
+    /// The portal or lane that it came through; none at the start.
     pub portal: Key,
     pub parent: u32,
 }
@@ -62,9 +62,10 @@ impl Trail {
         }
     }
 
+    /// The polygon that a step walked in from, if it did.
     #[inline]
-    pub fn polygon_before(&self, step: u32) -> Key {
-        self.steps.get(self.steps[step as usize].parent as usize).map_or(Key::NONE, |parent| parent.polygon)
+    pub fn polygon_before(&self, step: &Step) -> Key {
+        if step.portal.is_lane() { Key::NONE } else { self.steps[step.parent as usize].polygon }
     }
 
     /// The steps from `last` back to the start.

@@ -1,15 +1,24 @@
 //! Once their memory has grown to fit, queries ask for no more.
 
 use glam::Vec3;
-use waymesh_query::{Corridor, Filter, Path, PathSearch, Progress, Scratch};
+use waymesh_query::{Corridor, Filter, NavMesh, Path, PathSearch, Progress, Scratch};
 
 use crate::costs::priced;
+use crate::links::random_links;
 use crate::paths::{QUALITIES, spots};
+use crate::surfaces::place_deck;
 use crate::worlds::{MUD, World};
 
 #[test]
 fn a_warm_query_allocates_nothing() {
-    let navmesh = World::random(1).navmesh();
+    let mut navmesh = World::random(1).navmesh();
+    check(&navmesh);
+    navmesh.add_links(random_links(&navmesh, 1)).unwrap();
+    place_deck(&mut navmesh, 10.0, [-60.0, 0.0, -30.0], &[[-60.0, 0.0, -30.0], [-30.0, 10.0, -20.0]]);
+    check(&navmesh);
+}
+
+fn check(navmesh: &NavMesh) {
     let filters = [Filter::default(), priced(), Filter::default().with_rule(|polygon| polygon.area() != MUD)];
     let points: Vec<_> =
         spots(navmesh.query().set_filter(&filters[2]), 0, 12).iter().map(|spot| spot.position()).collect();
@@ -32,7 +41,7 @@ fn a_warm_query_allocates_nothing() {
                 search.begin(&query, start, goal).unwrap();
                 while search.advance(10) == Progress::OutOfBudget {}
             }
-            path.on_ground_into(&navmesh, &mut draped).unwrap();
+            path.on_ground_into(navmesh, &mut draped).unwrap();
             corridor.set_path(&path);
             corridor.move_to(&mut query, start + Vec3::X).unwrap();
             corridor.move_goal(&mut query, goal + Vec3::X).unwrap();

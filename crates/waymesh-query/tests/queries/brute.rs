@@ -17,12 +17,16 @@ pub struct Outline {
 
 pub struct Brute {
     pub outlines: Vec<Outline>,
+    pub leaps: Vec<Leap>,
     numbers: HashMap<(TileCoord, usize), usize>,
     tiny: f64,
 }
 
 /// A polygon, and a point on it.
 pub type Site = (usize, DVec2);
+
+/// A one-way link, and its cost.
+pub type Leap = (Site, Site, f64);
 
 impl Brute {
     pub fn new(world: &World, filter: &Filter) -> Self {
@@ -50,7 +54,7 @@ impl Brute {
                 outlines[b].doors.push((a, door));
             }
         }
-        Self { outlines, numbers, tiny }
+        Self { outlines, leaps: Vec::new(), numbers, tiny }
     }
 
     pub fn number(&self, navmesh: &NavMesh, id: PolygonId) -> usize {
@@ -105,8 +109,9 @@ impl Brute {
             self.outlines.iter().enumerate().flat_map(|(number, outline)| {
                 outline.corners.iter().map(move |corner| (number, corner.xz()))
             });
-        let sites: Vec<Site> = [start].into_iter().chain(goals.iter().copied()).chain(corners).collect();
+        let sites: Vec<Site> = self.ends(start, goals).chain(corners).collect();
         let distances = dijkstra(sites.len(), |from, distances| {
+            self.leap(goals.len(), from, distances);
             for (to, &site) in sites.iter().enumerate() {
                 let distance = distances[from] + sites[from].1.distance(site.1);
                 if distance < distances[to] && self.sees(sites[from], site, self.tiny) {
@@ -119,7 +124,7 @@ impl Brute {
 
     /// The cost of the cheapest way to each goal through closely spaced points on every door.
     pub fn cheapest(&self, start: Site, goals: &[Site], spacing: f64) -> Vec<f64> {
-        let ends = [start].into_iter().chain(goals.iter().copied());
+        let ends = self.ends(start, goals);
         let mut points: Vec<_> = ends.map(|(polygon, point)| ([polygon; 2], point)).collect();
         for (number, outline) in self.outlines.iter().enumerate() {
             for &(other, [from, to]) in outline.doors.iter().filter(|door| door.0 > number) {
@@ -135,6 +140,7 @@ impl Brute {
             .enumerate()
             .for_each(|(number, point)| point.0.iter().for_each(|&on| on_polygon[on].push(number)));
         let costs = dijkstra(points.len(), |from, costs| {
+            self.leap(goals.len(), from, costs);
             for (polygon, &to) in
                 points[from].0.iter().flat_map(|&on| on_polygon[on].iter().map(move |to| (on, to)))
             {
@@ -143,6 +149,21 @@ impl Brute {
             }
         });
         costs[1..=goals.len()].into()
+    }
+
+    fn ends(&self, start: Site, goals: &[Site]) -> impl Iterator<Item = Site> {
+        [start]
+            .into_iter()
+            .chain(goals.iter().copied())
+            .chain(self.leaps.iter().flat_map(|leap| [leap.0, leap.1]))
+    }
+
+    /// Takes the link that starts at this one of the `ends`, if any does.
+    fn leap(&self, goal_count: usize, from: usize, costs: &mut [f64]) {
+        let place = from.checked_sub(1 + goal_count).filter(|place| place % 2 == 0);
+        if let Some(leap) = place.and_then(|place| self.leaps.get(place / 2)) {
+            costs[from + 1] = costs[from + 1].min(costs[from] + leap.2);
+        }
     }
 
     /// The stretches of a polygon's outline that are not doors.

@@ -36,6 +36,8 @@ pub struct World {
     pub unit: f32,
     /// The coordinate of the tile that the tests call (0, 0).
     pub shift: i32,
+    /// The gate of each piece that is put from now on.
+    pub gates: Vec<u16>,
 }
 
 impl World {
@@ -43,7 +45,13 @@ impl World {
     pub fn empty(unit: f32, shift: i32) -> Self {
         let mut agent = AgentType::new(2.0 * unit, 7.0 * unit);
         agent.tile_size = TILE as u32;
-        Self { index: Index::new(agent.clone(), TileGrid::of_bake(&agent)), tiles: Vec::new(), unit, shift }
+        Self {
+            index: Index::new(agent.clone(), TileGrid::of_bake(&agent)),
+            tiles: Vec::new(),
+            unit,
+            shift,
+            gates: Vec::new(),
+        }
     }
 
     /// Square tiles of level ground, where `has_floor`.
@@ -90,11 +98,12 @@ impl World {
             .zip(0..)
             .flat_map(|(ring, owner)| sides(ring).map(move |side| (side, owner)))
             .collect();
-        for (ring, piece) in rings.iter().zip(pieces) {
+        for (number, (ring, piece)) in rings.iter().zip(pieces).enumerate() {
             let across =
                 |from, to| owners.get(&(to, from)).map_or(Across::Seam, |&other| Across::Polygon(other));
             let corners = sides(ring).map(|(vertex, to)| Corner { vertex, across: across(vertex, to) });
             builder.add_polygon(piece.area, corners, []);
+            builder.put_last_in_gate(self.gates.get(number).copied().unwrap_or(0));
         }
         let tile = builder.build().unwrap();
         self.tiles.retain(|old| old.coord() != coord);
@@ -169,6 +178,11 @@ fn cut(piece: &Piece, rng: &mut Rng) -> [Piece; 2] {
         area: piece.area,
     };
     [half(a, first + 1..=second, b), half(b, second + 1..=first + count, a)]
+}
+
+/// `WAYMESH_SEEDS` asks for more.
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..std::env::var("WAYMESH_SEEDS").map_or(count, |text| text.parse().unwrap())
 }
 
 pub fn squares(columns: i32, rows: i32) -> impl Iterator<Item = (i32, i32)> {

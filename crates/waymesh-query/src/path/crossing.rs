@@ -1,0 +1,115 @@
+//! Where a path leaves the ground.
+
+use waymesh_core::Area;
+
+use crate::ways::{Foot, Lane, Owner, Span};
+use crate::{LinkId, NavMesh, Spot, SurfaceId};
+
+/// What a path crosses by, where it does not walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CrossingKind {
+    /// A jump, ladder or teleporter.
+    Link {
+        /// The link.
+        link: LinkId,
+        /// The game's own number for it.
+        user_id: u64,
+        /// Whether it is taken from its end to its start.
+        reversed: bool,
+    },
+    /// A step onto or off a moving surface, where that is now.
+    Dock {
+        /// The surface.
+        surface: SurfaceId,
+    },
+    /// Wait at the start until the surface is at this stop, then step on.
+    Board {
+        /// The surface.
+        surface: SurfaceId,
+        /// The place of the stop in its list.
+        stop: usize,
+    },
+    /// Ride at the start until the surface is at this stop, then step off.
+    Leave {
+        /// The surface.
+        surface: SurfaceId,
+        /// The place of the stop in its list.
+        stop: usize,
+    },
+}
+
+/// A part of a path that is not walked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// What it crosses by.
+    pub kind: CrossingKind,
+    /// Where the path leaves the ground.
+    pub start: Spot,
+    /// Where it lands.
+    pub end: Spot,
+    /// The area that prices it.
+    pub area: Area,
+    /// Its share of the path's cost.
+    pub cost: f32,
+    /// The place in the path's corners of the one at which it starts. It ends at the next.
+    pub corner: usize,
+    /// How many of the path's polygons come after it.
+    pub(crate) polygons_after: usize,
+}
+
+impl CrossingKind {
+    pub(crate) fn of(mesh: &NavMesh, lane: &Lane) -> Self {
+        match (lane.owner, lane.span) {
+            (Owner::Link(number), _) => {
+                let record = mesh.links.record(number);
+                Self::Link {
+                    link: record.id,
+                    user_id: record.layout.link.user_id,
+                    reversed: lane.is_reversed,
+                }
+            }
+            (Owner::Stops(number), Span::Ride { stop, .. }) => {
+                let (surface, stop) = (mesh.placed(number).id, stop as usize);
+                if lane.is_reversed { Self::Board { surface, stop } } else { Self::Leave { surface, stop } }
+            }
+            (Owner::Docks(number) | Owner::Stops(number), _) => {
+                Self::Dock { surface: mesh.placed(number).id }
+            }
+        }
+    }
+}
+
+impl NavMesh {
+    /// Whether a crossing can be made now. It cannot while its surface is away from the stop, or once
+    /// its link or dock has gone.
+    pub fn is_ready(&self, crossing: &Crossing) -> bool {
+        let has_come = match crossing.kind {
+            CrossingKind::Board { surface, stop } | CrossingKind::Leave { surface, stop } => {
+                self.surface(surface).is_some_and(|surface| surface.is_at(stop))
+            }
+            _ => true,
+        };
+        has_come && self.lane_of(crossing).is_some()
+    }
+
+    /// A lane that still makes this crossing.
+    pub(crate) fn lane_of(&self, crossing: &Crossing) -> Option<&Lane> {
+        let (from, to) = (self.key(crossing.start.polygon).ok()?, self.key(crossing.end.polygon).ok()?);
+        let makes_it = |lane: &&Lane| {
+            // A dock that has drifted a little is as good as it was.
+            let slack = f64::from(self.agent().cell_size) * if lane.moves { 2.0 } else { 0.125 };
+            let reaches = |foot: &Foot, spot: Spot| {
+                let offset = foot.across.dot(spot.plan - foot.at).max(lane.play[0]).min(lane.play[1]);
+                (foot.at + foot.across * offset).distance(spot.plan) <= slack
+            };
+            lane.to.polygon == to
+                && lane.is_open()
+                && reaches(&lane.from, crossing.start)
+                && reaches(&lane.to, crossing.end)
+                && CrossingKind::of(self, lane) == crossing.kind
+        };
+        self.tile(from.slot).lanes_of(from.index).map(|found| found.1).find(makes_it)
+    }
+}

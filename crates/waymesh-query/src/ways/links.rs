@@ -1,0 +1,252 @@
+//! Adding, changing and removing links.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+use waymesh_core::Link;
+
+use super::attach::{Anchors, Attachment, Layout};
+use super::network::Rewiring;
+use super::squares::Squares;
+use super::{Lane, Owner, Upheaval};
+use crate::mesh::{Bounds, Slots};
+use crate::{EditError, NavMesh, SurfaceId};
+
+/// Names a link until it is removed, whatever happens to tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId {
+    number: u32,
+    generation: u32,
+}
+
+/// An end of a link that has no ground near it. The link is not used until it has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LooseEnd {
+    /// The link.
+    pub link: LinkId,
+    /// The end, as the link gives it.
+    pub position: Vec3,
+    /// Whether that is the link's start.
+    pub is_start: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    pub id: LinkId,
+    pub layout: Layout,
+    pub attachment: Attachment,
+    /// The time at which it last got a lane that an earlier survey cannot know.
+    pub since: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links {
+    records: Slots<Arc<Record>>,
+    next_number: u32,
+    free_numbers: Arc<Vec<u32>>,
+    squares: Squares,
+    warps: Arc<BTreeSet<u32>>,
+    pub clock: u64,
+}
+
+impl Links {
+    pub fn iter(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().map(|record| &**record)
+    }
+
+    pub fn record(&self, number: u32) -> &Record {
+        self.records.get(number).expect("lanes and squares belong only to links that exist")
+    }
+
+    /// The lanes of each link that has a [warp](Lane::is_warp).
+    pub fn warps(&self) -> impl Iterator<Item = &[Lane]> {
+        self.warps.iter().map(|&number| &*self.record(number).attachment.lanes)
+    }
+
+    #[inline]
+    pub fn has_warps(&self) -> bool {
+        !self.warps.is_empty()
+    }
+
+    fn get(&self, id: LinkId) -> Option<&Record> {
+        self.records.get(id.number).map(|record| &**record).filter(|record| record.id == id)
+    }
+
+    fn put(&mut self, number: u32, record: Option<Record>, rewiring: &mut Rewiring) {
+        let old = self.records.get(number).map_or(&[][..], |old| &old.attachment.lanes);
+        let new = record.as_ref().map_or(&[][..], |new| &new.attachment.lanes);
+        rewiring.replace(Owner::Link(number), old, new);
+        match (self.warps.contains(&number), new.iter().any(Lane::is_warp)) {
+            (false, true) => _ = Arc::make_mut(&mut self.warps).insert(number),
+            (true, false) => _ = Arc::make_mut(&mut self.warps).remove(&number),
+            _ => {}
+        }
+        *self.records.entry(number) = record.map(Arc::new);
+    }
+
+    fn tick(&mut self) -> u64 {
+        self.clock += 1;
+        self.clock
+    }
+}
+
+impl NavMesh {
+    /// Adds a link. It is used whenever both its ends have ground near, and no tile is rebuilt.
+    ///
+    /// Queries see it at once. Long searches can be slower until the next [`survey`](Self::survey).
+    ///
+    /// # Errors
+    /// One of its numbers is not finite, or is negative.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId, EditError> {
+        self.add_link_on(link, [None; 2])
+    }
+
+    /// Adds several links, for less than it costs to add each.
+    ///
+    /// # Errors
+    /// As for [`add_link`](Self::add_link). None is then added.
+    pub fn add_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<Vec<LinkId>, EditError> {
+        let checked = links.into_iter().map(|link| check(&link).map(|()| (link, [None; 2])));
+        Ok(self.insert_links(checked.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    /// Adds a link whose start, end or both ride on a moving surface. Such an end is in the surface's
+    /// own space.
+    ///
+    /// # Errors
+    /// As for [`add_link`](Self::add_link), or a handle is stale.
+    pub fn add_link_on(&mut self, link: Link, surfaces: [Option<SurfaceId>; 2]) -> Result<LinkId, EditError> {
+        check(&link)?;
+        if surfaces.into_iter().flatten().any(|id| self.surface(id).is_none()) {
+            return Err(EditError::StaleSurface);
+        }
+        Ok(self.insert_links([(link, surfaces)])[0])
+    }
+
+    /// Changes a link, which keeps its handle and any surfaces that it rides on.
+    ///
+    /// # Errors
+    /// As for [`add_link`](Self::add_link), or the handle is stale.
+    pub fn set_link(&mut self, id: LinkId, link: Link) -> Result<(), EditError> {
+        let old = self.links.get(id).ok_or(EditError::StaleLink)?.layout;
+        check(&link)?;
+        if link != old.link {
+            let mut rewiring = Rewiring::default();
+            self.unlist(id, &old);
+            self.lay(id, link, old.anchors, &mut rewiring);
+            self.rewire(rewiring);
+        }
+        Ok(())
+    }
+
+    /// Takes a link out, and gives it back.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn remove_link(&mut self, id: LinkId) -> Result<Link, EditError> {
+        let link = *self.link(id).ok_or(EditError::StaleLink)?;
+        self.remove_links(&[id]).map(|()| link)
+    }
+
+    /// Takes several links out, for less than it costs to take each.
+    ///
+    /// # Errors
+    /// A handle is stale. None is then taken out.
+    pub fn remove_links(&mut self, ids: &[LinkId]) -> Result<(), EditError> {
+        ids.iter().try_for_each(|&id| self.link(id).map(drop).ok_or(EditError::StaleLink))?;
+        let mut rewiring = Rewiring::default();
+        for &id in ids {
+            let Some(layout) = self.links.get(id).map(|record| record.layout) else { continue };
+            self.unlist(id, &layout);
+            self.links.put(id.number, None, &mut rewiring);
+            Arc::make_mut(&mut self.links.free_numbers).push(id.number);
+        }
+        self.rewire(rewiring);
+        Ok(())
+    }
+
+    /// The link that `id` names, unless it has been removed.
+    pub fn link(&self, id: LinkId) -> Option<&Link> {
+        self.links.get(id).map(|record| &record.layout.link)
+    }
+
+    /// Every link, attached or not. Those of an index come first: the listed ones, then the generated.
+    pub fn links(&self) -> impl Iterator<Item = (LinkId, &Link)> {
+        self.links.iter().map(|record| (record.id, &record.layout.link))
+    }
+
+    /// Whether the link exists, and has ground at both ends.
+    pub fn is_attached(&self, id: LinkId) -> bool {
+        self.links.get(id).is_some_and(|record| !record.attachment.lanes.is_empty())
+    }
+
+    /// Each end of a link that finds no ground, because there is none or its tile is not loaded.
+    pub fn loose_ends(&self) -> impl Iterator<Item = LooseEnd> {
+        self.links.iter().flat_map(|Record { id, layout, attachment, .. }| {
+            let loose = |end| LooseEnd { link: *id, position: layout.ends()[end], is_start: end == 0 };
+            (0..2).filter(|&end| attachment.is_loose[end]).map(loose)
+        })
+    }
+
+    pub(crate) fn insert_links(&mut self, links: impl IntoIterator<Item = (Link, Anchors)>) -> Vec<LinkId> {
+        let (mut ids, mut rewiring) = (Vec::new(), Rewiring::default());
+        for (link, anchors) in links {
+            let number = Arc::make_mut(&mut self.links.free_numbers).pop().unwrap_or(self.links.next_number);
+            self.links.next_number = self.links.next_number.max(number + 1);
+            let id = LinkId { number, generation: self.next_generation() };
+            self.lay(id, link, anchors, &mut rewiring);
+            ids.push(id);
+        }
+        self.rewire(rewiring);
+        ids
+    }
+
+    fn lay(&mut self, id: LinkId, link: Link, anchors: Anchors, rewiring: &mut Rewiring) {
+        let layout = Layout::new(self, link, anchors);
+        layout.squares(self.grid()).for_each(|square| self.links.squares.insert(square, id.number));
+        let attachment = layout.attach(self, Owner::Link(id.number));
+        let since = self.links.tick();
+        self.links.put(id.number, Some(Record { id, layout, attachment, since }), rewiring);
+    }
+
+    fn unlist(&mut self, id: LinkId, layout: &Layout) {
+        layout.squares(self.grid()).for_each(|square| self.links.squares.remove(square, id.number));
+    }
+
+    pub(super) fn reattach_links(&mut self, boxes: &[Bounds], upheaval: Upheaval, rewiring: &mut Rewiring) {
+        let mut numbers: Vec<_> = boxes.iter().flat_map(|&bounds| self.links_near(bounds)).collect();
+        if let Upheaval::Refit(surface) = upheaval {
+            let riders = self.links.iter().filter(|record| record.layout.anchors.contains(&Some(surface)));
+            numbers.extend(riders.map(|record| record.id.number));
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        for number in numbers {
+            let Record { id, layout, attachment: old, since } = self.links.record(number);
+            let (id, layout, attachment) = (*id, *layout, layout.attach(self, Owner::Link(number)));
+            if attachment == *old {
+                continue;
+            }
+            // After a rebuild the tables are a guess anyway, and this link is about where it was.
+            let is_known = upheaval == Upheaval::TilesAdded && !old.lanes.is_empty()
+                || attachment.lanes.iter().all(|lane| lane.moves || old.lanes.contains(lane));
+            let since = if is_known { *since } else { self.links.tick() };
+            self.links.put(number, Some(Record { id, layout, attachment, since }), rewiring);
+        }
+    }
+
+    /// The links that look for ground within `bounds`. One may come several times.
+    fn links_near(&self, bounds: Bounds) -> impl Iterator<Item = u32> {
+        let extents = self.snap_extents();
+        let bounds = bounds.grown(1.01 * Vec3::new(extents.across, extents.up, extents.across));
+        let [low, high] = [bounds.min, bounds.max].map(|corner| self.grid().tile_at(corner.xz().as_dvec2()));
+        let listed = self.links.squares.within(low, high);
+        listed.filter(move |&number| self.links.record(number).layout.looks_within(bounds))
+    }
+}
+
+fn check(link: &Link) -> Result<(), EditError> {
+    Ok(link.check().map_err(|fault| fault.of(&format!("link from {} to {}", link.start, link.end), ""))?)
+}
