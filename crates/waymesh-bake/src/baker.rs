@@ -11,7 +11,7 @@ use crate::geometry::{Geometry, Threads};
 use crate::pipeline;
 use crate::stage_times::{Stage, StageTimes, Stopwatch};
 use crate::survey::Survey;
-use crate::{BakeError, Warning, input_hash};
+use crate::{BakeError, TileStages, Warning, input_hash};
 
 /// Geometry sorted into tiles, any of which can now be baked.
 pub struct Baker {
@@ -160,6 +160,14 @@ impl Baker {
         let mut tiles = tiles.collect::<Result<Vec<_>, _>>()?;
         tiles.retain(|tile| tile.polygon_count() > 0);
         if tiles.is_empty() { Err(self.why_empty()) } else { Ok(tiles) }
+    }
+
+    /// Bakes one tile on this thread, and keeps what each stage made of it.
+    ///
+    /// # Errors
+    /// The tile has more polygons than a tile can hold.
+    pub fn stages(&self, coord: TileCoord) -> Result<TileStages, BakeError> {
+        TileStages::new(coord, self.parts_at(coord), &self.agent)
     }
 
     /// The likely reason, for a bake that made no polygons at all.

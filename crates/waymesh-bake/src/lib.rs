@@ -21,6 +21,7 @@ mod pipeline;
 mod problems;
 mod shapes;
 mod stage_times;
+mod stages;
 mod survey;
 
 pub use parry3d;
@@ -31,6 +32,7 @@ pub use geometry::Geometry;
 pub use problems::{BakeError, EmptyReason, Warning};
 pub use shapes::mesh_of_shape;
 pub use stage_times::StageTimes;
+pub use stages::{GroundCell, Outline, TileStages};
 
 /// Bakes every tile of the scene's default layer that has ground, on the current rayon pool. Use a [`Baker`] for
 /// warnings, progress, or only some tiles.

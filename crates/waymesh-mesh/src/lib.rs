@@ -12,6 +12,7 @@ mod outline;
 mod polygons;
 mod vertices;
 
+use glam::IVec2;
 use waymesh_core::{AgentType, TileBuilder, TileCoord};
 use waymesh_region::Regions;
 use waymesh_voxel::{Ground, Rules, Vectors};
@@ -30,6 +31,17 @@ impl Mesher {
     pub fn outline(&mut self, ground: &Ground, regions: &Regions, rules: &Rules) {
         self.outlines.trace(ground, regions, rules);
         self.outlines.untangle(ground, rules);
+    }
+
+    /// The loops round `region`: each corner in cells from the window's corner, with its height.
+    pub fn loops_of(&self, region: u32, ground: &Ground) -> Vec<Vec<(IVec2, f32)>> {
+        let mut segments = Vec::new();
+        self.outlines.segments_of(region, &mut segments);
+        let corner = |segment: &outline::Segment| {
+            let side = self.outlines.sides[segment.from as usize];
+            (side.start, vertices::corner_height(ground, side.cell, side.heading))
+        };
+        segments.chunk_by(|a, b| a.outline == b.outline).map(|it| it.iter().map(corner).collect()).collect()
     }
 
     /// Cuts the outlines into convex polygons.

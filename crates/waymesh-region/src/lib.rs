@@ -105,4 +105,9 @@ impl Partitioner {
         regions.label(ground, strips, groups);
         regions
     }
+
+    /// The last partition.
+    pub fn regions(&self) -> &Regions {
+        &self.regions
+    }
 }

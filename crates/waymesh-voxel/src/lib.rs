@@ -67,4 +67,9 @@ impl Voxelizer {
     pub fn ground(&self) -> &Ground {
         &self.ground
     }
+
+    /// The bottom and top of each solid span in a column of the window.
+    pub fn solid_spans(&self, cell: glam::IVec2) -> impl Iterator<Item = [f32; 2]> {
+        self.raster.solids.column(cell)
+    }
 }

@@ -9,5 +9,6 @@ mod navmesh;
 mod parts;
 mod random;
 mod solids;
+mod stages;
 mod storeys;
 mod surface;

@@ -165,19 +165,34 @@ impl Solids {
 
     /// Whether anything in the column at `cell` is above `low` and below `high`.
     pub fn is_solid_between(&self, cell: IVec2, low: f32, high: f32) -> bool {
-        let lane = cell.x as usize % LANES;
-        let chunks = std::iter::successors(Some(&self.chunks[self.top(cell)]), |chunk| {
-            self.chunks.get(chunk.below as usize)
-        });
         // The bottom of the last span so far that reaches above `low`, with those that it merges with.
         let mut bottom = f32::INFINITY;
-        for [lows, highs, _] in chunks.map(|chunk| &chunk.heights) {
-            if highs[lane] <= low && bottom - highs[lane] >= self.headroom {
+        for [span_low, span_high] in self.unmerged_column(cell) {
+            if span_high <= low && bottom - span_high >= self.headroom {
                 break;
             }
-            bottom = bottom.min(lows[lane]);
+            bottom = bottom.min(span_low);
         }
         bottom < high
+    }
+
+    /// The bottom and top of each span in the column at `cell`, from the top down.
+    pub fn column(&self, cell: IVec2) -> impl Iterator<Item = [f32; 2]> {
+        let mut spans = self.unmerged_column(cell).filter(|[low, high]| low <= high).peekable();
+        std::iter::from_fn(move || {
+            let [mut low, mut high] = spans.next()?;
+            while let Some(lower) = spans.next_if(|lower| low - lower[1] < self.headroom) {
+                (low, high) = (low.min(lower[0]), high.max(lower[1]));
+            }
+            Some([low, high])
+        })
+    }
+
+    #[inline(always)]
+    fn unmerged_column(&self, cell: IVec2) -> impl Iterator<Item = [f32; 2]> {
+        let (lane, top) = (cell.x as usize % LANES, &self.chunks[self.top(cell)]);
+        let chunks = std::iter::successors(Some(top), |chunk| self.chunks.get(chunk.below as usize));
+        chunks.map(move |chunk| [chunk.heights[0][lane], chunk.heights[1][lane]])
     }
 
     #[inline(always)]
