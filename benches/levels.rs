@@ -41,6 +41,15 @@ impl Parts {
         );
     }
 
+    /// From the door at `x` up to the door 8 farther on, along the outside of the wall at z = 0.
+    fn stairs(&mut self, x: f32, bottom: f32) {
+        self.block([x, bottom - 0.15, -1.5], [2.0, 0.3, 3.0], 0.0);
+        for step in (0..14).map(|step| step as f32) {
+            self.block([x + 1.2 + 0.43 * step, bottom + 0.25 * step + 0.1, -2.0], [0.45, 0.3, 2.0], 0.0);
+        }
+        self.block([x + 8.0, bottom + 3.35, -1.5], [2.0, 0.3, 3.0], 0.0);
+    }
+
     fn into_scene(self) -> Scene {
         let mut scene = Scene::new();
         scene.add(Mesh::new(self.vertices, self.triangles, Area::WALK).unwrap()).unwrap();
@@ -73,11 +82,12 @@ pub fn hills(side: f32, quads: u32) -> Scene {
     parts.into_scene()
 }
 
-/// Storeys 64 across, each with 64 furnished rooms.
+/// Storeys 64 across, each with 64 furnished rooms, and stairs between them.
 pub fn offices(storeys: u32) -> Scene {
     let (mut parts, mut random) = (Parts::default(), Rng::with_seed(3));
     for y in (0..storeys).map(|storey| 3.5 * storey as f32) {
         parts.block([32.0, y - 0.15, 32.0], [64.0, 0.3, 64.0], 0.0);
+        parts.stairs(7.0 + 16.0 * ((y / 3.5).round() % 3.0), y);
         for (x, z) in (0..64).map(|room| (8.0 * (room / 8) as f32, 8.0 * (room % 8) as f32)) {
             parts.block([x + 3.0, y + 1.6, z], [6.0, 3.2, 0.2], 0.0);
             parts.block([x, y + 1.6, z + 3.0], [0.2, 3.2, 6.0], 0.0);
@@ -88,5 +98,29 @@ pub fn offices(storeys: u32) -> Scene {
             );
         }
     }
+    parts.into_scene()
+}
+
+/// `across` by `across` squares of 3. Each row is carved in stretches, and each stretch has one way
+/// into the row before. One wall in forty is missing, so there are a few ways round.
+pub fn maze(across: u32) -> Scene {
+    let (mut parts, mut random) = (Parts::default(), Rng::with_seed(4));
+    parts.ground(3.0 * across as f32, 1, |_, _| 0.0);
+    let mut walls = Vec::new();
+    for row in 1..across {
+        let mut start = 0;
+        while start < across {
+            let end = across.min(start + random.u32(1..8));
+            let (way_out, z) = (random.u32(start..end), 3.0 * row as f32);
+            let shut = (start..end).filter(|&column| column != way_out);
+            walls.extend(shut.map(|column| ([3.0 * column as f32 + 1.5, 1.5, z], [3.3, 3.0, 0.3])));
+            walls.push(([3.0 * end as f32, 1.5, z + 1.5], [0.3, 3.0, 3.3]));
+            start = end;
+        }
+    }
+    walls
+        .into_iter()
+        .filter(|_| random.u32(..40) > 0)
+        .for_each(|(centre, size)| parts.block(centre, size, 0.0));
     parts.into_scene()
 }
