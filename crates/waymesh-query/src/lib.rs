@@ -4,6 +4,7 @@
 //! units. "Plan view" is the x-z plane.
 
 mod corridor;
+pub mod debug;
 pub mod edge_path;
 mod error;
 mod filter;

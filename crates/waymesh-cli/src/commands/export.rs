@@ -3,37 +3,71 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 use waymesh::Vec3;
-use waymesh::query::QueryError;
+use waymesh::query::debug::Colouring;
+use waymesh::query::{NavMesh, QueryError};
 
 use super::path::{UNREACHABLE, no_ground};
-use crate::baked::{Baked, Folder};
+use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
-use crate::export::picture::Picture;
-use crate::export::picture::route::{self, Leg};
-use crate::export::{mset, obj};
-use crate::output_file;
-use crate::points::point;
+use crate::export::picture::{Look, Marks, Picture, Storey};
+use crate::export::{glb, mset, obj};
+use crate::points::{point, read_pairs};
 
 /// Write a navmesh as a mesh, a picture or a Detour tile set
 #[derive(clap::Args)]
 pub struct Export {
     #[command(flatten)]
     folder: Folder,
-    /// The file to write; its extension picks the format: .obj, .svg, .png or .mset
+    /// The file to write; its extension picks the format: .obj, .glb, .svg, .png or .mset
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The longer side of a picture
-    #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u32).range(64..=16384))]
-    size: u32,
-    /// Draw the path from this point on the picture
+    /// Draw the path from this point
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "to")]
     from: Option<Vec3>,
     /// The goal of that path
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "from")]
     to: Option<Vec3>,
+    /// Draw a path for each line of this file, which has a start and a goal: six numbers
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    pairs: Option<PathBuf>,
+    #[command(flatten)]
+    picture: PictureFlags,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Pictures")]
+struct PictureFlags {
+    /// The longer side [default: 1600]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(64..=16384))]
+    size: Option<u32>,
+    /// What the ground's colours tell [default: height]
+    #[arg(long, alias = "color", value_enum, value_name = "BY", ignore_case = true)]
+    colour: Option<ColourBy>,
+    /// Show only the ground between these heights; either may be left out
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
+    heights: Option<Storey>,
+    /// Leave out the legend and the scale
+    #[arg(long)]
+    no_legend: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum ColourBy {
+    Height,
+    Area,
+    Island,
+    Tile,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Obj,
+    Glb,
+    Picture,
+    Mset,
 }
 
 #[derive(Serialize)]
@@ -45,37 +79,89 @@ struct Exported {
 
 impl Export {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let (baked, file) = (self.folder.read()?, &self.output);
-        let format = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let (mut polygons, mut warnings) = (baked.polygons().count(), Vec::new());
-        match format.as_str() {
-            "svg" | "png" => {
-                let picture = Picture::of(&baked, self.size, &self.path(&baked, console)?);
-                let write = if format == "svg" { Picture::write_svg } else { Picture::write_png };
-                output_file::replace(file, |out| write(&picture, out))?;
-            }
-            _ if self.from.is_some() => bail!("--from and --to need a picture: .svg or .png"),
-            "obj" => obj::write(&baked, file)?,
-            "mset" => (polygons, warnings) = mset::write(&baked, file)?,
-            _ => bail!("{}: the output must end in .obj, .svg, .png or .mset", file.display()),
-        }
+        let (polygons, warnings) = match self.format()? {
+            Format::Mset => mset::write(&self.folder.read()?, &self.output)?,
+            format => self.draw(format, console)?,
+        };
         warnings.iter().for_each(|warning| console.warn(warning));
-        console.report(&Exported { output: file.display().to_string(), polygons, warnings })
+        console.report(&Exported { output: self.output.display().to_string(), polygons, warnings })
     }
 
-    /// The path to draw, if one is asked for.
-    fn path(&self, baked: &Baked, console: &Console) -> Result<Vec<Leg>> {
-        let Some((from, to)) = self.from.zip(self.to) else { return Ok(Vec::new()) };
-        let (navmesh, up) = (baked.to_navmesh(), baked.index.up);
-        let mut query = navmesh.query();
-        let path = match query.path(up.to_y_up(from), up.to_y_up(to)) {
-            Err(QueryError::OffMesh { point }) => bail!(no_ground(&query, point)),
-            found => found?,
+    /// Refuses the flags that the format would ignore.
+    fn format(&self) -> Result<Format> {
+        let format = match self.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("obj") => Format::Obj,
+            Some("glb") => Format::Glb,
+            Some("svg" | "png") => Format::Picture,
+            Some("mset") => Format::Mset,
+            _ => bail!("{}: the output must end in .obj, .glb, .svg, .png or .mset", self.output.display()),
         };
-        if !path.is_complete() {
-            console.warn(UNREACHABLE);
+        ensure!(
+            self.from.is_none() && self.pairs.is_none() || !matches!(format, Format::Obj | Format::Mset),
+            "--from, --to and --pairs need a format that holds paths: .svg, .png or .glb"
+        );
+        ensure!(
+            self.picture == PictureFlags::default() || format == Format::Picture,
+            "--size, --colour, --heights and --no-legend need a picture: .svg or .png"
+        );
+        Ok(format)
+    }
+
+    /// Returns the number of polygons, and the warnings.
+    fn draw(&self, format: Format, console: &Console) -> Result<(usize, Vec<String>)> {
+        let (navmesh, file, mut warnings) = (self.folder.load()?, &self.output, Vec::new());
+        let paths = self.paths(&navmesh, console, &mut warnings)?;
+        match format {
+            Format::Obj => obj::write(&navmesh, file)?,
+            Format::Glb => glb::write(&navmesh, &paths, file)?,
+            _ => Picture::of(&navmesh, &self.picture.look(), &Marks { paths, ..Marks::default() })?
+                .write(file)?,
         }
-        route::legs(&path, &mut query)
+        Ok((navmesh.polygons().count(), warnings))
+    }
+
+    /// The paths that are asked for, laid on the ground. A bad line of a pairs file is only a warning.
+    fn paths(
+        &self,
+        navmesh: &NavMesh,
+        console: &Console,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Vec<Vec3>>> {
+        let pairs = match &self.pairs {
+            Some(file) => read_pairs(file, console)?,
+            None => self.from.zip(self.to).map(Into::into).into_iter().collect(),
+        };
+        let (mut query, up, mut paths) = (navmesh.query(), navmesh.up_axis(), Vec::new());
+        for (number, [start, goal]) in (1..).zip(pairs) {
+            let which = if self.pairs.is_some() { format!("pair {number}: ") } else { String::new() };
+            match query.path(up.to_y_up(start), up.to_y_up(goal)) {
+                Err(QueryError::OffMesh { point }) if self.pairs.is_none() => bail!(no_ground(&query, point)),
+                Err(QueryError::OffMesh { point }) => warnings.push(which + &no_ground(&query, point)),
+                found => {
+                    let path = found?;
+                    warnings.extend((!path.is_complete()).then(|| which + UNREACHABLE));
+                    paths.push(path.on_ground(navmesh)?);
+                }
+            }
+        }
+        Ok(paths)
+    }
+}
+
+impl PictureFlags {
+    fn look(&self) -> Look {
+        let usual = Look::default();
+        Look {
+            longer_side: self.size.unwrap_or(usual.longer_side),
+            colouring: self.colour.and_then(|colour| match colour {
+                ColourBy::Height => None,
+                ColourBy::Area => Some(Colouring::Area),
+                ColourBy::Island => Some(Colouring::Island),
+                ColourBy::Tile => Some(Colouring::Tile),
+            }),
+            storey: self.heights.unwrap_or(usual.storey),
+            has_legend: !self.no_legend,
+        }
     }
 }
 

@@ -1,70 +1,84 @@
 //! The walkable surface as Wavefront OBJ.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use waymesh::glam::DVec3;
-use waymesh::{Tile, UpAxis};
+use waymesh::query::{NavMesh, Polygon};
+use waymesh::{Area, Tile, UpAxis};
 
-use crate::baked::Baked;
+use super::{area_name, refuse_to_replace_a_level};
 use crate::output_file;
 
 const HEADER: &str = "# A navmesh, exported by Waymesh";
 
-/// Writes the navmesh to `file`, unless that would destroy a level.
-pub fn write(baked: &Baked, file: &Path) -> Result<()> {
-    let advice = "this mesh is not an earlier export, and may be a level; remove it, or name another file";
-    ensure!(!is_a_level(file), "{}: {advice}", file.display());
-    output_file::replace(file, |out| write_surface(baked, out))
-}
-
-/// Whether `file` is someone's own mesh. A level and its baked folder share a name, so it is easy to
-/// name the level as the output.
-fn is_a_level(file: &Path) -> bool {
-    let mut start = [0; HEADER.len()];
-    let is_export = |mut file: File| file.read_exact(&mut start).is_ok() && start == HEADER.as_bytes();
-    file.is_file() && !File::open(file).is_ok_and(is_export) && waymesh::import::read_mesh(file).is_ok()
-}
-
 /// Writes the triangles that give the navmesh its heights, facing up, with each area as a material.
-fn write_surface(baked: &Baked, out: &mut dyn Write) -> Result<()> {
-    writeln!(out, "{HEADER}\no navmesh")?;
-    let (mut first_vertex, mut area) = (1, None);
-    for tile in &baked.tiles {
-        write_vertices(tile, baked.index.up, out)?;
+pub fn write(navmesh: &NavMesh, file: &Path) -> Result<()> {
+    refuse_to_replace_a_level(file, HEADER)?;
+    output_file::replace(file, |out| {
+        writeln!(out, "{HEADER}\no navmesh")?;
+        let mut writer = Writer { navmesh, out, vertices: 0, area: None };
+        let mut tiles = navmesh.layers().iter().flat_map(|(layer, _)| navmesh.tiles_on(layer));
+        tiles.try_for_each(|tile| writer.tile(tile))?;
+        let mut moving = navmesh.polygons().filter(|polygon| polygon.surface().is_some());
+        Ok(moving.try_for_each(|polygon| writer.placed_polygon(polygon))?)
+    })
+}
+
+struct Writer<'a> {
+    navmesh: &'a NavMesh,
+    out: &'a mut dyn Write,
+    /// How many have been written.
+    vertices: usize,
+    area: Option<Area>,
+}
+
+impl Writer<'_> {
+    fn tile(&mut self, tile: &Tile) -> io::Result<()> {
+        let first = self.vertices + 1;
+        (0..tile.vertex_count() as u32).try_for_each(|vertex| self.vertex(tile.vertex(vertex)))?;
         for polygon in 0..tile.polygon_count() {
-            let this = tile.area(polygon);
-            if area.replace(this) != Some(this) {
-                let name = baked.index.areas.name(this).map_or_else(|| this.id().to_string(), str::to_owned);
-                writeln!(out, "usemtl {}", name.replace(|c: char| !c.is_alphanumeric(), "_"))?;
-            }
-            for triangle in tile.surface(polygon).filter(|&triangle| has_area(tile, triangle)) {
-                let [a, b, c] = triangle.map(|vertex| first_vertex + vertex as usize);
-                writeln!(out, "f {a} {c} {b}")?;
+            for triangle in tile.surface(polygon).filter(|it| has_area(it.map(|vertex| tile.vertex(vertex))))
+            {
+                self.face(triangle.map(|vertex| first + vertex as usize), tile.area(polygon))?;
             }
         }
-        first_vertex += tile.vertex_count();
+        Ok(())
     }
-    Ok(())
-}
 
-/// Each number has the fewest digits that give it back.
-fn write_vertices(tile: &Tile, up: UpAxis, out: &mut dyn Write) -> io::Result<()> {
-    for vertex in 0..tile.vertex_count() as u32 {
-        let DVec3 { x, y, z } = tile.vertex(vertex);
-        write!(out, "v")?;
-        for value in if up == UpAxis::Z { [x, 0.0 - z, y] } else { [x, y, z] } {
+    fn placed_polygon(&mut self, polygon: Polygon) -> io::Result<()> {
+        for triangle in polygon.triangles().map(|it| it.map(DVec3::from)).filter(|&it| has_area(it)) {
+            triangle.into_iter().try_for_each(|corner| self.vertex(corner))?;
+            self.face([2, 1, 0].map(|back| self.vertices - back), polygon.area())?;
+        }
+        Ok(())
+    }
+
+    /// Each number has the fewest digits that give it back.
+    fn vertex(&mut self, DVec3 { x, y, z }: DVec3) -> io::Result<()> {
+        self.vertices += 1;
+        write!(self.out, "v")?;
+        for value in if self.navmesh.up_axis() == UpAxis::Z { [x, 0.0 - z, y] } else { [x, y, z] } {
             let short = value as f32;
-            if f64::from(short) == value { write!(out, " {short}")? } else { write!(out, " {value}")? }
+            if f64::from(short) == value {
+                write!(self.out, " {short}")?
+            } else {
+                write!(self.out, " {value}")?
+            }
         }
-        writeln!(out)?;
+        writeln!(self.out)
     }
-    Ok(())
+
+    fn face(&mut self, [a, b, c]: [usize; 3], area: Area) -> io::Result<()> {
+        if self.area.replace(area) != Some(area) {
+            let name = area_name(self.navmesh, area).replace(|c: char| !c.is_alphanumeric(), "_");
+            writeln!(self.out, "usemtl {name}")?;
+        }
+        writeln!(self.out, "f {a} {c} {b}")
+    }
 }
 
-fn has_area(tile: &Tile, triangle: [u32; 3]) -> bool {
-    let [a, b, c] = triangle.map(|vertex| tile.vertex(vertex));
+fn has_area([a, b, c]: [DVec3; 3]) -> bool {
     (b - a).cross(c - a).y != 0.0
 }

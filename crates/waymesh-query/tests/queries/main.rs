@@ -5,6 +5,7 @@ mod brute;
 mod changes;
 mod corridor;
 mod costs;
+mod debug;
 mod gates;
 mod links;
 mod local;

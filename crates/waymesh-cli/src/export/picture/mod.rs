@@ -1,27 +1,65 @@
 //! A navmesh seen from above, as shapes that become SVG or PNG.
 
 mod axis;
-mod draw;
+mod ground;
+mod legend;
+mod lettering;
+mod marks;
 mod png;
-pub mod route;
+mod storey;
 mod svg;
 mod view;
 
-use waymesh::glam::{UVec2, Vec2};
+use std::path::Path;
 
-/// Red, green, blue and opacity.
-type Colour = [u8; 4];
+use anyhow::{Result, bail, ensure};
+use waymesh::Vec3;
+use waymesh::glam::{UVec2, Vec2};
+use waymesh::query::NavMesh;
+use waymesh::query::debug::{Colour, Colouring};
+
+use crate::output_file;
+pub use storey::Storey;
+use view::View;
+
+const BACKGROUND: Colour = [24, 29, 39, 255];
+const WHITE: Colour = [255; 4];
+
+/// How a picture is drawn.
+pub struct Look {
+    /// In pixels.
+    pub longer_side: u32,
+    /// What colours tell, or `None` for height.
+    pub colouring: Option<Colouring>,
+    pub storey: Storey,
+    pub has_legend: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { longer_side: 1600, colouring: None, storey: Storey::ALL, has_legend: true }
+    }
+}
+
+/// Lines to draw over the navmesh. Their points are Y-up.
+#[derive(Default)]
+pub struct Marks {
+    /// Bold, with both ends marked, and faint under upper storeys.
+    pub paths: Vec<Vec<Vec3>>,
+    /// Thin, in many colours, with a dot where each ends.
+    pub trails: Vec<Vec<Vec3>>,
+}
 
 /// Shapes in pixels, from back to front.
 pub struct Picture {
     size: UVec2,
-    background: Colour,
     shapes: Vec<Shape>,
 }
 
 enum Shape {
     Polygon { corners: Vec<Vec2>, fill: Fill, rim: Option<Pen> },
     Lines { segments: Vec<[Vec2; 2]>, pen: Pen },
+    Text { start: Vec2, text: String, size: f32, colour: Colour },
 }
 
 enum Fill {
@@ -38,4 +76,53 @@ enum Fill {
 struct Pen {
     colour: Colour,
     width: f32,
+}
+
+struct Painter<'a> {
+    navmesh: &'a NavMesh,
+    look: &'a Look,
+    view: View,
+    /// The width of an outline, which other lines are in proportion to.
+    line: f32,
+    shapes: Vec<Shape>,
+}
+
+impl Picture {
+    /// The navmesh with upper storeys over lower, then its links, then `marks`.
+    pub fn of(navmesh: &NavMesh, look: &Look, marks: &Marks) -> Result<Self> {
+        let has_ground = navmesh.polygons().any(|polygon| look.storey.touches(polygon));
+        ensure!(has_ground || look.storey == Storey::ALL, "--heights: there is no ground {}", look.storey);
+        let (view, thickest) = (View::of(navmesh, look), look.longer_side as f32 / 800.0);
+        let line = view.pixels(navmesh.agent().cell_size / 3.0).clamp(thickest / 8.0, thickest);
+        let mut painter = Painter { navmesh, look, view, line, shapes: Vec::new() };
+        painter.ground();
+        painter.links();
+        painter.trails(&marks.trails, line.midpoint(thickest));
+        painter.paths(&marks.paths, 2.5 * thickest)?;
+        painter.legend(marks);
+        Ok(Self { size: painter.view.size, shapes: painter.shapes })
+    }
+
+    /// Replaces `file`, whose extension picks the format.
+    pub fn write(&self, file: &Path) -> Result<()> {
+        match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => output_file::replace(file, |out| self.write_png(out)),
+            Some("svg") => output_file::replace(file, |out| self.write_svg(out)),
+            _ => bail!("{}: a picture must end in .png or .svg", file.display()),
+        }
+    }
+}
+
+impl Painter<'_> {
+    fn lines(&mut self, segments: Vec<[Vec2; 2]>, colour: Colour, width: f32) {
+        if !segments.is_empty() {
+            self.shapes.push(Shape::Lines { segments, pen: Pen { colour, width } });
+        }
+    }
+
+    /// What is within the storey of `lines`, in pixels.
+    fn segments(&self, lines: impl IntoIterator<Item = [Vec3; 2]>) -> Vec<[Vec2; 2]> {
+        let kept = lines.into_iter().filter_map(|ends| self.look.storey.clip_line(ends));
+        kept.map(|ends| ends.map(|end| self.view.pixel(end))).collect()
+    }
 }

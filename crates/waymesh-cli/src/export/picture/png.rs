@@ -9,12 +9,12 @@ use tiny_skia::{
 };
 use waymesh::glam::Vec2;
 
-use super::{Colour, Fill, Pen, Picture, Shape};
+use super::{BACKGROUND, Colour, Fill, Pen, Picture, Shape, lettering};
 
 impl Picture {
-    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
+    pub(super) fn write_png(&self, out: &mut dyn Write) -> Result<()> {
         let mut canvas = Pixmap::new(self.size.x, self.size.y).context("the picture has no size")?;
-        canvas.fill(colour(self.background));
+        canvas.fill(colour(BACKGROUND));
         for shape in &self.shapes {
             draw(shape, &mut canvas);
         }
@@ -35,6 +35,11 @@ fn draw(shape: &Shape, canvas: &mut Pixmap) -> Option<()> {
             }
         }
         Shape::Lines { segments, pen } => stroke(&path(segments)?, *pen, canvas),
+        Shape::Text { start, text, size, colour: ink } => {
+            let paint = Paint { shader: Shader::SolidColor(colour(*ink)), ..Paint::default() };
+            let place = Transform::from_translate(start.x, start.y);
+            canvas.fill_path(&lettering::outline(text, *size)?, &paint, FillRule::Winding, place, None);
+        }
     }
     Some(())
 }

@@ -5,14 +5,15 @@ use std::io::{self, Write};
 use anyhow::Result;
 use waymesh::glam::Vec2;
 
-use super::{Colour, Fill, Pen, Picture, Shape};
+use super::{BACKGROUND, Colour, Fill, Pen, Picture, Shape};
+use crate::export::escaped;
 
 impl Picture {
-    pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
+    pub(super) fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
         let [width, height] = self.size.to_array();
         write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
         writeln!(out, r#"viewBox="0 0 {width} {height}" stroke-linecap="round" stroke-linejoin="round">"#)?;
-        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(self.background))?;
+        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, hex(BACKGROUND))?;
         for (id, shape) in self.shapes.iter().enumerate() {
             match shape {
                 Shape::Polygon { corners, fill, rim } => {
@@ -26,6 +27,14 @@ impl Picture {
                 Shape::Lines { segments, pen } => {
                     let moves: String = segments.iter().map(|ends| format!("M{}", points(ends))).collect();
                     writeln!(out, r#"<path d="{moves}" fill="none" {}/>"#, stroke(*pen))?;
+                }
+                Shape::Text { start: Vec2 { x, y }, text, size, colour } => {
+                    write!(
+                        out,
+                        r#"<text x="{x:.2}" y="{y:.2}" font-size="{size:.2}" fill="{}" "#,
+                        hex(*colour)
+                    )?;
+                    writeln!(out, r#"font-family="Hack, monospace">{}</text>"#, escaped(text))?;
                 }
             }
         }

@@ -1,11 +1,10 @@
 //! Where a point of the navmesh lands in the picture, and in what colour.
 
-use waymesh::Tile;
-use waymesh::glam::{DVec2, DVec3, UVec2, Vec2, Vec3};
+use waymesh::glam::{DVec2, UVec2, Vec2, Vec3};
+use waymesh::query::{NavMesh, Polygon};
 
-use super::Colour;
 use super::axis::Axis;
-use crate::baked::Baked;
+use super::{Colour, Look, legend};
 
 /// From the lowest ground to the highest.
 const HEIGHT_COLOURS: [[f32; 3]; 5] = [
@@ -16,49 +15,77 @@ const HEIGHT_COLOURS: [[f32; 3]; 5] = [
     [243.0, 160.0, 98.0],
 ];
 
-/// A view from above, with x to the right and z down.
+/// A view from above, with x to the right and z down, and room for a legend under it.
 pub struct View {
     pub size: UVec2,
+    /// The part of the picture that is above the legend.
+    pub map: Vec2,
     pub x: Axis,
     pub z: Axis,
     y: Axis,
-    margin: f64,
+    pub margin: f32,
+    /// The pixel at which both axes start.
+    start: DVec2,
     pixels_per_unit: f64,
+    /// The lowest and highest ground that is shown.
+    pub heights: [f32; 2],
     height_range: f64,
 }
 
 impl View {
-    pub fn of(baked: &Baked, longer_side: u32) -> Self {
-        let spans = |axis: usize| {
-            let of_polygon = |(tile, polygon): (&Tile, usize)| {
-                span(tile.surface(polygon).flatten().map(|vertex| tile.vertex(vertex)[axis]))
-            };
-            baked.polygons().map(of_polygon).collect()
+    pub fn of(navmesh: &NavMesh, look: &Look) -> Self {
+        let bounds = |polygon: Polygon| {
+            let corners: Vec<_> = polygon.triangles().flat_map(|it| look.storey.clip_outline(&it)).collect();
+            (!corners.is_empty())
+                .then(|| [0, 1, 2].map(|axis| span(corners.iter().map(|corner| corner[axis]))))
         };
-        let storey = 2.0 * f64::from(baked.index.agent.height);
+        let boxes: Vec<_> = navmesh.polygons().filter_map(bounds).collect();
+        let spans = |axis: usize| boxes.iter().map(|it| it[axis].map(f64::from)).collect();
+        let storey = 2.0 * f64::from(navmesh.agent().height);
         let [x, z] = [0, 2].map(|axis| Axis::through(spans(axis), |ground| [3.0 * ground, ground / 10.0]));
         let y = Axis::through(spans(1), |_| [storey; 2]);
+
+        let (side, legend) = (f64::from(look.longer_side), legend::size(look).as_dvec2());
         let extent = DVec2::new(x.length(), z.length()).max(DVec2::splat(f64::MIN_POSITIVE.sqrt()));
-        let margin = (f64::from(longer_side) / 32.0).round();
-        let pixels_per_unit = (f64::from(longer_side) - 2.0 * margin) / extent.max_element();
-        let size = (extent * pixels_per_unit + 2.0 * margin).round().as_uvec2();
-        Self { size, margin, pixels_per_unit, height_range: y.length().max(storey), x, y, z }
+        let margin = (side / 32.0).round();
+        let pixels_per_unit = ((side - 2.0 * margin - DVec2::Y * legend) / extent).min_element();
+        let map = (extent * pixels_per_unit + 2.0 * margin).max(DVec2::X * legend).round();
+        Self {
+            size: (map + DVec2::Y * legend).as_uvec2(),
+            map: map.as_vec2(),
+            margin: margin as f32,
+            start: (map - extent * pixels_per_unit) / 2.0,
+            pixels_per_unit,
+            heights: span(boxes.iter().flat_map(|it| it[1])),
+            height_range: y.length().max(storey),
+            x,
+            y,
+            z,
+        }
     }
 
     /// Kept near the picture, since a tile's corner can lie very far outside it.
-    pub fn pixel(&self, point: DVec3) -> Vec2 {
-        let distance = DVec2::new(self.x.distance(point.x), self.z.distance(point.z));
-        let pixel = self.margin + distance * self.pixels_per_unit;
-        pixel.clamp(DVec2::splat(-self.margin), self.size.as_dvec2() + self.margin).as_vec2()
+    pub fn pixel(&self, point: Vec3) -> Vec2 {
+        let distance = DVec2::new(self.x.distance(point.x.into()), self.z.distance(point.z.into()));
+        (self.start + distance * self.pixels_per_unit).as_vec2().clamp(-self.map, 2.0 * self.map)
     }
 
     pub fn pixels(&self, length: f32) -> f32 {
         length * self.pixels_per_unit as f32
     }
 
-    pub fn colour(&self, height: f64) -> Colour {
+    pub fn colour(&self, height: f32) -> Colour {
+        self.colour_at(self.y.distance(height.into()))
+    }
+
+    /// The colour at this share of the way from the lowest ground to the highest.
+    pub fn ramp(&self, share: f32) -> Colour {
+        self.colour_at(f64::from(share) * self.y.length())
+    }
+
+    fn colour_at(&self, distance: f64) -> Colour {
         let last = HEIGHT_COLOURS.len() - 1;
-        let place = (self.y.distance(height) / self.height_range).clamp(0.0, 1.0) as f32 * last as f32;
+        let place = (distance / self.height_range).clamp(0.0, 1.0) as f32 * last as f32;
         let below = (place as usize).min(last - 1);
         let mixed =
             Vec3::from(HEIGHT_COLOURS[below]).lerp(HEIGHT_COLOURS[below + 1].into(), place - below as f32);
@@ -67,6 +94,6 @@ impl View {
 }
 
 /// The least and the greatest of `values`.
-pub fn span(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)])
+pub fn span(values: impl Iterator<Item = f32>) -> [f32; 2] {
+    values.fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
 }
