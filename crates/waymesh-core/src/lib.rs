@@ -12,6 +12,8 @@ mod index;
 #[doc(hidden)]
 pub mod plan;
 mod scene;
+#[doc(hidden)]
+pub mod seam;
 mod tile;
 #[doc(hidden)]
 pub mod validate;

@@ -6,5 +6,5 @@ mod import;
 mod records;
 mod seams;
 
-pub use export::{ExportError, ExportWarning, Exported, export};
+pub use export::{ExportError, ExportWarning, Exported, export, export_layers};
 pub use import::{ImportError, ImportWarning, Imported, import, is_tile_set};

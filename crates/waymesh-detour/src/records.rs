@@ -14,7 +14,8 @@ pub(crate) const MAX_CORNERS: usize = 6;
 pub(crate) const PORTAL: u16 = 0x8000;
 /// Detour joins a portal to no more polygons than this.
 pub(crate) const MAX_PORTAL_JOINS: usize = 4;
-pub(crate) const OFF_MESH_LINK_BYTES: usize = 36;
+/// Marks the polygon of a [`Connection`], beside its area.
+pub(crate) const OFF_MESH: u8 = 1 << 6;
 
 /// The width of the references in the Detour that wrote a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,8 +89,28 @@ pub(crate) struct Polygon {
 
 impl Polygon {
     pub fn is_ground(&self) -> bool {
-        self.area_and_kind >> 6 == 0
+        self.area_and_kind < OFF_MESH
     }
+
+    pub fn area(&self) -> u8 {
+        self.area_and_kind % OFF_MESH
+    }
+}
+
+/// An off-mesh connection, kept in the tile where it starts. It has a polygon of two corners, after
+/// those of the ground, for its area and flags.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Connection {
+    pub ends: [[f32; 3]; 2],
+    /// How far from each end Detour looks for ground, in plan view.
+    pub radius: f32,
+    pub polygon: u16,
+    /// The lowest bit is set if it can be taken both ways.
+    pub flags: u8,
+    /// The way to the tile where it ends, in eighths of a turn from +x to +z, or 255 for this one.
+    pub side: u8,
+    pub user_id: u32,
 }
 
 /// A polygon's share of the detail arrays.
@@ -125,4 +146,5 @@ pub(crate) struct Layer {
     /// bits for each edge, the lower set if it lies on the polygon's outline.
     pub detail_triangles: Vec<[u8; 4]>,
     pub tree: Vec<TreeNode>,
+    pub connections: Vec<Connection>,
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
-use waymesh_core::{Across, Index, Tile, TileCoord};
+use waymesh_core::{Across, Index, Tile, TileCoord, seam};
 
 /// Detour's allowance in plan view, whatever the level's units.
 pub(crate) const MARGIN: f32 = 0.01;
@@ -29,10 +29,16 @@ pub(crate) struct Overlap<'a> {
 }
 
 /// Sweeps over each tile's seams and those of the tiles beside it, and finds each overlap once.
-pub(crate) fn overlaps<'a>(tiles: &[&'a Tile], index: &Index, mut found: impl FnMut(Overlap<'a>)) {
+/// The tiles are of one layer, and are numbered from `first`.
+pub(crate) fn overlaps<'a>(
+    tiles: &[&'a Tile],
+    first: usize,
+    index: &Index,
+    mut found: impl FnMut(Overlap<'a>),
+) {
     let of_tile = |(number, &tile): (usize, &&'a Tile)| (tile.coord(), seams_of(tile, number, index));
-    let seams: BTreeMap<TileCoord, Vec<Seam>> = tiles.iter().enumerate().map(of_tile).collect();
-    for (tile, coord) in tiles.iter().map(|tile| tile.coord()).enumerate() {
+    let seams: BTreeMap<TileCoord, Vec<Seam>> = (first..).zip(tiles).map(of_tile).collect();
+    for (tile, coord) in (first..).zip(tiles.iter().map(|tile| tile.coord())) {
         let beside = |(x, z)| seams.get(&TileCoord::new(coord.x.checked_add(x)?, coord.z.checked_add(z)?));
         let later_tiles = [(0, 0), (0, 1), (1, -1), (1, 0), (1, 1)].into_iter().filter_map(beside);
         let mut near: Vec<&Seam> = later_tiles.flatten().collect();
@@ -59,8 +65,7 @@ pub(crate) fn edges_meet(a: [Vec3; 2], b: [Vec3; 2], along: usize, climb: f32) -
 }
 
 fn seams_of<'a>(source: &'a Tile, tile: usize, index: &Index) -> Vec<Seam<'a>> {
-    let from_origin = index.grid.origin().abs().max_element() * f64::from(f32::EPSILON);
-    let tolerance = (2.0 * (source.rounding() + from_origin)).max(f64::from(index.agent.cell_size) / 256.0);
+    let tolerance = seam::tolerance(index, source.rounding());
     let seams = (0..source.polygon_count()).flat_map(|polygon| {
         let seams = source.edges(polygon).enumerate().filter(|(_, edge)| edge.2 == Across::Seam);
         seams.map(move |(corner, (from, to, _))| {
@@ -109,26 +114,13 @@ impl<'a> Overlap<'a> {
     /// `None` unless the seams run against each other along more than a point.
     fn of(a: &Seam<'a>, b: &Seam<'a>) -> Option<Self> {
         let is_one_polygon = (a.tile, a.polygon) == (b.tile, b.polygon);
-        if is_one_polygon || (a.ends[1] - a.ends[0]).dot(b.ends[1] - b.ends[0]) >= 0.0 {
-            return None;
-        }
-        let start = if a.station(b.ends[1]) > 0.0 { b.ends[1] } else { a.ends[0] };
-        let end = if a.station(b.ends[0]) < a.length() { b.ends[0] } else { a.ends[1] };
-        let tolerance = a.tolerance.max(b.tolerance);
-        let is_on = |seam: &Seam, point: DVec2| seam.at(seam.station(point)).distance(point) <= tolerance;
-        let is_shared = a.station(end) - a.station(start) > tolerance
-            && [start, end].into_iter().all(|point| is_on(a, point) && is_on(b, point));
-        is_shared.then_some(Self { seams: [*a, *b], ends: [start, end] })
+        let ends = seam::shared_stretch(a.ends, b.ends, a.tolerance.max(b.tolerance))?;
+        (!is_one_polygon).then_some(Self { seams: [*a, *b], ends })
     }
 
-    /// Whether the two sides are within a step of each other at the middle, and at either end.
+    /// Whether Waymesh's queries join the two.
     pub fn is_a_step(&self, climb: f32) -> bool {
-        let climb = f64::from(climb);
-        let is_step = |point: DVec2| {
-            let [here, there] = self.seams.map(|seam| seam.height_at(point));
-            (here - there).abs() <= climb + 4.0 * f64::from(f32::EPSILON) * (here.abs() + climb)
-        };
-        is_step(self.ends[0].midpoint(self.ends[1])) && self.ends.into_iter().any(is_step)
+        seam::is_a_step(self.ends, climb, |point| self.seams.map(|seam| seam.height_at(point)))
     }
 
     /// Whether Detour would join the two: it compares only their straight edges, between tiles.

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use waymesh::Vec3;
-use waymesh::query::{Extents, Filter, NavMesh, Path, Quality, Query, QueryError};
+use waymesh::query::{Crossing, CrossingKind, Extents, Filter, NavMesh, Path, Quality, Query, QueryError};
 
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
@@ -58,18 +58,52 @@ fn extents(text: &str) -> Result<Extents, &'static str> {
 struct Answers {
     load_ms: f64,
     paths: Vec<Answer>,
+    /// The ends of links that find no ground.
+    loose_ends: Vec<[f32; 3]>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Answer {
     status: &'static str,
     points: Vec<[f32; 3]>,
     length: f32,
     cost: f32,
     micros: f64,
+    crossings: Vec<Hop>,
     /// Why the path is not complete.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+}
+
+/// A leg of a path that is not walked.
+#[derive(Serialize)]
+struct Hop {
+    kind: &'static str,
+    /// The place among the points of the one at which it starts.
+    point: usize,
+    area: String,
+    cost: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    user_id: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    surface: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stop: Option<usize>,
+}
+
+impl Hop {
+    fn new(navmesh: &NavMesh, crossing: &Crossing) -> Self {
+        let (kind, user_id, surface, stop) = match crossing.kind {
+            CrossingKind::Link { user_id, .. } => ("link", Some(user_id), None, None),
+            CrossingKind::Dock { surface } => ("dock", None, Some(surface), None),
+            CrossingKind::Board { surface, stop } => ("board", None, Some(surface), Some(stop)),
+            CrossingKind::Leave { surface, stop } => ("leave", None, Some(surface), Some(stop)),
+            _ => ("other", None, None, None),
+        };
+        let surface = surface.and_then(|id| navmesh.surface(id)).map(|surface| surface.name().into());
+        let area = navmesh.areas().name(crossing.area).unwrap_or_default().into();
+        Self { kind, point: crossing.corner, area, cost: crossing.cost, user_id, surface, stop }
+    }
 }
 
 impl FindPaths {
@@ -89,7 +123,8 @@ impl FindPaths {
             Effort::Shortest => Quality::Shortest,
         });
         let paths = pairs.into_iter().map(|ends| answer(&mut query, ends, &mut path));
-        console.report(&Answers { load_ms, paths: paths.collect::<Result<_>>()? })
+        let paths = paths.collect::<Result<_>>()?;
+        console.report(&Answers { load_ms, paths, loose_ends: loose_ends(&navmesh, console) })
     }
 
     fn filter(&self, navmesh: &NavMesh) -> Result<Filter> {
@@ -103,6 +138,22 @@ impl FindPaths {
     }
 }
 
+/// Gives them all, and warns of the first few.
+fn loose_ends(navmesh: &NavMesh, console: &Console) -> Vec<[f32; 3]> {
+    const MOST_NAMED: usize = 5;
+    let ends: Vec<_> = navmesh.loose_ends().map(|end| navmesh.up_axis().to_level(end.position)).collect();
+    if !ends.is_empty() {
+        let mut named: Vec<_> = ends.iter().take(MOST_NAMED).map(|&end| typed(end)).collect();
+        named.extend((ends.len() > MOST_NAMED).then(|| "others".into()));
+        console.warn(format_args!(
+            "no ground is near {} (at {}), and paths do not take such links; move each end onto the navmesh",
+            counted(ends.len(), "link end"),
+            named.join(" and ")
+        ));
+    }
+    ends.into_iter().map(Into::into).collect()
+}
+
 /// `ends` and the answer are in the level's own axes.
 fn answer(query: &mut Query, ends: [Vec3; 2], path: &mut Path) -> Result<Answer> {
     let up = query.navmesh().up_axis();
@@ -112,7 +163,7 @@ fn answer(query: &mut Query, ends: [Vec3; 2], path: &mut Path) -> Result<Answer>
     let micros = started.elapsed().as_nanos() as f64 / 1e3;
     if let Err(QueryError::OffMesh { point }) = outcome {
         let reason = Some(no_ground(query, point));
-        return Ok(Answer { status: "off-mesh", points: Vec::new(), length: 0.0, cost: 0.0, micros, reason });
+        return Ok(Answer { status: "off-mesh", micros, reason, ..Answer::default() });
     }
     outcome?;
     Ok(Answer {
@@ -121,6 +172,7 @@ fn answer(query: &mut Query, ends: [Vec3; 2], path: &mut Path) -> Result<Answer>
         length: path.length(),
         cost: path.cost(),
         micros,
+        crossings: path.crossings().iter().map(|crossing| Hop::new(query.navmesh(), crossing)).collect(),
         reason: (!path.is_complete()).then(|| UNREACHABLE.into()),
     })
 }
@@ -138,7 +190,11 @@ impl fmt::Display for Answers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let [only] = &self.paths[..] {
             writeln!(f, "{only}")?;
-            return only.points.iter().try_for_each(|&point| writeln!(f, "  {}", typed(point)));
+            return only.points.iter().enumerate().try_for_each(|(number, &point)| {
+                writeln!(f, "  {}", typed(point))?;
+                let mut hops = only.crossings.iter().filter(|hop| hop.point == number);
+                hops.try_for_each(|hop| writeln!(f, "    {hop}"))
+            });
         }
         (1..).zip(&self.paths).try_for_each(|(number, path)| writeln!(f, "{number:>4}  {path}"))
     }
@@ -155,6 +211,20 @@ impl fmt::Display for Answer {
                 counted(self.points.len(), "point")
             )?;
         }
+        if !self.crossings.is_empty() {
+            write!(f, "; {}", counted(self.crossings.len(), "crossing"))?;
+        }
         self.reason.iter().try_for_each(|reason| write!(f, "; {reason}"))
+    }
+}
+
+impl fmt::Display for Hop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.surface, self.stop) {
+            (Some(surface), Some(stop)) => write!(f, "{} {surface:?} at stop {stop}", self.kind),
+            (Some(surface), None) => write!(f, "step across the edge of {surface:?}"),
+            _ => write!(f, "take link {} ({})", self.user_id.unwrap_or_default(), self.area),
+        }?;
+        write!(f, ", cost {}", rounded(self.cost.into()))
     }
 }

@@ -94,3 +94,22 @@ fn snap_and_exclude_decide_which_ground_counts() {
         ["off-mesh", "complete", "off-mesh"]
     );
 }
+
+#[test]
+fn a_path_says_where_it_takes_a_link_and_loose_ends_are_reported() {
+    let workshop = Workshop::with(&(field() + &floor([50.0, 70.0], 1.0, [-10.0, 10.0])));
+    let links =
+        "[[links]]\nstart = [28, 1, 0]\nend = [52, 1, 0]\n[[links]]\nstart = [0, 1, 0]\nend = [0, 40, 0]\n";
+    workshop.write("scene.toml", format!("[[meshes]]\nfile = 'level.obj'\n{links}"));
+    workshop.json("bake scene.toml");
+    let words = "path scene --from 0,1,0 --to 60,1,0";
+    let answers = workshop.json(words);
+    let crossing = json!({"kind": "link", "point": 1, "area": "jump", "cost": 24.0, "user_id": 0});
+    assert_eq!(column(&answers, "crossings"), json!([[crossing]]));
+    assert_eq!(answers["loose_ends"], json!([[0.0, 40.0, 0.0]]));
+    assert!(workshop.text(words).contains("  28,1,0\n    take link 0 (jump), cost 24\n  52,1,0"));
+    assert!(
+        String::from_utf8_lossy(&workshop.ending_with(0, words).stderr).contains("1 link end (at 0,40,0)")
+    );
+    assert_eq!(column(&workshop.json(&format!("{words} --exclude jump")), "status"), json!(["partial"]));
+}

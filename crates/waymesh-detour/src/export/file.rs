@@ -46,6 +46,7 @@ fn tile_data(layer: &Layer) -> Vec<u8> {
         cast_slice(&layer.detail_vertices),
         cast_slice(&layer.detail_triangles),
         cast_slice(&layer.tree),
+        cast_slice(&layer.connections),
     ];
     parts.concat()
 }

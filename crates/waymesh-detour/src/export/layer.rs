@@ -7,6 +7,7 @@ use waymesh_core::{Area, Index, TileCoord};
 
 use super::detail::DetailMesh;
 use super::edges::Edge;
+use super::links::{Connections, Hop};
 use super::portals::{Portal, Portals, border_towards};
 use super::sheet::{FaceId, Sheet};
 use super::tree::{self, Steps};
@@ -26,6 +27,7 @@ pub(super) struct LayerWriter<'a> {
     /// Each tile's faces, in rising order. A face's place there is its polygon's number.
     faces: BTreeMap<TileCoord, Vec<FaceId>>,
     portals: Portals,
+    connections: Connections,
 }
 
 /// A layer under way.
@@ -38,7 +40,13 @@ struct Draft {
 }
 
 impl<'a> LayerWriter<'a> {
-    pub fn new(sheet: &'a Sheet, edges: &'a [Vec<Edge>], index: &'a Index, climb: f32) -> Self {
+    pub fn new(
+        sheet: &'a Sheet,
+        edges: &'a [Vec<Edge>],
+        connections: Connections,
+        index: &'a Index,
+        climb: f32,
+    ) -> Self {
         let mut faces: BTreeMap<_, Vec<_>> = BTreeMap::new();
         sheet
             .faces
@@ -46,7 +54,7 @@ impl<'a> LayerWriter<'a> {
             .enumerate()
             .for_each(|(number, face)| faces.entry(face.place).or_default().push(number));
         let (area_numbers, portals) = (areas::export(&index.areas), Portals::default());
-        Self { sheet, edges, index, climb, area_numbers, faces, portals }
+        Self { sheet, edges, index, climb, area_numbers, faces, portals, connections }
     }
 
     /// Every tile, and their portals.
@@ -60,6 +68,10 @@ impl<'a> LayerWriter<'a> {
         for face in faces {
             self.add_polygon(&mut draft, face);
         }
+        for (hop, side) in self.connections.starts.get(&coord).into_iter().flatten() {
+            self.add_connection(&mut draft, hop, *side);
+        }
+        draft.links += self.connections.landings.get(&coord).unwrap_or(&0);
         let (polygons, vertices) = (draft.layer.polygons.len(), draft.layer.vertices.len());
         if polygons > MAX_POLYGONS || vertices > MAX_VERTICES {
             return Err(ExportError::TileTooLarge { coord, polygons, vertices });
@@ -83,8 +95,10 @@ impl<'a> LayerWriter<'a> {
 
     fn add_polygon(&mut self, draft: &mut Draft, face: FaceId) {
         let (sheet, edges, area) = (self.sheet, &self.edges[face], self.sheet.area(face));
+        let gate = usize::from(sheet.gate(face)).checked_sub(1).and_then(|gate| self.index.gates.get(gate));
+        let is_shut = gate.is_some_and(|gate| !gate.open);
         let mut polygon = Polygon {
-            flags: if area == Area::UNWALK { 0 } else { WALKABLE },
+            flags: if area == Area::UNWALK || is_shut { 0 } else { WALKABLE },
             corner_count: edges.len() as u8,
             area_and_kind: self.area_numbers[usize::from(area.id())],
             ..Polygon::default()
@@ -104,6 +118,30 @@ impl<'a> LayerWriter<'a> {
             corners.push(ends[0]);
         }
         draft.add(polygon, &DetailMesh::new(&corners, &sheet.faces[face].heights));
+    }
+
+    fn add_connection(&self, draft: &mut Draft, Hop { link, ends, .. }: &Hop, side: u8) {
+        let (layer, agent) = (&mut draft.layer, &self.index.agent);
+        let first = layer.vertices.len() as u16;
+        layer.connections.push(Connection {
+            ends: ends.map(Into::into),
+            radius: agent.radius.max(agent.cell_size),
+            polygon: layer.polygons.len() as u16,
+            flags: link.bidirectional.into(),
+            side,
+            user_id: link.user_id as u32,
+        });
+        layer.polygons.push(Polygon {
+            vertices: [first, first.wrapping_add(1), 0, 0, 0, 0],
+            flags: if link.area == Area::UNWALK { 0 } else { WALKABLE },
+            corner_count: 2,
+            area_and_kind: self.area_numbers[usize::from(link.area.id())] | OFF_MESH,
+            ..Polygon::default()
+        });
+        // Detour moves these vertices, so they are shared with nothing.
+        layer.vertices.extend(ends.map(<[f32; 3]>::from));
+        // Onto it and off it at its start, and off it at its end.
+        draft.links += 3;
     }
 
     fn across(&mut self, face: FaceId, edge: &Edge, ends: [Vec3; 2]) -> u16 {
@@ -162,7 +200,8 @@ impl Draft {
             detail_vertices: layer.detail_vertices.len() as u32,
             detail_triangles: layer.detail_triangles.len() as u32,
             tree_nodes: layer.tree.len() as u32,
-            first_off_mesh_polygon: layer.polygons.len() as u32,
+            off_mesh_links: layer.connections.len() as u32,
+            first_off_mesh_polygon: layer.details.len() as u32,
             ..TileHeader::default()
         }
     }

@@ -8,6 +8,7 @@ mod edges;
 mod file;
 mod fit;
 mod layer;
+mod links;
 mod portals;
 mod regrid;
 mod report;
@@ -16,12 +17,13 @@ mod stitch;
 mod tree;
 
 use glam::Vec3Swizzles;
-use waymesh_core::{Index, Tile};
+use waymesh_core::{Index, Layer, Tile};
 
 pub use report::{ExportError, ExportWarning};
 
-use crate::records::{Layer, PORTAL};
+use crate::records::{self, PORTAL};
 use layer::LayerWriter;
+use links::Hops;
 use portals::{Differences, Portals};
 use sheet::Sheet;
 
@@ -44,18 +46,31 @@ pub struct Exported {
     pub warnings: Vec<ExportWarning>,
 }
 
-/// Writes tiles as a tile set for Detour with 32-bit references. `index` gives the agent, the grid
-/// and the areas; its list of tiles is not used.
+/// Writes tiles as a tile set for Detour with 32-bit references. `index` gives the agent, the grid,
+/// the areas, the gates and the links; its list of tiles is not used.
 ///
 /// # Errors
 /// The navmesh is empty, repeats a tile, or is more than Detour can number.
 pub fn export<'a>(index: &Index, tiles: impl IntoIterator<Item = &'a Tile>) -> Result<Exported, ExportError> {
-    let agent = &index.agent;
+    export_layers(index, tiles.into_iter().map(|tile| (Layer::DEFAULT, tile)))
+}
+
+/// Like [`export`], for tiles on several layers, each given after its layer.
+///
+/// # Errors
+/// As for [`export`].
+pub fn export_layers<'a>(
+    index: &Index,
+    tiles: impl IntoIterator<Item = (Layer, &'a Tile)>,
+) -> Result<Exported, ExportError> {
+    let (agent, tiles) = (&index.agent, in_order(tiles)?);
+    let hops = Hops::new(index, &tiles);
+    let (tile_layers, tiles): (Vec<_>, _) = tiles.into_iter().unzip();
     // Detour allows twice its climb between portals: one for the step, and half for each edge's sag.
     let climb = agent.max_climb.max(agent.cell_height);
-    let mut sheet = Sheet::new(in_order(tiles)?, index.grid, f64::from(agent.cell_height) / 100.0);
-    let unjoined = stitch::join(&mut sheet, index);
-    let (layers, portals) = lay_out(&mut sheet, index, climb)?;
+    let mut sheet = Sheet::new(tiles, index.grid, f64::from(agent.cell_height) / 100.0);
+    let unjoined = stitch::join(&mut sheet, &tile_layers, index);
+    let (layers, portals) = lay_out(&mut sheet, &hops, index, climb)?;
     let bytes = file::tile_set(&sheet.grid, &layers)?;
 
     let Differences { mut lost, gained } = portals.differences(climb);
@@ -67,16 +82,24 @@ pub fn export<'a>(index: &Index, tiles: impl IntoIterator<Item = &'a Tile>) -> R
         lost.first().map(|&first_at| ExportWarning::JoinsLost { count: lost.len(), first_at }),
         gained.first().map(|&first_at| ExportWarning::JoinsGained { count: gained.len(), first_at }),
         (distance > agent.cell_size / 10.0).then_some(ExportWarning::Rounded { distance }),
+        (!index.placements.is_empty())
+            .then_some(ExportWarning::MovingSurfaces { count: index.placements.len() }),
     ];
-    Ok(Exported { bytes, polygons: sheet.faces.len(), warnings: warnings.into_iter().flatten().collect() })
+    let warnings = warnings.into_iter().chain(hops.warnings(&sheet.grid)).flatten().collect();
+    Ok(Exported { bytes, polygons: sheet.faces.len(), warnings })
 }
 
 /// Fits the faces into polygons and those into tiles, which are made smaller if any is too full.
-fn lay_out(sheet: &mut Sheet, index: &Index, climb: f32) -> Result<(Vec<Layer>, Portals), ExportError> {
+fn lay_out(
+    sheet: &mut Sheet,
+    hops: &Hops,
+    index: &Index,
+    climb: f32,
+) -> Result<(Vec<records::Layer>, Portals), ExportError> {
     let cell_size = index.agent.cell_size;
     let attempt = |sheet: &mut Sheet| {
         let edges = fit::fit(sheet, 0.45 * f64::from(climb), f64::from(cell_size) / 4.0);
-        LayerWriter::new(sheet, &edges, index, climb).layers()
+        LayerWriter::new(sheet, &edges, hops.in_tiles(&sheet.grid), index, climb).layers()
     };
     // An error names a tile of the caller's own grid.
     attempt(sheet).or_else(|too_full| {
@@ -86,11 +109,14 @@ fn lay_out(sheet: &mut Sheet, index: &Index, climb: f32) -> Result<(Vec<Layer>, 
     })
 }
 
-fn in_order<'a>(tiles: impl IntoIterator<Item = &'a Tile>) -> Result<Vec<&'a Tile>, ExportError> {
-    let mut tiles: Vec<&Tile> = tiles.into_iter().filter(|tile| tile.polygon_count() > 0).collect();
-    tiles.sort_by_key(|tile| tile.coord());
-    match tiles.windows(2).find(|pair| pair[0].coord() == pair[1].coord()) {
-        Some(pair) => Err(ExportError::RepeatedTile { coord: pair[0].coord() }),
+fn in_order<'a>(
+    tiles: impl IntoIterator<Item = (Layer, &'a Tile)>,
+) -> Result<Vec<(Layer, &'a Tile)>, ExportError> {
+    let mut tiles: Vec<_> = tiles.into_iter().filter(|entry| entry.1.polygon_count() > 0).collect();
+    let place = |(layer, tile): &(Layer, &Tile)| (*layer, tile.coord());
+    tiles.sort_by_key(place);
+    match tiles.windows(2).find(|pair| place(&pair[0]) == place(&pair[1])) {
+        Some(pair) => Err(ExportError::RepeatedTile { coord: pair[0].1.coord() }),
         None if tiles.is_empty() => Err(ExportError::Empty),
         None => Ok(tiles),
     }

@@ -41,6 +41,16 @@ pub enum ExportWarning {
     JoinsGained { count: usize, first_at: Vec3 },
     /// The level is so far from the origin that Detour's floats move vertices by up to this much.
     Rounded { distance: f32 },
+    /// This many moving surfaces were left out.
+    MovingSurfaces { count: usize },
+    /// This many links were left out, because an end has no ground that stays still near it.
+    LooseLinks { count: usize, first_at: Vec3 },
+    /// This many links were left out, because they end beyond the tiles round their start.
+    LongLinks { count: usize, first_at: Vec3 },
+    /// This many links have a cost of their own, and Detour will price them by their length.
+    LinkCosts { count: usize, first_at: Vec3 },
+    /// This many links have a user id of which only the low 32 bits were written.
+    LinkIds { count: usize, first_at: Vec3 },
 }
 
 impl fmt::Display for ExportWarning {
@@ -63,6 +73,29 @@ impl fmt::Display for ExportWarning {
             Self::Rounded { distance } => write!(
                 f,
                 "Detour's 32-bit floats move vertices by up to {distance}: bake the level nearer the origin"
+            ),
+            Self::MovingSurfaces { count } => {
+                write!(f, "a tile set has no moving surfaces ({count} left out): add links in their place")
+            }
+            Self::LooseLinks { count, first_at } => write!(
+                f,
+                "links with no fixed ground near an end were left out ({count}, the first from {first_at}): move \
+                 the end onto the navmesh"
+            ),
+            Self::LongLinks { count, first_at } => write!(
+                f,
+                "links that reach past the next tile were left out ({count}, the first from {first_at}): Detour \
+                 cannot connect them, so bake with a larger tile size"
+            ),
+            Self::LinkCosts { count, first_at } => write!(
+                f,
+                "Detour prices links by their length, so their own costs are lost ({count}, the first from \
+                 {first_at}): give them an area, and price that in the filter"
+            ),
+            Self::LinkIds { count, first_at } => write!(
+                f,
+                "some links' user ids were cut to Detour's 32 bits ({count}, the first from {first_at}): use \
+                 smaller ids"
             ),
         }
     }

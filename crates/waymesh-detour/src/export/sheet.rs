@@ -81,6 +81,11 @@ impl<'a> Sheet<'a> {
         self.tiles[self.faces[face].tile].area(self.faces[face].polygon)
     }
 
+    /// The number of the gate that a face is in, or 0.
+    pub fn gate(&self, face: FaceId) -> u16 {
+        self.tiles[self.faces[face].tile].gate(self.faces[face].polygon)
+    }
+
     /// The lowest and the highest corner of a face's box in plan view.
     pub fn bounds(&self, face: FaceId) -> [DVec2; 2] {
         let corners = self.sides(face).map(|side| self.start(side).xz());

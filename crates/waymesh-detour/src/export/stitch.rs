@@ -3,18 +3,22 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use waymesh_core::Index;
+use waymesh_core::{Index, Layer};
 
 use super::sheet::{Sheet, SideId};
 use crate::seams::{self, Seam};
 
 /// Cuts seams where their neighbours change, and joins the parts. Returns the places of the joins
 /// that could not be made because another had the same stretch.
-pub(super) fn join(sheet: &mut Sheet, index: &Index) -> Vec<Vec3> {
-    let mut joins = Vec::new();
-    seams::overlaps(&sheet.tiles, index, |join| {
-        joins.extend(join.is_a_step(index.agent.max_climb).then_some(join))
-    });
+/// `layers` has the layer of each of the sheet's tiles.
+pub(super) fn join(sheet: &mut Sheet, layers: &[Layer], index: &Index) -> Vec<Vec3> {
+    let (mut joins, mut first) = (Vec::new(), 0);
+    for layer in layers.chunk_by(Layer::eq) {
+        seams::overlaps(&sheet.tiles[first..][..layer.len()], first, index, |join| {
+            joins.extend(join.is_a_step(index.agent.max_climb).then_some(join))
+        });
+        first += layer.len();
+    }
     let mut claims: BTreeMap<SideId, Vec<(usize, usize)>> = BTreeMap::new();
     for (number, join) in joins.iter().enumerate() {
         for (half, seam) in join.seams.iter().enumerate() {

@@ -7,7 +7,7 @@ mod report;
 use std::collections::BTreeSet;
 
 use glam::{DVec2, Vec2};
-use waymesh_core::{AgentType, Index, Tile, TileGrid};
+use waymesh_core::{AgentType, Area, Index, Link, Tile, TileGrid};
 
 pub use parse::is_tile_set;
 pub use report::{ImportError, ImportWarning};
@@ -20,7 +20,7 @@ use merge::Merger;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Imported {
-    /// The agent, the grid and the areas. It lists no tiles, since they have no files yet.
+    /// The agent, the grid, the areas and the links. It lists no tiles, since they have no files yet.
     pub index: Index,
     /// The tiles that have polygons, in order of coordinate.
     pub tiles: Vec<Tile>,
@@ -41,8 +41,10 @@ pub fn import(file: &[u8]) -> Result<Imported, ImportError> {
     let agent = agent_of(&layers.first().ok_or(ImportError::Empty)?.header, &grid)?;
     let mut index = Index::new(agent, grid);
 
-    let used_areas = ground(&layers).fold(0, |used, polygon| used | 1 << polygon.area_and_kind);
-    let mut merger = Merger::new(grid, index.agent.cell_size, areas::import(used_areas, &mut index.areas));
+    let used_areas = polygons(&layers).fold(0, |used, polygon| used | 1 << polygon.area());
+    let areas = areas::import(used_areas, &mut index.areas);
+    index.links = layers.iter().flat_map(|layer| links(layer, &areas)).collect();
+    let mut merger = Merger::new(grid, index.agent.cell_size, areas);
     let places = layers.chunk_by(|a, b| a.header.coord == b.header.coord);
     let mut tiles = places.map(|layers| merger.tile(layers)).collect::<Result<Vec<_>, _>>()?;
     tiles.retain(|tile| tile.polygon_count() > 0);
@@ -56,15 +58,24 @@ pub fn import(file: &[u8]) -> Result<Imported, ImportError> {
     Ok(Imported { index, tiles, warnings })
 }
 
-fn ground(layers: &[Layer]) -> impl Iterator<Item = &Polygon> {
-    layers.iter().flat_map(|layer| &layer.polygons).filter(|polygon| polygon.is_ground())
+fn polygons(layers: &[Layer]) -> impl Iterator<Item = &Polygon> {
+    layers.iter().flat_map(|layer| &layer.polygons)
+}
+
+fn links(layer: &Layer, areas: &[Area; Area::COUNT]) -> impl Iterator<Item = Link> {
+    layer.connections.iter().filter_map(|connection| {
+        let (polygon, [start, end]) = layer.connection(connection)?;
+        let mut link = Link::new(start, end);
+        link.bidirectional = connection.flags & 1 == 1;
+        link.area = areas[usize::from(polygon.area())];
+        link.user_id = connection.user_id.into();
+        Some(link)
+    })
 }
 
 fn dropped_features(layers: &[Layer], used_areas: u64) -> impl Iterator<Item = ImportWarning> {
-    let count = layers.iter().flat_map(|layer| &layer.polygons).count() - ground(layers).count();
-    let flags: BTreeSet<u16> = ground(layers).map(|polygon| polygon.flags).collect();
+    let flags: BTreeSet<u16> = polygons(layers).map(|polygon| polygon.flags).collect();
     let warnings = [
-        (count > 0).then_some(ImportWarning::OffMeshLinks { count }),
         (flags != [1].into()).then(|| ImportWarning::Flags { values: flags.into_iter().collect() }),
         (used_areas == u64::MAX).then_some(ImportWarning::AreasMerged),
     ];
@@ -73,7 +84,7 @@ fn dropped_features(layers: &[Layer], used_areas: u64) -> impl Iterator<Item = I
 
 fn high_steps(tiles: &[Tile], index: &Index) -> Option<ImportWarning> {
     let (climb, mut count, mut first) = (index.agent.max_climb, 0, None);
-    seams::overlaps(&Vec::from_iter(tiles), index, |overlap| {
+    seams::overlaps(&Vec::from_iter(tiles), 0, index, |overlap| {
         if overlap.is_a_portal(climb) && !overlap.is_a_step(climb) {
             count += 1;
             first.get_or_insert_with(|| overlap.middle());

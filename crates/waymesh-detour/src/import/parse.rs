@@ -85,7 +85,7 @@ fn arrays(header: TileHeader, mut data: Bytes, references: References) -> Option
     let detail_vertices = data.records(header.detail_vertices)?;
     let detail_triangles = data.records(header.detail_triangles)?;
     let tree = data.records(header.tree_nodes)?;
-    data.take(header.off_mesh_links, OFF_MESH_LINK_BYTES)?;
+    let connections = data.records(header.off_mesh_links)?;
     data.0.is_empty().then_some(Layer {
         header,
         vertices,
@@ -94,6 +94,7 @@ fn arrays(header: TileHeader, mut data: Bytes, references: References) -> Option
         detail_vertices,
         detail_triangles,
         tree,
+        connections,
     })
 }
 
@@ -118,12 +119,20 @@ fn check(layer: &Layer) -> Result<(), &'static str> {
         let exists = |&vertex: &u8| usize::from(vertex) < corners + vertices.len();
         require(used.all(exists), "a detail triangle uses a missing vertex")?;
     }
-    Ok(())
+    let is_whole = |connection| layer.connection(connection).is_some();
+    require(layer.connections.iter().all(is_whole), "an off-mesh connection has no polygon of its own")
 }
 
 type DetailMesh<'a> = (&'a [[f32; 3]], &'a [[u8; 4]]);
 
 impl Layer {
+    /// The polygon of a connection, and its ends. Detour moves these onto the ground as it loads.
+    pub(crate) fn connection(&self, connection: &Connection) -> Option<(&Polygon, [[f32; 3]; 2])> {
+        let polygon = self.polygons.get(usize::from(connection.polygon)).filter(|it| !it.is_ground())?;
+        let end = |end: usize| self.vertices.get(usize::from(polygon.vertices[end])).copied();
+        Some((polygon, [end(0)?, end(1)?]))
+    }
+
     /// The detail vertices and triangles of a polygon.
     pub(crate) fn detail(&self, polygon: usize) -> Option<DetailMesh<'_>> {
         let Some(detail) = self.details.get(polygon) else { return Some((&[], &[])) };

@@ -33,8 +33,6 @@ pub enum ImportError {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the variants describe their fields")]
 pub enum ImportWarning {
-    /// This many off-mesh connections were left out.
-    OffMeshLinks { count: usize },
     /// Polygons had these different flags, in rising order. All can now be walked on.
     Flags { values: Vec<u16> },
     /// This many polygons had no area. Their neighbours join each other directly.
@@ -50,9 +48,6 @@ pub enum ImportWarning {
 impl fmt::Display for ImportWarning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::OffMeshLinks { count } => {
-                write!(f, "off-mesh connections are not imported ({count} left out): no path will take them")
-            }
             Self::Flags { values } => write!(
                 f,
                 "polygon flags are not imported ({} values, from {:#x} to {:#x}): every polygon can be walked \

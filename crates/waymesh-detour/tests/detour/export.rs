@@ -11,7 +11,7 @@ use crate::set::{self, Loaded};
 
 const SIDE: i32 = 32;
 
-fn index() -> Index {
+pub fn index() -> Index {
     Index::new(AgentType::default(), TileGrid::new(DVec2::ZERO, DVec2::splat(SIDE.into())).unwrap())
 }
 
@@ -37,7 +37,7 @@ fn add_ground(tile: &mut TileBuilder, low: IVec2, high: IVec2, height: impl Fn(V
 }
 
 /// A tile of level rectangles, each as its lowest corner, its highest, and its height.
-fn floors(coord: TileCoord, floors: impl IntoIterator<Item = ([f32; 2], [f32; 2], f32)>) -> Tile {
+pub fn floors(coord: TileCoord, floors: impl IntoIterator<Item = ([f32; 2], [f32; 2], f32)>) -> Tile {
     let mut tile = TileBuilder::new(coord);
     for (low, high, y) in floors {
         add_outline(&mut tile, rectangle(low.into(), high.into(), |_| y), vec![]);

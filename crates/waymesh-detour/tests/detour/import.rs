@@ -86,9 +86,8 @@ fn the_neighbours_of_a_polygon_with_no_area_stay_joined() {
 fn all_that_is_left_out_is_reported() {
     let mut layer = Layer::floor(0, 0.0);
     let facing_down = Polygon { flags: 4, ..Polygon::new(&[(2, WALL), (1, WALL), (0, WALL)]) };
-    layer.polygons.extend([facing_down, Polygon { area: 1 << 6, ..Polygon::new(&[(0, WALL), (2, WALL)]) }]);
+    layer.polygons.push(facing_down);
     let expected = [
-        ImportWarning::OffMeshLinks { count: 1 },
         ImportWarning::Flags { values: vec![1, 4] },
         ImportWarning::TangledPolygons { count: 1, first_at: Vec3::new(8.0, 0.0, 8.0) },
     ];

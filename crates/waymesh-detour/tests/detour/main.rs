@@ -4,4 +4,5 @@ mod damage;
 mod export;
 mod ground;
 mod import;
+mod links;
 mod set;

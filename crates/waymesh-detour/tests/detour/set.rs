@@ -121,8 +121,15 @@ impl Loaded {
 
     /// Each node's lowest and highest corner, and its polygon or minus its size.
     pub fn tree(&self) -> Vec<([u16; 6], i32)> {
-        let nodes = &self.words[self.words.len() - 4 * self.words[12] as usize..];
+        let nodes = &self.words[..self.words.len() - 9 * self.words[13] as usize];
+        let nodes = &nodes[nodes.len() - 4 * self.words[12] as usize..];
         nodes.chunks(4).map(|node| (halves(node), node[3] as i32)).collect()
+    }
+
+    /// The side on which each off-mesh connection ends.
+    pub fn connection_sides(&self) -> Vec<u8> {
+        let records = &self.words[self.words.len() - 9 * self.words[13] as usize..];
+        records.chunks(9).map(|record| record[7].to_ne_bytes()[3]).collect()
     }
 
     /// Each polygon's area, and what lies across its edges.

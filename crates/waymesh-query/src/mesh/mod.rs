@@ -269,7 +269,7 @@ impl NavMesh {
 
     /// How far a portal may be off the edge that it is on.
     pub(crate) fn seam_tolerance(&self) -> f64 {
-        seams::tolerance(&self.settings.0, self.rounding)
+        waymesh_core::seam::tolerance(&self.settings.0, self.rounding)
     }
 
     pub(crate) fn reach(&self) -> f64 {

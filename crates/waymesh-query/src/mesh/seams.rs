@@ -1,10 +1,9 @@
 //! Joining seam edges by their geometry.
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use waymesh_core::Index;
+use waymesh_core::{Index, seam};
 
 use super::Key;
-
 use super::joined::Portal;
 use super::shape::{Edge, Shape};
 
@@ -15,20 +14,12 @@ pub(super) struct Side<'a> {
     pub shape: &'a Shape,
 }
 
-/// How far apart two edges may be in plan view and count as one line, given how far vertices are rounded.
-pub(super) fn tolerance(settings: &Index, rounding: f64) -> f64 {
-    // Other tools work vertices out in `f32` from the grid's origin, and text files round them.
-    let from_origin = settings.grid.origin().abs().max_element() * f64::from(f32::EPSILON);
-    let rounding = 2.0 * (rounding + from_origin);
-    rounding.max(f64::from(settings.agent.cell_size) / 256.0)
-}
-
 /// Gives `found` each portal between two tiles, or within one, and the slot of the tile it leaves.
 pub(super) fn join(settings: &Index, ours: Side<'_>, theirs: Side<'_>, mut found: impl FnMut(u32, Portal)) {
     if ours.slot == theirs.slot && !ours.shape.has_inner_seams {
         return;
     }
-    let tolerance = tolerance(settings, ours.shape.rounding.max(theirs.shape.rounding));
+    let tolerance = seam::tolerance(settings, ours.shape.rounding.max(theirs.shape.rounding));
     let margin = Vec3::splat(tolerance as f32).with_y(1.001 * settings.agent.max_climb);
     let mut facing = theirs.shape.seam_tree.bounds().grown(margin);
     ours.shape.seam_tree.visit(&mut facing, |our_number, our_box, _| {
@@ -40,8 +31,9 @@ pub(super) fn join(settings: &Index, ours: Side<'_>, theirs: Side<'_>, mut found
             }
             let their = Seam::new(theirs, their_number);
             if our.polygon() != their.polygon()
-                && let Some([out, back]) = shared_stretch(&our, &their, tolerance)
-                && within_climb(&our, &their, &out, settings.agent.max_climb.into())
+                && let Some(out) = our.portal_to(&their, tolerance)
+                && let Some(back) = their.portal_to(&our, tolerance)
+                && our.is_a_step_from(&their, &out, settings.agent.max_climb)
             {
                 found(ours.slot, out);
                 found(theirs.slot, back);
@@ -80,48 +72,16 @@ impl<'a> Seam<'a> {
         self.ends[0].y + share * (self.ends[1].y - self.ends[0].y)
     }
 
-    /// The portal to `other`, which runs the other way: at each end, whichever vertex is farther in.
-    fn portal_to(&self, other: &Self) -> Portal {
-        let inner = |end: usize, inwards: DVec2| {
-            let (ours, theirs) = (self.ends[end].xz(), other.ends[1 - end].xz());
-            if (theirs - ours).dot(inwards) > 0.0 {
-                (theirs, [other.edge.left, other.edge.right][end] | Portal::AHEAD)
-            } else {
-                (ours, [self.edge.right, self.edge.left][end])
-            }
-        };
-        let (right, left) = (inner(0, self.span()), inner(1, -self.span()));
-        Portal::new(self.edge.polygon, other.polygon(), [right.0, left.0], [right.1, left.1])
+    fn portal_to(&self, other: &Self, tolerance: f64) -> Option<Portal> {
+        let [ours, theirs] = [self, other].map(|seam| seam.ends.map(|end| end.xz()));
+        let stretch = seam::shared_stretch(ours, theirs, tolerance)?;
+        let right = if stretch[0] == ours[0] { self.edge.right } else { other.edge.left | Portal::AHEAD };
+        let left = if stretch[1] == ours[1] { self.edge.left } else { other.edge.right | Portal::AHEAD };
+        Some(Portal::new(self.edge.polygon, other.polygon(), stretch, [right, left]))
     }
 
-    fn is_on_line(&self, point: DVec2, tolerance: f64) -> bool {
-        self.span().perp_dot(point - self.ends[0].xz()).powi(2)
-            <= tolerance.powi(2) * self.span().length_squared()
+    fn is_a_step_from(&self, other: &Self, portal: &Portal, climb: f32) -> bool {
+        self.ends == [other.ends[1], other.ends[0]]
+            || seam::is_a_step(portal.ends(), climb, |point| [self.height_at(point), other.height_at(point)])
     }
-}
-
-/// The portal each way, if the seams run against each other along more than a point.
-fn shared_stretch(a: &Seam<'_>, b: &Seam<'_>, tolerance: f64) -> Option<[Portal; 2]> {
-    if a.span().dot(b.span()) >= 0.0 {
-        return None;
-    }
-    let holds = |portal: &Portal, seam: &Seam<'_>| {
-        let on_both = |end| a.is_on_line(end, tolerance) && b.is_on_line(end, tolerance);
-        (portal.left - portal.right).dot(seam.span()) > 0.0
-            && f64::from(portal.width) > tolerance
-            && portal.ends().into_iter().all(on_both)
-    };
-    let out = Some(a.portal_to(b)).filter(|out| holds(out, a))?;
-    Some([out, Some(b.portal_to(a)).filter(|back| holds(back, b))?])
-}
-
-/// Whether the ground on both sides is within a step, at the middle and at either end of the stretch.
-/// Each tile simplifies heights on its own, so one end may be out.
-fn within_climb(a: &Seam<'_>, b: &Seam<'_>, portal: &Portal, climb: f64) -> bool {
-    let is_step = |point: DVec2| {
-        let (here, there) = (a.height_at(point), b.height_at(point));
-        (here - there).abs() <= climb + 4.0 * f64::from(f32::EPSILON) * (here.abs() + climb)
-    };
-    let same_edge = a.ends == [b.ends[1], b.ends[0]];
-    same_edge || is_step(portal.left.midpoint(portal.right)) && portal.ends().into_iter().any(is_step)
 }

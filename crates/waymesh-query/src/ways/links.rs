@@ -11,7 +11,7 @@ use super::network::Rewiring;
 use super::squares::Squares;
 use super::{Lane, Owner, Upheaval};
 use crate::mesh::{Bounds, Slots};
-use crate::{EditError, NavMesh, SurfaceId};
+use crate::{EditError, NavMesh, Spot, SurfaceId};
 
 /// Names a link until it is removed, whatever happens to tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -180,6 +180,12 @@ impl NavMesh {
     /// Whether the link exists, and has ground at both ends.
     pub fn is_attached(&self, id: LinkId) -> bool {
         self.links.get(id).is_some_and(|record| !record.attachment.lanes.is_empty())
+    }
+
+    /// Where a link has found ground: its start and its end, or for a wide link a row of such pairs.
+    pub fn attachments(&self, id: LinkId) -> impl Iterator<Item = [Spot; 2]> {
+        let lanes = self.links.get(id).into_iter().flat_map(|record| record.attachment.lanes.iter());
+        lanes.map(|lane| [lane.from, lane.to].map(|foot| Spot::on(self, foot.polygon, foot.at)))
     }
 
     /// Each end of a link that finds no ground, because there is none or its tile is not loaded.
