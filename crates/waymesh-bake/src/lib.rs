@@ -29,6 +29,7 @@ use waymesh_core::{AgentType, Scene, Tile, TileCoord};
 
 pub use baker::{Baked, BakedTile, Baker};
 pub use geometry::Geometry;
+pub use links::LinkSearch;
 pub use problems::{BakeError, EmptyReason, Warning};
 pub use shapes::mesh_of_shape;
 pub use stage_times::StageTimes;

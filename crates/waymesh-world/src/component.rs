@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use waymesh_core::{Gate, Link, Mesh, Obstacle, Part, Placement, Pose, Volume};
 
 /// Names one thing in a world. It is never given to another, and means the same after a save is
-/// restored, on any machine.
+/// restored or the folder is reloaded, on any machine.
 pub struct Id<T>(pub(crate) u64, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
@@ -83,7 +83,13 @@ pub trait Stored: Clone + 'static {
 }
 
 macro_rules! components {
-    ($($kind:ident $name:literal $(with $extra:expr)?;)*) => {$(
+    ($($kind:ident $name:literal $(with $extra:expr)?;)*) => {
+        pub(crate) fn kind_of(part: &Part) -> &'static str {
+            match part {
+                $(Part::$kind(..) => $name,)*
+            }
+        }
+    $(
         impl Component for $kind {}
 
         impl Stored for $kind {
@@ -130,6 +136,17 @@ pub(crate) fn name_of(part: &Part) -> Option<&str> {
     }
 }
 
+pub(crate) fn pose_of(part: &Part) -> Option<Pose> {
+    match *part {
+        Part::Mesh(_, pose)
+        | Part::Obstacle(Obstacle { pose, .. })
+        | Part::Volume(Volume { pose, .. })
+        | Part::Gate(Gate { pose, .. }, _)
+        | Part::Placement(Placement { pose, .. }) => Some(pose),
+        Part::Link(_) => None,
+    }
+}
+
 pub(crate) fn move_to(part: &mut Part, to: Pose) {
     match part {
         Part::Mesh(_, pose)
@@ -147,8 +164,8 @@ pub(crate) fn shapes_ground(part: &Part) -> bool {
 }
 
 /// Whether two placements are one surface, perhaps at different poses.
-pub(crate) fn same_surface(a: &Placement, b: &Placement) -> bool {
-    (&a.prefab, a.area, a.layer, &a.stops) == (&b.prefab, b.area, b.layer, &b.stops)
+fn same_surface(a: &Placement, b: &Placement) -> bool {
+    (&a.name, &a.prefab, a.area, a.layer, &a.stops) == (&b.name, &b.prefab, b.area, b.layer, &b.stops)
 }
 
 /// Whether the change needs no more than a gate's state or a surface's pose set.

@@ -1,7 +1,10 @@
 //! What a world refuses, and what can go wrong in it.
 
+use std::path::PathBuf;
+
 use waymesh_bake::BakeError;
 use waymesh_core::{FormatError, LoadError, SceneError, WriteError};
+use waymesh_query::EditError;
 
 /// Why a world cannot be made or changed. A change that is refused leaves the world as it was.
 #[derive(Debug, thiserror::Error)]
@@ -12,6 +15,8 @@ pub enum WorldError {
     Scene(#[from] SceneError),
     #[error(transparent)]
     Bake(#[from] BakeError),
+    #[error(transparent)]
+    Edit(#[from] EditError),
     #[error(transparent)]
     Load(#[from] LoadError),
     #[error(transparent)]
@@ -34,8 +39,8 @@ pub enum WorldError {
     CannotRebuild { kind: &'static str },
     #[error("streaming needs finite points, and a radius that is not below 0")]
     BadFocus,
-    #[error("navmeshes do not hold layers, links, gates or placements")]
-    Unsupported,
+    #[error("{}: the new bake has other agent types, areas or layers; load a new world from it", folder.display())]
+    OtherSettings { folder: PathBuf },
     #[error("the saved world cannot be read: {}", damage(.0))]
     DamagedSave(FormatError),
     #[error("the saved world is of another level, or of another version of this one")]
@@ -47,6 +52,10 @@ pub enum WorldError {
 }
 
 impl WorldError {
+    pub(crate) fn unknown_agent(name: &str) -> Self {
+        Self::UnknownName { kind: "agent type", name: name.into() }
+    }
+
     /// Fails with the first of `errors`, if there are any.
     pub(crate) fn first_of(errors: Vec<Self>) -> Result<(), Self> {
         let more = errors.len().saturating_sub(1);

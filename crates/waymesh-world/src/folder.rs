@@ -9,6 +9,7 @@ use waymesh_core::{
     BakedSurface, FolderWriter, Index, Scene, SourceFile, TileCoord, TileEntry, TileKey, WorldRecord,
     read_surface,
 };
+use waymesh_query::{LooseEnd, NavMesh};
 
 use crate::WorldError;
 use crate::level::record_of;
@@ -58,11 +59,8 @@ impl<'a> FolderBake<'a> {
         let layers: Vec<_> = scene.layers().iter().filter(|layer| has_meshes(layer.0)).collect();
         let mut surfaces = Vec::new();
         for (agent, index) in indexes.iter().enumerate() {
-            let label = |is_one_of_many, kind, name| {
-                if is_one_of_many { format!("{kind} {name:?}: ") } else { String::new() }
-            };
             let mut add = |surface, own_label: String, baker| {
-                let label = label(indexes.len() > 1, "agent type", index.agent_name.as_str()) + &own_label;
+                let label = label(indexes.len() > 1, "agent type", &index.agent_name) + &own_label;
                 surfaces.push(Surface { agent, surface, label, baker, stale: Vec::new() });
             };
             for &(layer, name) in &layers {
@@ -109,6 +107,7 @@ impl<'a> FolderBake<'a> {
         self.indexes.iter_mut().for_each(|index| index.tiles.sort_by_key(TileEntry::place));
         self.check_for_ground()?;
         self.generate_links(writer.folder())?;
+        self.check_links(writer.folder())?;
         let record = WorldRecord { sources, ..record_of(self.scene) };
         writer.add_world(&self.indexes, &record, self.surfaces.iter().flat_map(|it| self.shares(it)))?;
         Ok(writer.commit(&self.indexes)?)
@@ -122,6 +121,15 @@ impl<'a> FolderBake<'a> {
             let index = &mut self.indexes[*agent];
             let tiles = read_surface(folder, index, *surface)?;
             index.generated_links.extend(timed(&mut self.time, || baker.find_links(&tiles, &settings))?);
+        }
+        Ok(())
+    }
+
+    fn check_links(&mut self, folder: &Path) -> Result<(), WorldError> {
+        for index in self.indexes.iter().filter(|index| !index.links.is_empty()) {
+            let label = label(self.indexes.len() > 1, "agent type", &index.agent_name);
+            let warnings = loose_ends(folder, index, &mut self.time)?;
+            self.warnings.extend(warnings.iter().map(|warning| format!("{label}{warning}")));
         }
         Ok(())
     }
@@ -160,6 +168,31 @@ impl Surface {
     fn warnings(&self) -> impl Iterator<Item = String> {
         self.baker.warnings().iter().map(|warning| format!("{}{warning}", self.label))
     }
+}
+
+fn label(is_one_of_many: bool, kind: &str, name: &str) -> String {
+    if is_one_of_many { format!("{kind} {name:?}: ") } else { String::new() }
+}
+
+/// A warning for each end of the scene's own links that finds no ground.
+fn loose_ends(folder: &Path, index: &Index, time: &mut Duration) -> Result<Vec<String>, WorldError> {
+    let mut navmesh = NavMesh::empty(index);
+    for (layer, _) in index.layers.iter() {
+        let tiles = read_surface(folder, index, BakedSurface::Layer(layer))?;
+        timed(time, || navmesh.add_tiles_on(layer, tiles));
+    }
+    for (number, name) in (0..).zip(&index.prefabs) {
+        navmesh.set_prefab(name, read_surface(folder, index, BakedSurface::Prefab(number))?);
+    }
+    index.placements.iter().try_for_each(|placement| navmesh.place(placement.clone()).map(drop))?;
+    timed(time, || navmesh.add_links(index.links.iter().copied()))?;
+    let describe = |end: LooseEnd| {
+        let link = navmesh.link(end.link)?;
+        let [from, to] = [link.start, link.end].map(|point| index.up.to_level(point));
+        let which = if end.is_start { "start" } else { "end" };
+        Some(format!("the link from {from} to {to} finds no ground at its {which}; move it onto the navmesh"))
+    };
+    Ok(navmesh.loose_ends().filter_map(describe).collect())
 }
 
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {

@@ -4,92 +4,88 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use waymesh_bake::{BakeError, Baker, Geometry, bake_tile};
+use rustc_hash::FxHashMap;
+use waymesh_bake::{BakeError, Baker, Geometry, LinkSearch, bake_tile};
 use waymesh_core::{
-    AgentType, BakedSurface, FormatError, Index, LoadError, Mesh, Part, Placement, Scene, SceneFault, Shape,
-    Tile, WorldFile, WorldRecord,
+    AgentType, BakedSurface, FormatError, Index, LinkSettings, LoadError, Mesh, Part, Placement, Scene,
+    SceneFault, Shape, Tile, WorldFile, WorldRecord, read_surface,
 };
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::WorldError;
-use crate::component::Stored;
+use crate::component::{Stored, is_same, kind_of, name_of};
 
 /// By id.
 pub(crate) type Parts = BTreeMap<u64, Arc<Part>>;
 
+/// The tiles of each prefab, by name.
+type Prefabs = BTreeMap<String, Vec<Tile>>;
+
+/// The ids of a level's own parts start here, above those that a game adds.
+pub(crate) const FIRST_LEVEL_ID: u64 = 1 << 63;
+
 /// How many tiles an obstacle may reach from its position.
 const OBSTACLE_REACH: f32 = 256.0;
 
-/// What never changes in a world.
+/// What a game does not change in a world.
+#[derive(Default)]
 pub(crate) struct Level {
     /// One for each agent type. They list tiles only if there is a folder to read them from.
     pub indexes: Vec<Index>,
     pub parts: Parts,
-    /// How many of the parts a baked folder has too. The rest are the scene's fixed meshes.
-    pub shared_parts: usize,
-    /// For each agent type, the tiles of each prefab.
-    #[expect(dead_code, reason = "navmeshes hold no placements")]
-    pub prefabs: Vec<Vec<Vec<Tile>>>,
-    pub folder: PathBuf,
+    /// For each agent type.
+    pub prefabs: Vec<Prefabs>,
+    pub link_settings: LinkSettings,
+    pub folder: Option<PathBuf>,
     pub world_file: Option<WorldFile>,
-    /// False for a folder that has no world file.
-    pub can_rebuild: bool,
     /// What a saved world knows it by.
     pub hash: OnceLock<u64>,
 }
 
 impl Level {
     pub fn of_scene(scene: &Scene) -> Result<Self, WorldError> {
-        let indexes = Index::of_scene(scene);
-        let bake_prefabs = |index: &Index| {
-            scene.prefabs().map(|name| bake_alone(scene.meshes_of_prefab(name), &index.agent)).collect()
-        };
-        let prefabs = indexes.iter().map(bake_prefabs).collect::<Result<_, BakeError>>()?;
-        let mut level = Self::new(indexes, record_of(scene), prefabs);
         let fixed = scene.meshes().iter().filter(|mesh| !mesh.dynamic && !mesh.removable);
-        level.append(fixed.cloned().map(Stored::into_part));
+        let mut level = Self::new(Index::of_scene(scene), record_of(scene), fixed.cloned());
+        for Index { agent, .. } in &level.indexes {
+            LinkSearch::new(agent, &level.link_settings)?;
+            let bake = |name: &str| Ok((name.into(), bake_alone(scene.meshes_of_prefab(name), agent)?));
+            level.prefabs.push(scene.prefabs().map(bake).collect::<Result<_, BakeError>>()?);
+        }
         Ok(level)
     }
 
-    pub fn of_folder(folder: &Path) -> Result<Self, WorldError> {
-        let indexes = waymesh_core::read_indexes(folder)?;
+    /// `indexes` are the folder's.
+    pub fn of_folder(folder: &Path, indexes: Vec<Index>) -> Result<Self, WorldError> {
         let (world_file, record) = WorldFile::open(folder, &indexes)?.unzip();
-        let read_prefabs = |index: &Index| {
-            let tiles = |number| waymesh_core::read_surface(folder, index, BakedSurface::Prefab(number));
-            (0..index.prefabs.len() as u32).map(tiles).collect()
-        };
-        let prefabs = indexes.iter().map(read_prefabs).collect::<Result<_, LoadError>>()?;
-        let (can_rebuild, folder) = (world_file.is_some(), folder.into());
-        let level = Self {
-            folder,
-            world_file,
-            can_rebuild,
-            ..Self::new(indexes, record.unwrap_or_default(), prefabs)
-        };
-        match (&level.world_file, level.parts.values().try_for_each(|part| level.check(part))) {
+        let mut level = Self::new(indexes, record.unwrap_or_default(), std::iter::empty());
+        for index in &level.indexes {
+            let read = |(number, name): (u32, &String)| {
+                Ok((name.clone(), read_surface(folder, index, BakedSurface::Prefab(number))?))
+            };
+            level.prefabs.push((0..).zip(&index.prefabs).map(read).collect::<Result<_, LoadError>>()?);
+        }
+        match (&world_file, level.parts.values().try_for_each(|part| level.check(part))) {
             (Some(file), Err(error)) => {
                 Err(file.damaged(FormatError::Invalid { reason: error.to_string() }).into())
             }
-            _ => Ok(level),
+            _ => Ok(Self { folder: Some(folder.into()), world_file, ..level }),
         }
     }
 
-    fn new(indexes: Vec<Index>, record: WorldRecord, prefabs: Vec<Vec<Vec<Tile>>>) -> Self {
-        let Index { gates, links, placements, .. } = indexes[0].clone();
-        let (parts, shared_parts, folder, world_file, hash) = Default::default();
-        let mut level =
-            Self { indexes, parts, shared_parts, prefabs, folder, world_file, can_rebuild: true, hash };
-        level.append(record.meshes.into_iter().map(Stored::into_part));
-        level.append(record.obstacles.into_iter().map(Part::Obstacle));
-        level.append(record.volumes.into_iter().map(Part::Volume));
-        level.append(gates.into_iter().zip(1..=u16::MAX).map(|(gate, number)| Part::Gate(gate, number)));
-        level.append(links.into_iter().map(Part::Link));
-        level.append(placements.into_iter().map(Part::Placement));
-        level.shared_parts = level.parts.len();
-        level
+    fn new(indexes: Vec<Index>, record: WorldRecord, fixed: impl Iterator<Item = Mesh>) -> Self {
+        let Index { gates, links, placements, .. } = &indexes[0];
+        let parts = (record.meshes.into_iter().chain(fixed).map(Stored::into_part))
+            .chain(record.obstacles.into_iter().map(Part::Obstacle))
+            .chain(record.volumes.into_iter().map(Part::Volume))
+            .chain(gates.iter().zip(1..=u16::MAX).map(|(gate, number)| Part::Gate(gate.clone(), number)))
+            .chain(links.iter().copied().map(Part::Link))
+            .chain(placements.iter().cloned().map(Part::Placement));
+        Self { parts: with_ids(parts), indexes, link_settings: record.link_settings, ..Self::default() }
     }
 
-    fn append(&mut self, parts: impl Iterator<Item = Part>) {
-        self.parts.extend((self.parts.len() as u64 + 1..).zip(parts.map(Arc::new)));
+    /// False for a folder that has no world file.
+    pub fn can_rebuild(&self) -> bool {
+        self.folder.is_none() || self.world_file.is_some()
     }
 
     /// Whether `part` is sound, and names only areas, layers and prefabs that the level has.
@@ -120,12 +116,6 @@ impl Level {
         if reach <= limit { Ok(()) } else { Err(WorldError::ObstacleTooLarge { reach, limit }) }
     }
 
-    /// The place of the agent type called `name`.
-    pub fn agent(&self, name: &str) -> Result<usize, WorldError> {
-        let place = self.indexes.iter().position(|index| index.agent_name == name);
-        place.ok_or_else(|| WorldError::UnknownName { kind: "agent type", name: name.into() })
-    }
-
     /// The shortest side of any agent type's tiles.
     pub fn smallest_tile(&self) -> f32 {
         self.indexes
@@ -139,6 +129,7 @@ impl Level {
 pub(crate) fn record_of(scene: &Scene) -> WorldRecord {
     WorldRecord {
         sources: Vec::new(),
+        link_settings: scene.link_settings(),
         meshes: scene.meshes().iter().filter(|mesh| mesh.removable && !mesh.dynamic).cloned().collect(),
         obstacles: scene.obstacles().into(),
         volumes: scene.volumes().into(),
@@ -162,4 +153,24 @@ fn bake_alone<'a>(meshes: impl Iterator<Item = &'a Mesh>, agent: &AgentType) -> 
     let tiles =
         baker.tiles().map(|(coord, _)| bake_tile(coord, baker.geometry().iter().map(|it| &**it), agent));
     tiles.filter(|tile| !tile.as_ref().is_ok_and(|tile| tile.polygon_count() == 0)).collect()
+}
+
+/// An id comes from the part's kind and name, and its place among its namesakes. It therefore holds
+/// when a designer adds other parts. Names whose hashes collide count as namesakes.
+fn with_ids(parts: impl Iterator<Item = Part>) -> Parts {
+    let mut next_ids = FxHashMap::default();
+    let with_id = |part: Part| {
+        let seed = if let Part::Link(link) = &part { link.user_id } else { 0 };
+        let name = [kind_of(&part), name_of(&part).unwrap_or_default()].concat();
+        let first = FIRST_LEVEL_ID | xxh3_64_with_seed(name.as_bytes(), seed) << 32;
+        (*next_ids.entry(first).and_modify(|id| *id += 1).or_insert(first), Arc::new(part))
+    };
+    parts.map(with_id).collect()
+}
+
+/// The parts in which `after` differs from `before`, as they are in `after`. Those that go come first.
+pub(crate) fn differences(before: &Parts, after: &Parts) -> Vec<(u64, Option<Arc<Part>>)> {
+    let gone = before.keys().filter(|id| !after.contains_key(id)).map(|&id| (id, None));
+    let new = after.iter().filter(|(id, part)| before.get(id).is_none_or(|old| !is_same(old, part)));
+    gone.chain(new.map(|(&id, part)| (id, Some(part.clone())))).collect()
 }

@@ -1,68 +1,165 @@
 //! One version of a world's navmeshes.
 
-use waymesh_core::{Layer, Part, TileKey};
-use waymesh_query::{NavMesh, PreparedTile};
+use std::sync::Arc;
 
-use crate::WorldError;
+use rustc_hash::{FxHashMap, FxHashSet};
+use waymesh_core::{Gate, Part, Pose, Tile, TileKey};
+use waymesh_query::{EditError, LinkId, NavMesh, PreparedTile, SurfaceId};
+
 use crate::level::Level;
+
+/// What a link or a placement has become in each navmesh.
+#[derive(Clone)]
+enum Fitting {
+    Link(Vec<LinkId>),
+    Surface(Vec<SurfaceId>),
+}
+
+/// How a stage differs from the one that queries saw before it.
+#[derive(Default)]
+pub(crate) struct News {
+    pub tiles: Vec<TileKey>,
+    pub warnings: Vec<String>,
+    /// Whether more differs than the search tables.
+    pub is_visible: bool,
+}
+
+impl News {
+    /// Adds the news of a stage that never took effect.
+    pub fn absorb(&mut self, earlier: Self) {
+        self.tiles.extend(earlier.tiles);
+        self.warnings.extend(earlier.warnings);
+        self.is_visible |= earlier.is_visible;
+        self.tidy();
+    }
+
+    pub fn tidy(&mut self) {
+        self.tiles.sort_unstable();
+        self.tiles.dedup();
+        self.warnings.sort_unstable();
+        self.warnings.dedup();
+    }
+}
 
 pub(crate) struct Stage {
     /// One for each agent type.
     pub navmeshes: Vec<NavMesh>,
-    /// The tiles in which it differs from the stage before.
-    pub changed: Vec<TileKey>,
-    /// Whether it differs from that in more than its search tables.
-    pub has_news: bool,
+    /// By id.
+    fittings: Arc<FxHashMap<u64, Fitting>>,
+    pub news: News,
 }
 
 impl Stage {
-    pub fn new(level: &Level) -> Result<Self, WorldError> {
-        level.parts.values().try_for_each(|part| check_support(part))?;
-        Ok(Self {
-            navmeshes: level.indexes.iter().map(NavMesh::new).collect(),
-            changed: Vec::new(),
-            has_news: false,
-        })
+    /// With all of the level but its tiles.
+    pub fn new(level: &Level) -> Result<Self, EditError> {
+        let navmeshes = level.indexes.iter().map(NavMesh::empty).collect();
+        let mut stage = Self { navmeshes, fittings: Arc::default(), news: News::default() };
+        stage.set_prefabs(level, None);
+        for (&id, part) in &level.parts {
+            stage.fit(id, Some(part))?;
+            if let Part::Gate(gate, number) = &**part {
+                stage.set_gate(*number, Some(gate));
+            }
+        }
+        Ok(stage)
     }
 
     /// A copy to make the next version from.
     pub fn fork(&self) -> Self {
-        Self { navmeshes: self.navmeshes.clone(), changed: Vec::new(), has_news: false }
+        Self { navmeshes: self.navmeshes.clone(), fittings: self.fittings.clone(), news: News::default() }
     }
 
-    /// Stands in for `earlier`, which it was forked from and which never took effect.
-    pub fn inherit_news(&mut self, earlier: &mut Self) {
-        self.changed.append(&mut earlier.changed);
-        self.changed.sort_unstable();
-        self.changed.dedup();
-        self.has_news |= earlier.has_news;
+    pub fn tile(&self, key: TileKey) -> Option<&Tile> {
+        self.navmeshes[key.agent].tile_on(key.layer, key.coord).map(|tile| &**tile)
     }
 
-    pub fn swap_tiles(&mut self, tiles: Vec<(TileKey, Option<PreparedTile>)>) {
+    /// Gives the navmeshes the prefabs of `level` that they do not have from `earlier`.
+    pub fn set_prefabs(&mut self, level: &Level, earlier: Option<&Level>) {
         for (agent, navmesh) in self.navmeshes.iter_mut().enumerate() {
-            let own = tiles.iter().filter(|(key, _)| key.agent == agent && key.layer == Layer::DEFAULT);
-            own.clone()
-                .filter(|tile| tile.1.is_none())
-                .for_each(|(key, _)| drop(navmesh.remove_tile(key.coord)));
-            navmesh.add_tiles(own.filter_map(|tile| tile.1.clone()));
+            for (name, tiles) in &level.prefabs[agent] {
+                if earlier.and_then(|it| it.prefabs[agent].get(name)) != Some(tiles) {
+                    navmesh.set_prefab(name, tiles.iter().cloned());
+                    self.news.is_visible = true;
+                }
+            }
         }
-        self.has_news |= !tiles.is_empty();
-        self.changed.extend(tiles.into_iter().map(|tile| tile.0));
     }
 
-    pub fn fit(&mut self, _id: u64, part: Option<&Part>, errors: &mut Vec<WorldError>) -> bool {
-        errors.extend(part.and_then(|part| check_support(part).err()));
-        false
+    pub fn swap_tiles(&mut self, mut tiles: Vec<(TileKey, Option<PreparedTile>)>) {
+        tiles.sort_unstable_by_key(|tile| tile.0);
+        for alike in tiles.chunk_by(|a, b| (a.0.agent, a.0.layer) == (b.0.agent, b.0.layer)) {
+            let (navmesh, layer) = (&mut self.navmeshes[alike[0].0.agent], alike[0].0.layer);
+            for (key, _) in alike.iter().filter(|tile| tile.1.is_none()) {
+                navmesh.remove_tile_on(layer, key.coord);
+            }
+            navmesh.add_tiles_on(layer, alike.iter().filter_map(|tile| tile.1.clone()));
+        }
+        self.news.is_visible |= !tiles.is_empty();
+        self.news.tiles.extend(tiles.into_iter().map(|tile| tile.0));
     }
 
-    pub fn follow(&mut self, _id: u64, _part: &Part) {}
-}
+    /// Adds, edits or removes the link or placement with this id. False if the part is neither.
+    pub fn fit(&mut self, id: u64, part: Option<&Part>) -> Result<bool, EditError> {
+        let navmeshes = self.navmeshes.iter_mut();
+        match (self.fittings.get(&id), part) {
+            (Some(Fitting::Link(ids)), Some(Part::Link(link))) => {
+                navmeshes.zip(ids).try_for_each(|(it, &id)| it.set_link(id, *link))?;
+            }
+            (Some(Fitting::Surface(ids)), Some(Part::Placement(placement))) => {
+                navmeshes.zip(ids).try_for_each(|(it, &id)| it.set_placement(id, placement.clone()))?;
+            }
+            (Some(_), _) => self.unfit(id).and_then(|()| self.fit(id, part)).map(drop)?,
+            (None, Some(Part::Link(link))) => {
+                let ids = navmeshes.map(|it| it.add_link(*link)).collect::<Result<_, _>>()?;
+                Arc::make_mut(&mut self.fittings).insert(id, Fitting::Link(ids));
+            }
+            (None, Some(Part::Placement(placement))) => {
+                let ids = navmeshes.map(|it| it.place(placement.clone())).collect::<Result<_, _>>()?;
+                Arc::make_mut(&mut self.fittings).insert(id, Fitting::Surface(ids));
+            }
+            (None, _) => return Ok(false),
+        }
+        self.news.is_visible = true;
+        Ok(true)
+    }
 
-/// A navmesh has one layer, and no links, gates or placements.
-fn check_support(part: &Part) -> Result<(), WorldError> {
-    match part {
-        Part::Mesh(mesh, _) if mesh.layer == Layer::DEFAULT => Ok(()),
-        Part::Obstacle(_) | Part::Volume(_) => Ok(()),
-        _ => Err(WorldError::Unsupported),
+    fn unfit(&mut self, id: u64) -> Result<(), EditError> {
+        let navmeshes = self.navmeshes.iter_mut();
+        match Arc::make_mut(&mut self.fittings).remove(&id) {
+            Some(Fitting::Link(ids)) => {
+                navmeshes.zip(ids).try_for_each(|(it, id)| it.remove_link(id).map(drop))
+            }
+            Some(Fitting::Surface(ids)) => navmeshes.zip(ids).try_for_each(|(it, id)| it.remove_surface(id)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn set_gate(&mut self, number: u16, gate: Option<&Gate>) {
+        self.navmeshes.iter_mut().for_each(|navmesh| match gate {
+            Some(gate) => navmesh.define_gate(number, &gate.name, gate.open),
+            None => navmesh.forget_gate(number),
+        });
+    }
+
+    /// Moves a placement, if it is here yet.
+    pub fn set_pose(&mut self, id: u64, pose: Pose) -> Result<(), EditError> {
+        let Some(Fitting::Surface(ids)) = self.fittings.get(&id) else { return Ok(()) };
+        self.navmeshes.iter_mut().zip(ids).try_for_each(|(navmesh, &id)| navmesh.set_pose(id, pose))
+    }
+
+    /// Every navmesh has had the same placements in the same order, so one id serves them all.
+    pub fn surface(&self, id: u64) -> Option<SurfaceId> {
+        if let Fitting::Surface(ids) = self.fittings.get(&id)? { ids.first().copied() } else { None }
+    }
+
+    /// The ids of the links that have a loose end in any navmesh.
+    pub fn loose_links(&self) -> impl Iterator<Item = u64> {
+        let loose_in = |navmesh: &NavMesh| navmesh.loose_ends().map(|end| end.link).collect();
+        let loose: Vec<FxHashSet<LinkId>> = self.navmeshes.iter().map(loose_in).collect();
+        let is_loose = move |fitting: &Fitting| match fitting {
+            Fitting::Link(ids) => ids.iter().zip(&loose).any(|(id, loose)| loose.contains(id)),
+            Fitting::Surface(_) => false,
+        };
+        self.fittings.iter().filter(move |(_, fitting)| is_loose(fitting)).map(|(&id, _)| id)
     }
 }

@@ -11,8 +11,8 @@ use waymesh_core::{AgentType, Area, Gate, Mesh, Obstacle, Pose, Shape, TileCoord
 use waymesh_voxel::{Effect, Face, Marker, Rules};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::BakeError;
 use crate::survey::Survey;
+use crate::{BakeError, Warning};
 use bins::Bins;
 pub(crate) use bins::TileRange;
 pub(crate) use level::{Kind, Level};
@@ -177,6 +177,13 @@ impl Geometry {
                 }
             }
         }
+    }
+
+    /// What is said of a mesh's triangles that are left out.
+    #[doc(hidden)]
+    pub fn skipped_triangles(&self) -> impl Iterator<Item = Warning> {
+        let warnings = self.survey().into_iter().flat_map(Survey::warnings);
+        warnings.filter(|warning| matches!(warning, Warning::OutOfRange { .. } | Warning::Degenerate { .. }))
     }
 
     pub(crate) fn add_faces(&self, coord: TileCoord, to: &mut Vec<Face>) {

@@ -4,6 +4,7 @@
 
 mod air;
 mod floors;
+mod search;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -12,6 +13,7 @@ use waymesh_core::{Across, AgentType, Link, LinkSettings, Tile, TileGrid};
 use crate::{BakeError, Baker};
 use air::Air;
 use floors::Floors;
+pub use search::LinkSearch;
 
 /// The widest jump, in cells. Every edge of the navmesh looks this far out.
 const LONGEST_JUMP: f32 = 512.0;
@@ -36,24 +38,15 @@ impl Baker {
     /// # Errors
     /// A setting is negative or not finite, or the jump is longer than 512 cells.
     pub fn find_links(&self, tiles: &[Tile], settings: &LinkSettings) -> Result<Vec<Link>, BakeError> {
-        settings.validate()?;
-        let most = LONGEST_JUMP * self.agent.cell_size;
-        if settings.max_jump_distance > most {
-            return Err(BakeError::JumpTooLong { distance: settings.max_jump_distance, most });
-        }
+        let search = LinkSearch::new(&self.agent, settings)?;
         if !settings.is_on() {
             return Ok(Vec::new());
         }
-        let (agent, floors) = (&self.agent, Floors::new(tiles, TileGrid::of_bake(&self.agent)));
-        // Erosion leaves a margin on both sides of whatever is jumped.
-        let reach = f64::from(2.0 * agent.radius + 4.0 * agent.cell_size + settings.max_jump_distance);
-        let from_tile = |tile: &Tile| {
-            let air = Air::around(tile.coord(), reach, self.geometry(), agent);
-            Scout { agent, settings, floors: &floors, air, reach }.links_from(tile)
-        };
-        let mut links: Vec<_> = tiles.par_iter().flat_map_iter(from_tile).collect();
-        links.iter_mut().for_each(|link| (link.start_layer, link.end_layer) = (self.layer, self.layer));
-        Ok(links)
+        let floors = Floors::new(tiles, TileGrid::of_bake(&self.agent));
+        Ok(tiles
+            .par_iter()
+            .flat_map_iter(|tile| search.scout(tile, self.layer, &floors, self.geometry()))
+            .collect())
     }
 }
 

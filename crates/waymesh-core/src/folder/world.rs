@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::LoadError;
+use crate::format::envelope::HEADER_LENGTH;
 use crate::format::{WORLD_MAGIC, world};
 use crate::{FormatError, Index, TileKey, WorldRecord};
 
@@ -42,6 +43,8 @@ pub(super) fn write(
 pub struct WorldFile {
     path: PathBuf,
     file: Mutex<File>,
+    /// Where the catalogue's header is, and its bytes, which hold a checksum of the rest.
+    stamp: (u64, Vec<u8>),
     /// In order of key.
     shares: Vec<(TileKey, Range<u64>)>,
 }
@@ -58,7 +61,7 @@ impl WorldFile {
     }
 
     fn with_catalogue(path: PathBuf, file: File, length: u64) -> Result<(Self, WorldRecord), LoadError> {
-        let mut file = Self { path, file: file.into(), shares: Vec::new() };
+        let mut file = Self { path, file: file.into(), stamp: Default::default(), shares: Vec::new() };
         if file.read(0..length.min(WORLD_MAGIC.len() as u64))? != WORLD_MAGIC {
             return Err(file.damaged(FormatError::WrongKind { expected: "world" }));
         }
@@ -66,8 +69,9 @@ impl WorldFile {
         let footer = file.read(catalogue_end..length)?.try_into().map_or(u64::MAX, u64::from_le_bytes);
         let shares_end =
             catalogue_end.checked_sub(footer).ok_or_else(|| file.damaged(FormatError::Checksum))?;
-        let catalogue = world::open_catalogue(&file.read(shares_end..catalogue_end)?);
-        let (record, lengths) = catalogue.map_err(|cause| file.damaged(cause))?;
+        let catalogue = file.read(shares_end..catalogue_end)?;
+        let (record, lengths) = world::open_catalogue(&catalogue).map_err(|cause| file.damaged(cause))?;
+        file.stamp = (shares_end, catalogue[..HEADER_LENGTH].into());
 
         let mut end = WORLD_MAGIC.len() as u64;
         for (key, length) in lengths {
@@ -77,6 +81,16 @@ impl WorldFile {
         }
         file.shares.sort_by_key(|share| share.0);
         if end == shares_end { Ok((file, record)) } else { Err(file.damaged(FormatError::Checksum)) }
+    }
+
+    /// Whether the file of this name is still this one. A bake can change it and not the index, as by
+    /// renaming an obstacle.
+    pub fn is_current(&self) -> bool {
+        let mut header = [0; HEADER_LENGTH];
+        let read = |mut file: File| {
+            file.seek(SeekFrom::Start(self.stamp.0)).and_then(|_| file.read_exact(&mut header))
+        };
+        File::open(&self.path).and_then(read).is_ok() && self.stamp.1 == header
     }
 
     /// Checks every share against its checksum, which is otherwise done only as each is needed.

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{FormatError, invalid};
 
 const VERSION: u32 = 1;
-const HEADER_LENGTH: usize = 16;
+pub(crate) const HEADER_LENGTH: usize = 16;
 
 /// The body of a kind of file.
 pub trait Body: Serialize {

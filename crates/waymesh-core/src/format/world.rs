@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::FormatError;
 use super::envelope::{self, Body};
 use super::parts::{MeshRecord, Record, SolidRecord, VolumeRecord, read_all};
-use crate::{Layer, Mesh, Obstacle, SourceFile, TileCoord, TileKey, Volume};
+use crate::{Layer, LinkSettings, Mesh, Obstacle, SourceFile, TileCoord, TileKey, Volume};
 
 /// What a world can change of a baked level, beyond what the index lists. Once read, it has still to
 /// be validated against the index.
@@ -17,6 +17,7 @@ pub struct WorldRecord {
     pub meshes: Vec<Mesh>,
     pub obstacles: Vec<Obstacle>,
     pub volumes: Vec<Volume>,
+    pub link_settings: LinkSettings,
 }
 
 /// Each tile's share of the fixed meshes, in the file's order, with its length.
@@ -30,6 +31,8 @@ struct Catalogue<'a> {
     meshes: Vec<MeshRecord<'a>>,
     obstacles: Vec<SolidRecord<'a>>,
     volumes: Vec<VolumeRecord<'a>>,
+    /// Drop, jump up, jump distance.
+    link_settings: [f32; 3],
     /// Agent type, layer, coordinate, length.
     shares: Vec<(u32, u8, [i32; 2], u64)>,
 }
@@ -59,18 +62,22 @@ pub(crate) fn seal_catalogue(record: &WorldRecord, shares: &Shares) -> Vec<u8> {
     let share = |&(TileKey { agent, layer, coord }, length): &_| {
         (agent as u32, layer.id(), [coord.x, coord.z], length)
     };
+    let LinkSettings { max_drop, max_jump_up, max_jump_distance } = record.link_settings;
     envelope::seal(&Catalogue {
         sources: record.sources.iter().map(|source| (source.path.as_str(), source.hash)).collect(),
         meshes: Record::of_all(&record.meshes),
         obstacles: Record::of_all(&record.obstacles),
         volumes: Record::of_all(&record.volumes),
+        link_settings: [max_drop, max_jump_up, max_jump_distance],
         shares: shares.iter().map(share).collect(),
     })
 }
 
 pub(crate) fn open_catalogue(bytes: &[u8]) -> Result<(WorldRecord, Shares), FormatError> {
     let file: Catalogue = envelope::open(bytes)?;
+    let [max_drop, max_jump_up, max_jump_distance] = file.link_settings;
     let record = WorldRecord {
+        link_settings: LinkSettings { max_drop, max_jump_up, max_jump_distance },
         sources: file
             .sources
             .into_iter()

@@ -1,19 +1,17 @@
 //! What each tile is baked from, and so what must be done to it.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use waymesh_bake::{BakeError, Geometry, bake_tile};
-use waymesh_core::{AgentType, BakedSurface, Layer, Part, Tile, TileEntry, TileKey};
-use waymesh_query::PreparedTile;
+use waymesh_bake::{BakeError, Baker, Geometry, Warning, bake_tile, input_hash};
+use waymesh_core::{BakedSurface, LoadError, Part, Tile, TileEntry, TileKey, read_tile};
 
 use super::Focus;
+use super::prepared::Prepared;
 use crate::WorldError;
 use crate::level::Level;
-
-/// A volume that touches more tiles is not listed in each, since it can be far larger than the level.
-const VAST: u64 = 1024;
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
@@ -22,36 +20,28 @@ pub(super) enum Action {
     Bake,
 }
 
-/// A part as one agent type's bake sees it.
-struct Prepared {
-    agent: usize,
-    layers: Vec<Layer>,
-    geometry: Arc<Geometry>,
-    is_vast: bool,
-}
-
-impl Prepared {
-    fn touches(&self, key: TileKey) -> bool {
-        key.agent == self.agent && self.layers.contains(&key.layer) && self.geometry.touches(key.coord)
-    }
-
-    fn keys(&self) -> impl Iterator<Item = TileKey> {
-        let keys_on =
-            move |&layer| self.geometry.tiles().map(move |coord| TileKey::new(self.agent, layer, coord));
-        self.layers.iter().flat_map(keys_on)
-    }
+/// The tile that the navmesh has, or is about to get.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Shown {
+    #[default]
+    Nothing,
+    /// With the hash of the parts in it.
+    Tile(u64),
+    /// Whatever an earlier bake of the folder left.
+    Outdated,
 }
 
 /// A tile that something touches.
 #[derive(Default)]
 struct Plot {
     parts: BTreeMap<u64, Arc<Geometry>>,
-    /// The folder's tile, and the hash of the parts that it was baked with.
-    stored: Option<(TileEntry, u64)>,
-    /// The folder's fixed meshes here, once a rebuild has needed them.
-    fixed: OnceLock<Vec<Geometry>>,
-    /// The hash of the parts in the tile that the navmesh has, or is about to get.
-    shown: Option<u64>,
+    /// The hash of the level's own parts here.
+    first_hash: u64,
+    /// The folder's tile.
+    stored: Option<TileEntry>,
+    /// The folder's fixed meshes here, kept for as long as the tile differs from the folder's.
+    fixed: OnceLock<Vec<Arc<Geometry>>>,
+    shown: Shown,
 }
 
 /// Every part's geometry, sorted into tiles.
@@ -67,25 +57,36 @@ impl Ground {
         let (plots, listed, vast) = Default::default();
         let mut ground = Self { level: level.clone(), plots, listed, vast };
         for (&id, part) in &level.parts {
-            ground.set(id, Some(part))?;
+            ground.set(id, Prepared::all_of(part, &level.indexes)?);
         }
         for (agent, index) in level.indexes.iter().enumerate() {
             for &entry in &index.tiles {
                 let BakedSurface::Layer(layer) = entry.surface else { continue };
-                let key = TileKey::new(agent, layer, entry.coord);
-                ground.plots.entry(key).or_default().stored = Some((entry, ground.hash_at(key)));
+                ground.plots.entry(TileKey::new(agent, layer, entry.coord)).or_default().stored = Some(entry);
             }
         }
+        let hashes: Vec<_> = ground.keys().map(|key| ground.hash_at(key)).collect();
+        ground.plots.values_mut().zip(hashes).for_each(|(plot, hash)| plot.first_hash = hash);
         Ok(ground)
+    }
+
+    /// Takes over the navmeshes of `earlier`, whose `unfinished` tiles never reached them.
+    pub fn succeed(&mut self, earlier: &Self, unfinished: impl Iterator<Item = TileKey>) {
+        for (&key, old) in earlier.plots.iter().filter(|(_, old)| old.shown != Shown::Nothing) {
+            let plot = self.plots.entry(key).or_default();
+            let holds =
+                old.stored.is_some() && (old.stored, old.first_hash) == (plot.stored, plot.first_hash);
+            plot.shown = if holds { old.shown } else { Shown::Outdated };
+        }
+        unfinished.for_each(|key| self.plots.entry(key).or_default().shown = Shown::Outdated);
     }
 
     pub fn keys(&self) -> impl Iterator<Item = TileKey> {
         self.plots.keys().copied()
     }
 
-    /// Puts `part` in place of whatever had its id. Gives the tiles that either touches.
-    pub fn set(&mut self, id: u64, part: Option<&Part>) -> Result<Vec<TileKey>, BakeError> {
-        let new = part.map_or(Ok(Vec::new()), |part| self.prepare(part))?;
+    /// Puts a part in place of whatever had its id. Gives the tiles that either touches.
+    pub fn set(&mut self, id: u64, new: Vec<Prepared>) -> Vec<TileKey> {
         let old = self.listed.remove(&id).or_else(|| self.vast.remove(&id)).unwrap_or_default();
         let mut touched = self.tiles_of(&old);
         for key in &touched {
@@ -95,25 +96,22 @@ impl Ground {
         if new.iter().any(|it| it.is_vast) {
             self.vast.insert(id, new);
         } else if !new.is_empty() {
-            for prepared in &new {
-                let mut list =
-                    |key| self.plots.entry(key).or_default().parts.insert(id, prepared.geometry.clone());
-                prepared.keys().for_each(|key| drop(list(key)));
+            for (key, prepared) in new.iter().flat_map(|it| it.keys().map(move |key| (key, it))) {
+                self.plots.entry(key).or_default().parts.insert(id, prepared.geometry.clone());
             }
             self.listed.insert(id, new);
         }
-        Ok(touched)
+        touched
     }
 
     /// What brings the navmesh's tile up to date, if it is not. The caller must see that it is done.
     pub fn take_action(&mut self, key: TileKey, focus: &Focus) -> Option<Action> {
         let (plot, grid) = (self.plots.get(&key)?, &self.level.indexes[key.agent].grid);
-        let has_floor = || plot.stored.is_some() || plot.parts.values().any(|part| part.has_floor(key.coord));
-        let is_wanted = focus.wants(grid, key.coord, plot.shown.is_some()) && has_floor();
-        let wanted = is_wanted.then(|| self.hash_at(key));
-        let action = match (wanted, plot.stored) {
-            (None, _) => Action::Remove,
-            (Some(hash), Some((entry, stored))) if hash == stored => Action::Read(entry),
+        let is_wanted = focus.wants(grid, key.coord, plot.shown != Shown::Nothing) && self.has_floor(key);
+        let wanted = if is_wanted { Shown::Tile(self.hash_at(key)) } else { Shown::Nothing };
+        let action = match plot.stored {
+            _ if !is_wanted => Action::Remove,
+            Some(entry) if wanted == Shown::Tile(plot.first_hash) => Action::Read(entry),
             _ => Action::Bake,
         };
         let plot = self.plots.get_mut(&key)?;
@@ -121,34 +119,96 @@ impl Ground {
         if !matches!(action, Action::Bake) {
             plot.fixed.take();
         }
-        if plot.parts.is_empty() && plot.stored.is_none() {
+        if plot.parts.is_empty() && plot.stored.is_none() && plot.first_hash == 0 {
             self.plots.remove(&key);
         }
         (!is_current).then_some(action)
     }
 
     /// The tile that `action` leaves at `key`.
-    pub fn build(&self, key: TileKey, action: Action) -> Result<Option<PreparedTile>, WorldError> {
-        let tile = match action {
-            Action::Remove => None,
-            Action::Read(entry) => waymesh_core::read_tile(&self.level.folder, &entry)?,
-            Action::Bake => Some(self.bake(key)?),
+    pub fn build(&self, key: TileKey, action: Action) -> Result<Option<Tile>, WorldError> {
+        let tile = match (action, &self.level.folder) {
+            (Action::Remove, _) => None,
+            (Action::Read(entry), Some(folder)) => match read_tile(folder, &entry) {
+                // A later bake has removed the file, but the world file is still open.
+                Err(LoadError::Unreadable { cause, .. })
+                    if cause.kind() == ErrorKind::NotFound && self.level.can_rebuild() =>
+                {
+                    Some(self.bake(key)?)
+                }
+                read => read?,
+            },
+            _ => Some(self.bake(key)?),
         };
-        Ok(tile.filter(|tile| tile.polygon_count() > 0).map(PreparedTile::from))
+        Ok(tile.filter(|tile| tile.polygon_count() > 0))
+    }
+
+    /// Whether the tile is baked from what the level has there, and no more.
+    pub fn is_untouched(&self, key: TileKey) -> bool {
+        self.plots.get(&key).is_none_or(|plot| plot.first_hash == self.hash_at(key))
+    }
+
+    /// All that the tile is baked from.
+    pub fn geometry_at(&self, key: TileKey) -> Result<Vec<Arc<Geometry>>, LoadError> {
+        let kept = self.plots.get(&key).and_then(|plot| plot.fixed.get());
+        let fixed = kept.cloned().map_or_else(|| self.read_fixed(key), Ok)?;
+        Ok(self.parts_at(key).cloned().chain(fixed).collect())
+    }
+
+    /// Before any change, a hash of all the level's ground. A scene and its baked folder have the same.
+    pub fn hash(&self) -> u64 {
+        let hash = |key: TileKey| match self.plots[&key].stored {
+            Some(entry) => entry.input_hash,
+            None => input_hash(
+                key.coord,
+                self.parts_at(key).map(|it| &**it),
+                &self.level.indexes[key.agent].agent,
+            ),
+        };
+        self.keys().filter(|&key| self.has_floor(key)).map(hash).fold(0, u64::wrapping_add)
+    }
+
+    /// Before any change, what a bake of the scene would warn of.
+    pub fn warnings(&self) -> Result<Vec<Warning>, BakeError> {
+        let mut layers = BTreeMap::<_, Vec<_>>::new();
+        for (id, part) in self.level.parts.iter().filter(|_| self.level.folder.is_none()) {
+            let Part::Mesh(mesh, _) = &**part else { continue };
+            for it in &self.listed[id] {
+                layers.entry((it.agent, mesh.layer)).or_default().push(it.geometry.clone());
+            }
+        }
+        let mut warnings = Vec::new();
+        for ((agent, _), meshes) in layers {
+            warnings.extend_from_slice(
+                Baker::from_geometry(meshes, &self.level.indexes[agent].agent)?.warnings(),
+            );
+        }
+        Ok(warnings)
     }
 
     fn bake(&self, key: TileKey) -> Result<Tile, WorldError> {
-        let (fixed, agent) = (&self.plots[&key].fixed, &self.level.indexes[key.agent].agent);
-        if let (None, Some(file)) = (fixed.get(), &self.level.world_file) {
-            _ = fixed.set(file.share(key, |bytes| Geometry::from_bytes(bytes, agent))?);
+        let fixed = &self.plots[&key].fixed;
+        if fixed.get().is_none() {
+            _ = fixed.set(self.read_fixed(key)?);
         }
-        Ok(bake_tile(key.coord, self.parts_at(key).chain(fixed.get().into_iter().flatten()), agent)?)
+        let parts = self.parts_at(key).chain(fixed.get().into_iter().flatten()).map(|it| &**it);
+        Ok(bake_tile(key.coord, parts, &self.level.indexes[key.agent].agent)?)
     }
 
-    fn parts_at(&self, key: TileKey) -> impl Iterator<Item = &Geometry> {
+    fn read_fixed(&self, key: TileKey) -> Result<Vec<Arc<Geometry>>, LoadError> {
+        let decode =
+            |bytes: &[u8]| Geometry::from_bytes(bytes, &self.level.indexes[key.agent].agent).map(Arc::new);
+        self.level.world_file.as_ref().map_or(Ok(Vec::new()), |file| file.share(key, decode))
+    }
+
+    fn has_floor(&self, key: TileKey) -> bool {
+        let plot = &self.plots[&key];
+        plot.stored.is_some() || plot.parts.values().any(|part| part.has_floor(key.coord))
+    }
+
+    fn parts_at(&self, key: TileKey) -> impl Iterator<Item = &Arc<Geometry>> {
         let listed = self.plots.get(&key).into_iter().flat_map(|plot| plot.parts.values());
-        let vast = self.vast.values().flatten().filter(move |it| it.touches(key)).map(|it| &it.geometry);
-        listed.chain(vast).map(|geometry| &**geometry)
+        listed.chain(self.vast.values().flatten().filter(move |it| it.touches(key)).map(|it| &it.geometry))
     }
 
     fn hash_at(&self, key: TileKey) -> u64 {
@@ -162,35 +222,4 @@ impl Ground {
             part.iter().flat_map(Prepared::keys).collect()
         }
     }
-
-    fn prepare(&self, part: &Part) -> Result<Vec<Prepared>, BakeError> {
-        let mut prepared = Vec::new();
-        for (agent, index) in self.level.indexes.iter().enumerate() {
-            let Some((geometry, only)) = geometry_of(part, &index.agent)? else { break };
-            let layers = index.layers.iter().map(|it| it.0).filter(|&it| only.is_none_or(|only| only == it));
-            let is_vast = !matches!(part, Part::Mesh(..)) && geometry.tile_count() > VAST;
-            prepared.push(Prepared {
-                agent,
-                layers: layers.collect(),
-                geometry: Arc::new(geometry),
-                is_vast,
-            });
-        }
-        Ok(prepared)
-    }
-}
-
-/// With its layer, if it is not on all.
-fn geometry_of(part: &Part, agent: &AgentType) -> Result<Option<(Geometry, Option<Layer>)>, BakeError> {
-    Ok(Some(match part {
-        Part::Mesh(mesh, pose) => (Geometry::of_mesh(&mesh.posed(*pose), agent)?, Some(mesh.layer)),
-        Part::Obstacle(obstacle) => (Geometry::of_obstacle(obstacle, agent)?, obstacle.layer),
-        Part::Volume(volume) => (Geometry::of_volume(volume, agent)?, volume.layer),
-        Part::Gate(gate, number) => (Geometry::of_gate(gate, *number, agent)?, gate.layer),
-        Part::Placement(placement) => match placement.footprint_volume() {
-            Some(volume) => (Geometry::of_volume(&volume, agent)?, volume.layer),
-            None => return Ok(None),
-        },
-        Part::Link(_) => return Ok(None),
-    }))
 }

@@ -23,7 +23,7 @@ impl Surveyor {
     /// Whether more has been built than the last survey saw. Surveying at once then adds only a
     /// fraction to the time that building took.
     pub fn is_outgrown(&self, navmesh: &NavMesh) -> bool {
-        self.changed > self.tiles && navmesh.tiles().count() > 2 * self.tiles
+        self.changed > self.tiles && tile_count(navmesh) > 2 * self.tiles
     }
 
     /// A busy world waits for a quarter of its tiles to change before it begins again.
@@ -42,6 +42,10 @@ impl Surveyor {
     }
 
     fn begin(&mut self, navmesh: &NavMesh) {
-        *self = Self { changed: 0, tiles: navmesh.tiles().count(), running: Some(Survey::new(navmesh)) };
+        *self = Self { changed: 0, tiles: tile_count(navmesh), running: Some(Survey::new(navmesh)) };
     }
+}
+
+fn tile_count(navmesh: &NavMesh) -> usize {
+    navmesh.layers().iter().map(|(layer, _)| navmesh.tiles_on(layer).count()).sum()
 }

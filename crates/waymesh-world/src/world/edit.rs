@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use waymesh_core::{Gate, Part, Pose, SceneFault};
+use waymesh_core::{Gate, Link, Part, Placement, Pose, SceneFault};
+use waymesh_query::SurfaceId;
 
 use super::World;
+use super::instant::Switch;
 use crate::component::{self, Stored, is_instant, is_same, shapes_ground};
 use crate::{Component, Id, Movable, WorldError};
 
@@ -16,8 +18,10 @@ impl World {
     pub fn add<T: Component>(&mut self, component: T) -> Result<Id<T>, WorldError> {
         let (id, mut part) = (self.next_id, component.into_part());
         if let Part::Gate(gate, number) = &mut part {
-            let free = (1..=u16::MAX).find(|number| !self.gates.contains_key(number));
-            *number = free.ok_or_else(|| SceneFault::TooManyGates.of(Gate::KIND, &gate.name))?;
+            *number = self
+                .gates
+                .free_number()
+                .ok_or_else(|| SceneFault::TooManyGates.of(Gate::KIND, &gate.name))?;
         }
         self.put::<T>(id, Some(part))?;
         self.next_id += 1;
@@ -61,14 +65,23 @@ impl World {
         found.ok_or_else(|| WorldError::UnknownName { kind: T::KIND, name: name.into() })
     }
 
-    /// Every component of a kind: the level's own, and then the others in the order of adding.
+    /// Every component of a kind: those that were added, in that order, and then the level's own.
     pub fn all<T: Component>(&self) -> impl Iterator<Item = (Id<T>, &T)> {
         self.parts.iter().filter_map(|(&id, part)| Some((Id::from_bits(id), T::of(part)?)))
     }
 
-    /// The number by which navmeshes and filters know a gate.
-    pub fn gate_number(&self, gate: Id<Gate>) -> Result<u16, WorldError> {
-        if let Part::Gate(_, number) = self.part(gate)? { Ok(*number) } else { Err(stale(gate)) }
+    /// What navmeshes and paths know a placement by, once it has taken effect.
+    pub fn surface(&self, placement: Id<Placement>) -> Result<Option<SurfaceId>, WorldError> {
+        self.get(placement).map(|_| self.current.surface(placement.0))
+    }
+
+    /// The links that have an end with no ground, or none that is loaded, for some agent type.
+    /// [`NavMesh::loose_ends`](waymesh_query::NavMesh::loose_ends) says which end.
+    pub fn loose_links(&self) -> Vec<Id<Link>> {
+        let loose = self.current.loose_links().filter(|id| self.parts.contains_key(id));
+        let mut ids: Vec<_> = loose.map(Id::from_bits).collect();
+        ids.sort_unstable();
+        ids
     }
 
     fn part<T: Component>(&self, id: Id<T>) -> Result<&Part, WorldError> {
@@ -77,12 +90,10 @@ impl World {
 
     fn put<T: Component>(&mut self, id: u64, part: Option<Part>) -> Result<(), WorldError> {
         self.check(id, part.as_ref(), T::KIND)?;
-        if let Some(Part::Gate(gate, _)) = &part {
-            let name_of = |id: &u64| self.parts.get(id).and_then(|part| component::name_of(part));
-            let name = Some(gate.name.as_str());
-            if name_of(&id) != name && self.gates.values().any(|other| name_of(other) == name) {
-                return Err(SceneFault::NameTaken.of(Gate::KIND, &gate.name).into());
-            }
+        if let Some(Part::Gate(gate, _)) = &part
+            && self.gates.named(&gate.name).is_some_and(|other| other != id)
+        {
+            return Err(SceneFault::NameTaken.of(Gate::KIND, &gate.name).into());
         }
         self.apply(id, part.map(Arc::new));
         Ok(())
@@ -90,7 +101,7 @@ impl World {
 
     pub(super) fn check(&self, id: u64, after: Option<&Part>, kind: &'static str) -> Result<(), WorldError> {
         after.map_or(Ok(()), |part| self.level.check(part).and_then(|()| self.level.check_size(part)))?;
-        if self.level.can_rebuild {
+        if self.level.can_rebuild() {
             return Ok(());
         }
         let before = self.parts.get(&id).map(|part| &**part);
@@ -105,20 +116,9 @@ impl World {
             Some(part) => self.parts.insert(id, part),
             None => self.parts.remove(&id),
         };
-        if let Some(Part::Gate(_, number)) = before.as_deref()
-            && self.gates.get(number) == Some(&id)
-        {
-            self.gates.remove(number);
-        }
-        if let Some(part @ (Part::Gate(..) | Part::Placement(_))) = after.as_deref() {
-            if let Part::Gate(_, number) = part {
-                self.gates.insert(*number, id);
-            }
-            self.next.iter_mut().chain([&mut self.current]).for_each(|stage| stage.follow(id, part));
-            if self.engine.builder.is_none() {
-                self.overtaken.insert(id);
-            }
-        }
+        self.gates.replace(id, before.as_deref(), after.as_deref());
+        let [old, new] = [&before, &after].map(|part| Switch::of(id, part.as_deref()?));
+        old.filter(|_| old != new).into_iter().chain(new).for_each(|switch| self.throw(switch));
         // Engines send every transform every frame, moved or not.
         let is_done = |(before, after)| is_instant(before, after) || is_same(before, after);
         if !before.as_deref().zip(after.as_deref()).is_some_and(is_done)

@@ -1,29 +1,33 @@
 //! The world, as its frame sees it.
 
 mod edit;
+mod gates;
+mod instant;
+mod reload;
 mod save;
 mod snapshots;
 mod update;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use waymesh_core::{Areas, Layers, Part, Scene, Vec3};
+use waymesh_core::{Areas, Layers, Scene, Vec3};
 use waymesh_query::NavMesh;
 
+use gates::Gates;
+use instant::Switch;
 pub use snapshots::Snapshots;
 pub use update::Pending;
 
-use crate::builder::{Builder, Focus, Orders, Outlook};
+use crate::builder::{Backlog, Builder, Focus, Orders, Outlook};
 use crate::engine::Engine;
 use crate::level::{Level, Parts};
 use crate::stage::Stage;
 use crate::{Mode, WorldError};
 
-/// The ids below this are the level's own parts.
-const FIRST_ADDED_ID: u64 = 1 << 32;
+const FIRST_ADDED_ID: u64 = 1;
 
 /// A level that changes while a game runs, with a navmesh for each agent type.
 ///
@@ -31,22 +35,23 @@ const FIRST_ADDED_ID: u64 = 1 << 32;
 /// its first updates build them, or [`finish`](Self::finish) does at once.
 pub struct World {
     level: Arc<Level>,
+    /// Of all the level's ground, before any change.
+    level_hash: u64,
     parts: Parts,
     next_id: u64,
-    /// The id of the gate that has each number.
-    gates: BTreeMap<u16, u64>,
+    gates: Gates,
     focus: Focus,
     orders: Orders,
     engine: Engine,
     outlook: Outlook,
-    /// How many changes the builder had not sorted into tiles when last seen, and whether it had any work.
-    entrusted: (usize, bool),
+    /// The builder's, when it was last seen.
+    backlog: Backlog,
     /// What queries see.
     current: Stage,
     /// Results that wait for a commit.
     next: Option<Stage>,
-    /// The parts that have changed since the builder left with its copy of the stage.
-    overtaken: BTreeSet<u64>,
+    /// What has been set since the builder left with its copy of the stage.
+    overtaken: BTreeSet<Switch>,
     errors: Vec<WorldError>,
     snapshots: Snapshots,
 }
@@ -54,8 +59,7 @@ pub struct World {
 impl World {
     /// A world that bakes `scene`. Any of its static meshes can be moved or removed.
     ///
-    /// This sorts the triangles into tiles and bakes the prefabs. If the scene asks for generated
-    /// links it also bakes the whole level once, to find them.
+    /// This sorts the triangles into tiles and bakes the prefabs, on this thread.
     ///
     /// # Errors
     /// The level is too large for an agent type's settings.
@@ -69,24 +73,22 @@ impl World {
     /// # Errors
     /// Names the file that is missing or damaged.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, WorldError> {
-        Self::of(Level::of_folder(folder.as_ref())?)
+        Self::of(Level::of_folder(folder.as_ref(), waymesh_core::read_indexes(folder.as_ref())?)?)
     }
 
     fn of(level: Level) -> Result<Self, WorldError> {
         let level = Arc::new(level);
         let (builder, current) = (Builder::new(&level)?, Stage::new(&level)?);
-        let gate = |(&id, part): (_, &Arc<Part>)| {
-            if let Part::Gate(_, number) = **part { Some((number, id)) } else { None }
-        };
         Ok(Self {
             parts: level.parts.clone(),
             next_id: FIRST_ADDED_ID,
-            gates: level.parts.iter().filter_map(gate).collect(),
+            gates: Gates::of(&level.parts),
+            level_hash: builder.level_hash,
             focus: Focus::everywhere(),
             orders: Orders { focus: Some(Focus::everywhere()), ..Orders::default() },
             outlook: builder.outlook.clone(),
             engine: Engine::new(builder),
-            entrusted: (0, false),
+            backlog: Backlog::default(),
             current,
             next: None,
             overtaken: BTreeSet::new(),
@@ -119,7 +121,7 @@ impl World {
     /// # Errors
     /// There is no such agent type.
     pub fn navmesh_of(&self, name: &str) -> Result<&NavMesh, WorldError> {
-        Ok(&self.current.navmeshes[self.level.agent(name)?])
+        self.navmeshes().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| WorldError::unknown_agent(name))
     }
 
     /// Each agent type's name and navmesh, in the order that a [`TileKey`](waymesh_core::TileKey) counts them.

@@ -1,15 +1,15 @@
 //! Saving how a world differs from its level, and going back to that.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use waymesh_core::{Change, Index, Part, SavedChanges};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::gates::Gates;
 use super::{FIRST_ADDED_ID, World};
 use crate::WorldError;
 use crate::component::{is_same, same_mesh};
-use crate::level::{Level, Parts};
+use crate::level::{FIRST_LEVEL_ID, Level, Parts, differences};
 
 impl World {
     /// All that has been changed since the world was made, whether or not it has taken effect. It
@@ -18,10 +18,10 @@ impl World {
         self.saved(self.next_id).to_bytes()
     }
 
-    /// A hash of what [`save`](Self::save) would hold. Two worlds of one level that have the same
+    /// A hash of the level and of what [`save`](Self::save) would hold. Two worlds that have the same
     /// hash settle to the same tiles, however they came to be as they are.
     pub fn hash(&self) -> u64 {
-        xxh3_64(&self.saved(FIRST_ADDED_ID).to_bytes())
+        xxh3_64_with_seed(&self.saved(FIRST_ADDED_ID).to_bytes(), self.level_hash)
     }
 
     /// Undoes every change, and makes those of a saved world of the same level. Only the tiles that
@@ -33,11 +33,7 @@ impl World {
         let saved = SavedChanges::from_bytes(saved).map_err(WorldError::DamagedSave)?;
         let next_id = saved.next_id;
         let parts = parts_after(saved, &self.level).ok_or(WorldError::OtherLevel)?;
-        let gone = self.parts.keys().filter(|id| !parts.contains_key(id)).map(|&id| (id, None));
-        let differs =
-            |(id, part): &(&u64, &Arc<Part>)| self.parts.get(id).is_none_or(|now| !is_same(now, part));
-        let changes: Vec<_> =
-            gone.chain(parts.iter().filter(differs).map(|(&id, part)| (id, Some(part.clone())))).collect();
+        let changes = differences(&self.parts, &parts);
         changes.iter().try_for_each(|(id, part)| self.check(*id, part.as_deref(), "saved world"))?;
         changes.into_iter().for_each(|(id, part)| self.apply(id, part));
         self.next_id = next_id;
@@ -76,12 +72,9 @@ fn parts_after(saved: SavedChanges, level: &Level) -> Option<Parts> {
         };
         parts.insert(id, Arc::new(part));
     }
-    let mut numbers = BTreeSet::from([0]);
     let fits = saved.level == *level.hash.get_or_init(|| hash_of(level))
-        && (FIRST_ADDED_ID..1 << 62).contains(&saved.next_id)
-        && parts
-            .values()
-            .all(|part| if let Part::Gate(_, number) = **part { numbers.insert(number) } else { true });
+        && (FIRST_ADDED_ID..FIRST_LEVEL_ID / 2).contains(&saved.next_id)
+        && Gates::of(&parts).are_distinct(&parts);
     fits.then_some(parts)
 }
 
@@ -90,8 +83,12 @@ fn parts_after(saved: SavedChanges, level: &Level) -> Option<Parts> {
 fn hash_of(level: &Level) -> u64 {
     let mut settings = level.indexes.clone();
     settings.iter_mut().for_each(|index| (index.tiles, index.generated_links) = Default::default());
-    let parts =
-        level.parts.iter().take(level.shared_parts).map(|(&id, part)| (id, Change::Set(Part::clone(part))));
+    let is_fixed = |part: &Part| matches!(part, Part::Mesh(mesh, _) if !mesh.removable);
+    let parts = level
+        .parts
+        .iter()
+        .filter(|it| !is_fixed(it.1))
+        .map(|(&id, part)| (id, Change::Set(Part::clone(part))));
     let parts = SavedChanges { level: 0, next_id: 0, changes: parts.collect() };
     xxh3_64_with_seed(&parts.to_bytes(), xxh3_64(&Index::list_to_bytes(&settings)))
 }

@@ -11,7 +11,7 @@ use crate::level::Level;
 /// Gives any thread a world's navmeshes as they were at its last commit.
 #[derive(Clone)]
 pub struct Snapshots {
-    level: Arc<Level>,
+    agent_names: Arc<[String]>,
     navmeshes: Arc<RwLock<Vec<NavMesh>>>,
 }
 
@@ -25,8 +25,11 @@ impl World {
 }
 
 impl Snapshots {
-    pub(super) fn new(level: &Arc<Level>) -> Self {
-        Self { level: level.clone(), navmeshes: Arc::default() }
+    pub(super) fn new(level: &Level) -> Self {
+        Self {
+            agent_names: level.indexes.iter().map(|index| index.agent_name.clone()).collect(),
+            navmeshes: Arc::default(),
+        }
     }
 
     /// The navmesh of the first agent type. It never changes: ask again for a newer one.
@@ -39,7 +42,8 @@ impl Snapshots {
     /// # Errors
     /// There is no such agent type.
     pub fn latest_of(&self, name: &str) -> Result<NavMesh, WorldError> {
-        self.level.agent(name).map(|agent| self.of_agent(agent))
+        let agent = self.agent_names.iter().position(|known| known == name);
+        agent.map(|agent| self.of_agent(agent)).ok_or_else(|| WorldError::unknown_agent(name))
     }
 
     fn of_agent(&self, agent: usize) -> NavMesh {

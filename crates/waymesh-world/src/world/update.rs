@@ -5,7 +5,8 @@ use std::mem;
 use waymesh_core::TileKey;
 
 use super::World;
-use crate::stage::Stage;
+use crate::builder::Builder;
+use crate::stage::{News, Stage};
 use crate::{Mode, WorldError};
 
 /// What has been asked of a world, and has not taken effect.
@@ -16,6 +17,8 @@ pub struct Pending {
     pub changes: usize,
     /// The tiles that are being built, loaded or unloaded, or that wait for a commit, in order.
     pub tiles: Vec<TileKey>,
+    /// How many tiles have still to have their generated links renewed.
+    pub link_searches: usize,
 }
 
 impl World {
@@ -34,7 +37,7 @@ impl World {
             self.build_all();
         }
         self.collect(false);
-        let has_work = |it: &crate::builder::Builder| self.has_work() || it.has_tables_to_renew();
+        let has_work = |it: &Builder| self.has_work() || it.has_tables_to_renew();
         if self.engine.builder.as_deref().is_some_and(has_work) {
             self.dispatch(false);
         }
@@ -46,10 +49,8 @@ impl World {
     /// A tile could not be read or baked, and has been left out, or a mesh was too large to bake.
     /// All else has taken effect, and the world goes on.
     pub fn commit(&mut self) -> Result<(), WorldError> {
-        self.current.changed.clear();
+        self.current.news = News::default();
         let replaced = self.next.take().map(|next| mem::replace(&mut self.current, next));
-        self.current.changed.sort_unstable();
-        self.current.changed.dedup();
         self.snapshots.publish(&self.current.navmeshes);
         replaced.into_iter().for_each(|stage| self.engine.discard(stage));
         WorldError::first_of(mem::take(&mut self.errors))
@@ -82,25 +83,35 @@ impl World {
 
     /// Whether every change has taken effect.
     pub fn is_settled(&self) -> bool {
-        !self.has_work() && self.next.as_ref().is_none_or(|next| !next.has_news)
+        !self.has_work() && self.next.as_ref().is_none_or(|next| !next.news.is_visible)
     }
 
     /// What has not taken effect yet.
     pub fn pending(&self) -> Pending {
         let mut tiles = self.outlook.tiles().clone();
-        tiles.extend(self.next.iter().flat_map(|next| &next.changed));
+        tiles.extend(self.next.iter().flat_map(|next| &next.news.tiles));
         tiles.sort_unstable();
         tiles.dedup();
-        Pending { changes: self.orders.count() + self.entrusted.0, tiles }
+        Pending {
+            changes: self.orders.count() + self.backlog.changes,
+            tiles,
+            link_searches: self.backlog.link_searches,
+        }
     }
 
-    /// The tiles that the last commit rebuilt, loaded or removed, in order.
+    /// The tiles that the last commit replaced, loaded or removed, in order. One that is rebuilt and comes
+    /// out the same stays in place.
     pub fn changed_tiles(&self) -> &[TileKey] {
-        &self.current.changed
+        &self.current.news.tiles
+    }
+
+    /// What a bake would warn of in the meshes that the last commit took up, such as floors that face down.
+    pub fn warnings(&self) -> &[String] {
+        &self.current.news.warnings
     }
 
     fn has_work(&self) -> bool {
-        self.orders.count() > 0 || self.entrusted.1
+        self.orders.count() > 0 || !self.backlog.is_empty()
     }
 
     fn build_all(&mut self) {
@@ -114,31 +125,31 @@ impl World {
 
     /// Sends the builder, which must be here, to work on a copy of the newest stage.
     fn dispatch(&mut self, to_the_end: bool) {
-        self.entrusted = (self.entrusted.0 + self.orders.count(), self.has_work());
+        self.backlog.changes += self.orders.count();
         let stage = self.next.as_ref().unwrap_or(&self.current).fork();
         if let Some(stage) = self.engine.run(stage, mem::take(&mut self.orders), to_the_end) {
             self.receive(stage);
         }
     }
 
-    fn collect(&mut self, wait: bool) {
+    pub(super) fn collect(&mut self, wait: bool) {
         if let Some(stage) = self.engine.collect(wait) {
             self.receive(stage);
         }
     }
 
     fn receive(&mut self, mut stage: Stage) {
-        for id in mem::take(&mut self.overtaken) {
-            self.parts.get(&id).into_iter().for_each(|part| stage.follow(id, part));
+        for switch in mem::take(&mut self.overtaken) {
+            self.errors.extend(switch.copy(&self.parts, &self.gates, &mut stage).err());
         }
         if let Some(mut uncommitted) = self.next.take() {
-            stage.inherit_news(&mut uncommitted);
+            stage.news.absorb(mem::take(&mut uncommitted.news));
             self.engine.discard(uncommitted);
         }
         self.next = Some(stage);
         if let Some(builder) = &mut self.engine.builder {
-            self.entrusted = (builder.changes_left(), !builder.is_idle());
-            self.outlook.tiles().truncate(builder.tiles_left());
+            self.backlog = builder.backlog();
+            self.outlook.tiles().truncate(self.backlog.tiles);
             self.errors.append(&mut builder.errors);
         }
     }

@@ -1,0 +1,60 @@
+//! The search for links from one tile, for a world that renews them as its ground changes.
+
+use std::sync::Arc;
+
+use waymesh_core::{AgentType, Layer, Link, LinkSettings, Tile, TileGrid};
+
+use super::{Air, Floors, LONGEST_JUMP, Scout};
+use crate::{BakeError, Geometry};
+
+/// Link settings that suit an agent type.
+#[doc(hidden)]
+pub struct LinkSearch<'a> {
+    agent: &'a AgentType,
+    settings: &'a LinkSettings,
+    reach: f64,
+}
+
+impl<'a> LinkSearch<'a> {
+    pub fn new(agent: &'a AgentType, settings: &'a LinkSettings) -> Result<Self, BakeError> {
+        settings.validate()?;
+        let most = LONGEST_JUMP * agent.cell_size;
+        if settings.max_jump_distance > most {
+            return Err(BakeError::JumpTooLong { distance: settings.max_jump_distance, most });
+        }
+        // Erosion leaves a margin on both sides of whatever is jumped.
+        let reach = f64::from(2.0 * agent.radius + 4.0 * agent.cell_size + settings.max_jump_distance);
+        Ok(Self { agent, settings, reach })
+    }
+
+    /// How many tiles away anything can bear on a tile's links.
+    pub fn reach_in_tiles(&self) -> i32 {
+        let side = TileGrid::of_bake(self.agent).tile_extent().x;
+        ((self.reach + f64::from(self.agent.radius)) / side) as i32 + 1
+    }
+
+    /// `tiles` and `geometry` must hold all that is within reach of `tile`.
+    pub fn links_from(
+        &self,
+        tile: &Tile,
+        layer: Layer,
+        tiles: &[Tile],
+        geometry: &[Arc<Geometry>],
+    ) -> Vec<Link> {
+        self.scout(tile, Some(layer), &Floors::new(tiles, TileGrid::of_bake(self.agent)), geometry)
+    }
+
+    pub(super) fn scout(
+        &self,
+        tile: &Tile,
+        layer: Option<Layer>,
+        floors: &Floors,
+        geometry: &[Arc<Geometry>],
+    ) -> Vec<Link> {
+        let Self { agent, settings, reach } = *self;
+        let air = Air::around(tile.coord(), reach, geometry, agent);
+        let mut links = Scout { agent, settings, floors, air, reach }.links_from(tile);
+        links.iter_mut().for_each(|link| (link.start_layer, link.end_layer) = (layer, layer));
+        links
+    }
+}

@@ -1,0 +1,39 @@
+//! How much a builder may do at a time.
+
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+/// The bounds of one [`Builder::run`](super::Builder::run). It always does something.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub tiles: usize,
+    pub deadline: Option<Instant>,
+    pub survey_steps: usize,
+    /// Whether it is on a pool of the world's own, where no frame waits for it.
+    pub on_pool: bool,
+}
+
+impl Allowance {
+    pub fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Whether a frame would be held up by a long step, and would mind.
+    pub fn is_tight(&self) -> bool {
+        !self.on_pool && (self.tiles < usize::MAX || self.deadline.is_some())
+    }
+
+    /// How many tiles to take on in the next round, or 0 to stop, with `done` of them behind.
+    pub fn next_round(&self, done: usize) -> usize {
+        match self.deadline {
+            Some(_) => usize::from(done == 0 || !self.is_overdue()),
+            None => self.tiles.saturating_sub(done),
+        }
+    }
+
+    /// In parallel on the world's own pool, and never on rayon's global one.
+    pub fn map<T: Sync, U: Send>(&self, items: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
+        if self.on_pool { items.par_iter().map(work).collect() } else { items.iter().map(work).collect() }
+    }
+}

@@ -1,0 +1,56 @@
+//! Gates' states and placements' poses, which need no builder and so take effect at once.
+
+use waymesh_core::Part;
+
+use super::World;
+use super::gates::Gates;
+use crate::WorldError;
+use crate::level::Parts;
+use crate::stage::Stage;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Switch {
+    /// By number.
+    Gate(u16),
+    /// By id.
+    Placement(u64),
+}
+
+impl Switch {
+    pub fn of(id: u64, part: &Part) -> Option<Self> {
+        match part {
+            Part::Gate(_, number) => Some(Self::Gate(*number)),
+            Part::Placement(_) => Some(Self::Placement(id)),
+            _ => None,
+        }
+    }
+
+    /// Sets it in `stage` as it is in `parts`.
+    pub fn copy(self, parts: &Parts, gates: &Gates, stage: &mut Stage) -> Result<(), WorldError> {
+        let part = |id| parts.get(&id).map(|part| &**part);
+        match self {
+            Self::Gate(number) => match gates.numbered(number).and_then(part) {
+                Some(Part::Gate(gate, _)) => stage.set_gate(number, Some(gate)),
+                _ => stage.set_gate(number, None),
+            },
+            Self::Placement(id) => {
+                if let Some(Part::Placement(placement)) = part(id) {
+                    stage.set_pose(id, placement.pose)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl World {
+    /// Sets `switch` in every stage. The one that the builder is away with gets it on its return.
+    pub(super) fn throw(&mut self, switch: Switch) {
+        for stage in self.next.iter_mut().chain([&mut self.current]) {
+            self.errors.extend(switch.copy(&self.parts, &self.gates, stage).err());
+        }
+        if self.engine.builder.is_none() {
+            self.overtaken.insert(switch);
+        }
+    }
+}
