@@ -83,6 +83,12 @@ impl Level {
         Self { parts: with_ids(parts), indexes, link_settings: record.link_settings, ..Self::default() }
     }
 
+    /// The number of the agent type called `name`.
+    pub fn agent(&self, name: &str) -> Result<usize, WorldError> {
+        let place = self.indexes.iter().position(|index| index.agent_name == name);
+        place.ok_or_else(|| WorldError::unknown_agent(name))
+    }
+
     /// False for a folder that has no world file.
     pub fn can_rebuild(&self) -> bool {
         self.folder.is_none() || self.world_file.is_some()

@@ -147,9 +147,8 @@ impl Stage {
         self.navmeshes.iter_mut().zip(ids).try_for_each(|(navmesh, &id)| navmesh.set_pose(id, pose))
     }
 
-    /// Every navmesh has had the same placements in the same order, so one id serves them all.
-    pub fn surface(&self, id: u64) -> Option<SurfaceId> {
-        if let Fitting::Surface(ids) = self.fittings.get(&id)? { ids.first().copied() } else { None }
+    pub fn surface(&self, agent: usize, id: u64) -> Option<SurfaceId> {
+        if let Fitting::Surface(ids) = self.fittings.get(&id)? { Some(ids[agent]) } else { None }
     }
 
     /// The ids of the links that have a loose end in any navmesh.

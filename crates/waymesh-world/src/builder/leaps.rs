@@ -92,7 +92,7 @@ impl Leaps {
         let (kept, gone): (Vec<_>, Vec<_>) =
             old.into_iter().zip(old_ids).partition(|it| links.contains(&it.0));
         stage.news.is_visible |= !(new.is_empty() && gone.is_empty());
-        gone.into_iter().try_for_each(|(_, id)| navmesh.remove_link(id).map(drop))?;
+        navmesh.remove_links(&gone.into_iter().map(|it| it.1).collect::<Vec<_>>())?;
         let new_ids = if new.is_empty() { Vec::new() } else { navmesh.add_links(new.iter().copied())? };
         if !links.is_empty() {
             self.placed.insert(key, kept.into_iter().chain(new.into_iter().zip(new_ids)).unzip());

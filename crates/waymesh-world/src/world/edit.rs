@@ -70,9 +70,15 @@ impl World {
         self.parts.iter().filter_map(|(&id, part)| Some((Id::from_bits(id), T::of(part)?)))
     }
 
-    /// What navmeshes and paths know a placement by, once it has taken effect.
+    /// What the first agent type's navmesh and paths know a placement by, once it has taken effect.
     pub fn surface(&self, placement: Id<Placement>) -> Result<Option<SurfaceId>, WorldError> {
-        self.get(placement).map(|_| self.current.surface(placement.0))
+        self.get(placement).map(|_| self.current.surface(0, placement.0))
+    }
+
+    /// The same, in the navmesh of the agent type called `agent`.
+    pub fn surface_for(&self, agent: &str, placement: Id<Placement>) -> Result<Option<SurfaceId>, WorldError> {
+        let agent = self.level.agent(agent)?;
+        self.get(placement).map(|_| self.current.surface(agent, placement.0))
     }
 
     /// The links that have an end with no ground, or none that is loaded, for some agent type.

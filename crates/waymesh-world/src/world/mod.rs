@@ -121,7 +121,7 @@ impl World {
     /// # Errors
     /// There is no such agent type.
     pub fn navmesh_of(&self, name: &str) -> Result<&NavMesh, WorldError> {
-        self.navmeshes().find(|it| it.0 == name).map(|it| it.1).ok_or_else(|| WorldError::unknown_agent(name))
+        Ok(&self.current.navmeshes[self.level.agent(name)?])
     }
 
     /// Each agent type's name and navmesh, in the order that a [`TileKey`](waymesh_core::TileKey) counts them.

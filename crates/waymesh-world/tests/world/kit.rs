@@ -6,7 +6,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 use waymesh_bake::parry3d::shape::Cuboid;
 use waymesh_bake::{Baker, mesh_of_shape};
-use waymesh_core::{AgentType, Area, Mesh, Obstacle, Pose, Quat, Scene, Shape, Tile, TileKey, Vec3};
+use waymesh_core::{AgentType, Area, LinkSettings, Mesh, Obstacle, Pose, Quat, Scene, Shape, Tile, TileKey, Vec3};
 use waymesh_query::{Extents, NavMesh, Spot};
 use waymesh_world::{Mode, World, bake_folder};
 
@@ -123,7 +123,7 @@ pub fn tiles_of(world: &World) -> Tiles {
     let mut tiles = Tiles::new();
     for (agent, (_, navmesh)) in world.navmeshes().enumerate() {
         for (layer, _) in world.layers().iter() {
-            tiles.extend(navmesh.tiles().map(|it| (TileKey::new(agent, layer, it.coord()), Tile::clone(it))));
+            tiles.extend(navmesh.tiles_on(layer).map(|it| (TileKey::new(agent, layer, it.coord()), Tile::clone(it))));
         }
     }
     tiles
@@ -158,4 +158,25 @@ pub fn assert_is_bake_of(world: &World, scene: &Scene) {
 pub fn assert_says<T: std::fmt::Debug>(outcome: Result<T, impl ToString>, phrases: &[&str]) {
     let message = outcome.map_err(|error| error.to_string()).unwrap_err();
     assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}");
+}
+
+/// One world made from the scene, and one loaded from its folder.
+pub fn both_worlds(scene: &Scene) -> (TempDir, [World; 2]) {
+    let folder = baked(scene);
+    let worlds = [settled(scene), loaded(&folder)];
+    (folder, worlds)
+}
+
+pub fn with_drops(mut scene: Scene) -> Scene {
+    let mut settings = LinkSettings::default();
+    (settings.max_drop, settings.max_jump_distance) = (3.0, 1.5);
+    scene.set_link_settings(settings).unwrap();
+    scene
+}
+
+/// In an order that does not depend on how they came.
+pub fn links_of(navmesh: &NavMesh) -> Vec<String> {
+    let mut links: Vec<_> = navmesh.links().map(|(_, link)| format!("{link:?}")).collect();
+    links.sort_unstable();
+    links
 }

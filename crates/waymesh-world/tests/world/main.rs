@@ -3,8 +3,13 @@
 mod bad_input;
 mod folder;
 mod frames;
+mod gates;
 mod kit;
+mod links;
 mod meshes;
 mod obstacles;
+mod placements;
+mod random;
+mod reload;
 mod saves;
 mod streaming;
