@@ -76,7 +76,11 @@ impl World {
     }
 
     /// The same, in the navmesh of the agent type called `agent`.
-    pub fn surface_for(&self, agent: &str, placement: Id<Placement>) -> Result<Option<SurfaceId>, WorldError> {
+    pub fn surface_for(
+        &self,
+        agent: &str,
+        placement: Id<Placement>,
+    ) -> Result<Option<SurfaceId>, WorldError> {
         let agent = self.level.agent(agent)?;
         self.get(placement).map(|_| self.current.surface(agent, placement.0))
     }

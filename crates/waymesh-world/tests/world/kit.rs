@@ -6,7 +6,9 @@ use std::time::Duration;
 use tempfile::TempDir;
 use waymesh_bake::parry3d::shape::Cuboid;
 use waymesh_bake::{Baker, mesh_of_shape};
-use waymesh_core::{AgentType, Area, LinkSettings, Mesh, Obstacle, Pose, Quat, Scene, Shape, Tile, TileKey, Vec3};
+use waymesh_core::{
+    AgentType, Area, LinkSettings, Mesh, Obstacle, Pose, Quat, Scene, Shape, Tile, TileKey, Vec3,
+};
 use waymesh_query::{Extents, NavMesh, Spot};
 use waymesh_world::{Mode, World, bake_folder};
 
@@ -123,7 +125,9 @@ pub fn tiles_of(world: &World) -> Tiles {
     let mut tiles = Tiles::new();
     for (agent, (_, navmesh)) in world.navmeshes().enumerate() {
         for (layer, _) in world.layers().iter() {
-            tiles.extend(navmesh.tiles_on(layer).map(|it| (TileKey::new(agent, layer, it.coord()), Tile::clone(it))));
+            tiles.extend(
+                navmesh.tiles_on(layer).map(|it| (TileKey::new(agent, layer, it.coord()), Tile::clone(it))),
+            );
         }
     }
     tiles

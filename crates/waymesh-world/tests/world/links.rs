@@ -50,7 +50,8 @@ fn a_link_outlives_two_thousand_rebuilds_of_its_tiles() {
 #[test]
 fn two_hundred_vertical_links_in_one_tile_each_join_their_own_floors() {
     let mut world = settled(&scene_of((0..5).map(|storey| floor([0.5; 2], [9.0; 2], 2.5 * storey as f32))));
-    let foot = |n: u64| Vec3::new(2.0 + (n % 10) as f32 / 2.0, 2.5 * (n / 50) as f32, 2.0 + (n % 50 / 10) as f32);
+    let foot =
+        |n: u64| Vec3::new(2.0 + (n % 10) as f32 / 2.0, 2.5 * (n / 50) as f32, 2.0 + (n % 50 / 10) as f32);
     for n in 0..200 {
         let mut link = Link::new(foot(n), foot(n) + Vec3::Y * 2.5);
         link.user_id = n;
@@ -127,7 +128,11 @@ fn links_volumes_and_obstacles_are_all_there_without_the_level() {
     assert_eq!(area_at(&world, EAST), Some(water()));
 
     let (link, obstacle) = (world.all::<Link>().next().unwrap().0, world.find::<Obstacle>("").unwrap());
-    world.remove(link).and(world.remove(obstacle)).and(world.remove(world.find::<Volume>("").unwrap())).unwrap();
+    world
+        .remove(link)
+        .and(world.remove(obstacle))
+        .and(world.remove(world.find::<Volume>("").unwrap()))
+        .unwrap();
     world.update().unwrap();
     assert!(!connects(&world, WEST, EAST));
     assert_is_bake_of(&world, &two_islands());

@@ -40,7 +40,9 @@ fn paths_plan_through_a_lift_that_is_away() {
     for mut world in worlds {
         let path = world.navmesh().query().path(QUAY, [10.0, 6.0, 0.0]).unwrap();
         let [board, leave] = path.crossings() else { panic!("{path:?}") };
-        assert!(matches!(board.kind, CrossingKind::Board { stop: 0, .. }) && !world.navmesh().is_ready(board));
+        assert!(
+            matches!(board.kind, CrossingKind::Board { stop: 0, .. }) && !world.navmesh().is_ready(board)
+        );
         assert!(matches!(leave.kind, CrossingKind::Leave { stop: 1, .. }));
         world.set_pose(world.find::<Placement>("deck").unwrap(), [0.0; 3]).unwrap();
         assert!(world.navmesh().is_ready(board) && !world.navmesh().is_ready(leave));
