@@ -5,7 +5,7 @@
 use std::f32::consts::{PI, TAU};
 
 use fastrand::Rng;
-use waymesh::bake::parry3d::shape::Cuboid;
+use waymesh::bake::parry3d::shape::{Cuboid, Cylinder};
 use waymesh::{Area, Mesh, Pose, Quat, Scene, Vec3};
 
 #[derive(Default)]
@@ -29,6 +29,11 @@ impl Parts {
         let (vertices, triangles) = Cuboid::new(Vec3::from(size) / 2.0).to_trimesh();
         let pose = Pose::new(centre, Quat::from_rotation_y(yaw));
         self.add(vertices.into_iter().map(|vertex| pose.transform_point(vertex)), triangles);
+    }
+
+    fn post(&mut self, [x, z]: [f32; 2], radius: f32, height: f32) {
+        let (vertices, triangles) = Cylinder::new(height / 2.0, radius).to_trimesh(8);
+        self.add(vertices.into_iter().map(|vertex| vertex + Vec3::new(x, height / 2.0, z)), triangles);
     }
 
     fn ground(&mut self, side: f32, quads: u32, height: impl Fn(f32, f32) -> f32) {
@@ -65,6 +70,27 @@ pub fn town(side: f32) -> Scene {
         let [x, z, yaw, size] = [side, side, PI, 1.0].map(|most| most * random.f32());
         let width = 0.4 + 11.0 * size.powi(3);
         parts.block([x, 2.0, z], [width, 6.0, width], yaw);
+    }
+    parts.into_scene()
+}
+
+/// `blocks` by `blocks` squares of 40, each with a kerb, four buildings, lamp posts and parked cars.
+pub fn city(blocks: u32) -> Scene {
+    let (mut parts, mut random) = (Parts::default(), Rng::with_seed(4));
+    let mut between = |low: f32, high: f32| low + (high - low) * random.f32();
+    parts.ground(40.0 * blocks as f32, blocks, |_, _| 0.0);
+    for [x, z] in (0..blocks * blocks).map(|at| [at / blocks, at % blocks].map(|it| 40.0 * it as f32 + 20.0)) {
+        parts.block([x, 0.0, z], [32.0, 0.3, 32.0], 0.0);
+        for [east, south] in [[-8.0, -8.0], [-8.0, 8.0], [8.0, -8.0], [8.0, 8.0]] {
+            let size = [between(7.0, 14.0), between(4.0, 30.0), between(7.0, 14.0)];
+            parts.block([x + east, size[1] / 2.0, z + south], size, between(-PI, PI).max(0.0));
+        }
+        for _ in 0..14 {
+            parts.post([x, z].map(|it| it + between(-16.0, 16.0)), between(0.1, 0.6), between(2.0, 6.0));
+        }
+        for _ in 0..3 {
+            parts.block([x + between(-14.0, 14.0), 0.75, z - 17.5], [4.4, 1.5, 1.8], between(-0.15, 0.15));
+        }
     }
     parts.into_scene()
 }

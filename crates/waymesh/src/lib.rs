@@ -37,4 +37,12 @@ mod pages {
     mod readme {}
     #[doc = include_str!("../../../docs/queries.md")]
     mod queries {}
+    #[doc = include_str!("../../../docs/world.md")]
+    mod world {}
+    #[doc = concat!("```\n", include_str!("../examples/bridge.rs"), "```")]
+    mod bridge {}
+    #[doc = concat!("```\n", include_str!("../examples/door.rs"), "```")]
+    mod door {}
+    #[doc = concat!("```\n", include_str!("../examples/lift.rs"), "```")]
+    mod lift {}
 }
