@@ -79,7 +79,8 @@ pub fn city(blocks: u32) -> Scene {
     let (mut parts, mut random) = (Parts::default(), Rng::with_seed(4));
     let mut between = |low: f32, high: f32| low + (high - low) * random.f32();
     parts.ground(40.0 * blocks as f32, blocks, |_, _| 0.0);
-    for [x, z] in (0..blocks * blocks).map(|at| [at / blocks, at % blocks].map(|it| 40.0 * it as f32 + 20.0)) {
+    for [x, z] in (0..blocks * blocks).map(|at| [at / blocks, at % blocks].map(|it| 40.0 * it as f32 + 20.0))
+    {
         parts.block([x, 0.0, z], [32.0, 0.3, 32.0], 0.0);
         for [east, south] in [[-8.0, -8.0], [-8.0, 8.0], [8.0, -8.0], [8.0, 8.0]] {
             let size = [between(7.0, 14.0), between(4.0, 30.0), between(7.0, 14.0)];

@@ -112,12 +112,20 @@ fn frames(traffic: &mut Traffic, state: &str, is_moving: bool) {
     let (mut scratch, mut path, mut tiles, mut complete) = (Scratch::default(), Path::default(), 0, 0);
     let started = Instant::now();
     for frame in 0..FRAMES {
-        Vec::push(&mut moves, timed(|| if is_moving { traffic.drive_all() }));
+        Vec::push(
+            &mut moves,
+            timed(|| {
+                if is_moving {
+                    traffic.drive_all()
+                }
+            }),
+        );
         updates.push(timed(|| traffic.world.update().unwrap()));
         tiles += traffic.world.changed_tiles().len();
 
         let mut query = traffic.world.navmesh().query_with(scratch);
-        for (quality, count, times) in [(Quality::Fast, 4, &mut fast), (Quality::Shortest, 1, &mut shortest)] {
+        for (quality, count, times) in [(Quality::Fast, 4, &mut fast), (Quality::Shortest, 1, &mut shortest)]
+        {
             for &[start, goal] in traffic.pairs.iter().cycle().skip(frame * count).take(count) {
                 // An obstacle may be standing on either end.
                 times.push(timed(|| _ = query.set_quality(quality).path_into(start, goal, &mut path)));
@@ -129,7 +137,10 @@ fn frames(traffic: &mut Traffic, state: &str, is_moving: bool) {
     }
     assert!(complete > FRAMES * 4 && (tiles > 0) == is_moving);
     if is_moving {
-        println!("tiles swapped in a second            {:.0}", tiles as f64 / started.elapsed().as_secs_f64());
+        println!(
+            "tiles swapped in a second            {:.0}",
+            tiles as f64 / started.elapsed().as_secs_f64()
+        );
         report("setting every pose", moves);
         report("update, in the background", updates);
     }

@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     let navmesh = world.navmesh();
-    let lock = navmesh.gate("warehouse door").ok_or("the harbour has no such gate")?;
+    let lock = navmesh.gate("warehouse door")?;
     let thief = navmesh.filter().clone().with_locked(lock);
     let path = navmesh.query().set_filter(&thief).path(QUAY, WAREHOUSE)?;
     println!("A thief has no key, and stops at {:.1}", path.corners()[path.corners().len() - 1]);
