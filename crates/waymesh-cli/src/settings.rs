@@ -8,11 +8,11 @@ use waymesh::import::{ImportError, Level, Overrides, read_level};
 use waymesh::{AgentType, Partition, SettingError, UpAxis};
 
 /// Lengths are in the level's units. A flag wins over a scene file, for every agent type. What is
-/// left unset follows from the radius and the height.
+/// left unset follows from the radius and the height. A .map or .vmf defaults to its game's player.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings, in the level's units")]
 pub struct Settings {
-    /// The level's up axis [default: y]
+    /// The level's up axis [default: y, or z for .map and .vmf]
     #[arg(long, ignore_case = true, value_parser = up_axis())]
     up: Option<UpAxis>,
     /// How far the navmesh keeps from walls and drops [default: 0.5]

@@ -18,7 +18,7 @@ pub enum ImportError {
     TooLarge { file: PathBuf },
     #[error("{}: only .obj, .gltf, .glb, .map and .vmf levels, and .toml scenes of them, can be read; export the level as one of them", file.display())]
     UnknownFormat { file: PathBuf },
-    #[error("{}:{}: {}", file.display(), problem.line, problem.message)]
+    #[error("{}", problem.in_file(file))]
     Malformed { file: PathBuf, problem: Problem },
     #[error("{}: the file has no faces; export the level as polygons or brushes", file.display())]
     NoFaces { file: PathBuf },

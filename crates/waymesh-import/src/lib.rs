@@ -10,6 +10,7 @@
 //! ```
 
 mod agent_settings;
+mod backs;
 mod brush;
 pub mod check;
 mod columns;

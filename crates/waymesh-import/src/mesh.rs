@@ -21,8 +21,8 @@ pub struct Mesh {
     pub(crate) warnings: Vec<Problem>,
     /// glTF's nodes, parents first.
     pub(crate) nodes: Vec<Node>,
-    /// The properties of glTF's materials, whose names are the first of `names`.
-    pub(crate) material_properties: Vec<Properties>,
+    /// glTF's materials, whose names are the first of `names`.
+    pub(crate) materials: Vec<Material>,
     /// The other files that it was read from.
     pub(crate) sources: Vec<PathBuf>,
 }
@@ -33,6 +33,12 @@ pub(crate) type Properties = Vec<(String, String)>;
 /// Whether a property is meant for Waymesh.
 pub(crate) fn is_ours(key: &str) -> bool {
     key.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("waymesh"))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Material {
+    pub properties: Properties,
+    pub double_sided: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -177,6 +183,10 @@ impl<'a> Face<'a> {
         triangles
     }
 
+    pub(crate) fn point(self, corner: usize) -> DVec3 {
+        self.mesh.vertices[self.corners()[corner] as usize].as_dvec3()
+    }
+
     pub(crate) fn points(self) -> Vec<DVec3> {
         self.corners().iter().map(|&corner| self.mesh.vertices[corner as usize].as_dvec3()).collect()
     }
@@ -202,8 +212,20 @@ impl<'a> Face<'a> {
     }
 
     pub(crate) fn material_properties(self) -> &'a [(String, String)] {
-        let number = (self.record().labels.material as usize).checked_sub(1);
-        number.and_then(|at| self.mesh.material_properties.get(at)).map_or(&[], Vec::as_slice)
+        self.gltf_material().map_or(&[], |material| &material.properties)
+    }
+
+    pub(crate) fn is_double_sided(self) -> bool {
+        self.gltf_material().is_some_and(|material| material.double_sided)
+    }
+
+    /// Its place in the mesh.
+    pub(crate) fn number(self) -> usize {
+        self.index
+    }
+
+    fn gltf_material(self) -> Option<&'a Material> {
+        self.mesh.materials.get((self.record().labels.material as usize).checked_sub(1)?)
     }
 
     fn record(self) -> &'a FaceRecord {

@@ -142,7 +142,13 @@ impl<'a> FolderBake<'a> {
         if empty.len() == self.surfaces.len() {
             return Err(empty[0].baker.why_empty());
         }
-        self.warnings.extend(empty.iter().map(|it| format!("{}{}", it.label, it.baker.why_empty())));
+        let (prefabs, layers): (Vec<&Surface>, Vec<_>) = empty.into_iter().partition(|it| it.is_prefab());
+        self.warnings.extend(layers.iter().map(|it| format!("{}{}", it.label, it.baker.why_empty())));
+        // Levels are full of fans, doors and figures that move, so these share one warning.
+        self.warnings.extend(prefabs.first().map(|first| match prefabs.len() - 1 {
+            0 => format!("{}{}", first.label, first.baker.why_empty()),
+            more => format!("{}there is no room to stand on it, nor on {more} more", first.label),
+        }));
         Ok(())
     }
 
@@ -165,6 +171,10 @@ impl<'a> FolderBake<'a> {
 }
 
 impl Surface {
+    fn is_prefab(&self) -> bool {
+        matches!(self.surface, BakedSurface::Prefab(_))
+    }
+
     fn warnings(&self) -> impl Iterator<Item = String> {
         self.baker.warnings().iter().map(|warning| format!("{}{warning}", self.label))
     }

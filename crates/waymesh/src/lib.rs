@@ -35,6 +35,10 @@ pub use waymesh_world as world;
 mod pages {
     #[doc = include_str!("../../../README.md")]
     mod readme {}
+    #[doc = include_str!("../../../docs/brushes.md")]
+    mod brushes {}
+    #[doc = include_str!("../../../docs/levels.md")]
+    mod levels {}
     #[doc = include_str!("../../../docs/queries.md")]
     mod queries {}
     #[doc = include_str!("../../../docs/world.md")]

@@ -16,7 +16,7 @@ use crate::summary::Summary;
 /// Bake a level into a folder of tiles, rebuilding only those that changed
 #[derive(clap::Args)]
 pub struct Bake {
-    /// An .obj file, or a .toml scene
+    /// An .obj, .gltf, .glb, .map or .vmf file, or a .toml scene
     level: PathBuf,
     /// The folder to write [default: named after the level, beside it]
     #[arg(short, long, value_name = "DIR")]

@@ -58,7 +58,7 @@ impl Check {
             "--repair: the copy keeps the level's format, so {name} must end in .{format}"
         );
         ensure!(
-            self.brushes || ["map", "vmf"].contains(&format.as_str()),
+            self.brushes || !["obj", "gltf", "glb"].contains(&format.as_str()),
             "--repair mends brushes: add --brushes if each object of {} is one",
             self.level.display()
         );

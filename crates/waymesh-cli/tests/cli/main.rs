@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bake;
+mod check;
 mod edge_path;
 mod export;
 mod import;

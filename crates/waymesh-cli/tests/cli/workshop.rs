@@ -21,6 +21,27 @@ pub fn field() -> String {
     floor([-30.0, 30.0], 1.0, [-10.0, 10.0])
 }
 
+/// A box of a Quake map, with its top first.
+pub fn brush([west, south, bottom]: [i32; 3], [east, north, top]: [i32; 3], material: &str) -> String {
+    let sides = [
+        [[west, south, top], [west, north, top], [east, north, top]],
+        [[west, south, bottom], [east, south, bottom], [east, north, bottom]],
+        [[west, south, bottom], [west, north, bottom], [west, north, top]],
+        [[east, south, bottom], [east, south, top], [east, north, top]],
+        [[west, south, bottom], [west, south, top], [east, south, top]],
+        [[west, north, bottom], [east, north, bottom], [east, north, top]],
+    ];
+    let side = |points: [[i32; 3]; 3]| {
+        points.map(|[x, y, z]| format!("( {x} {y} {z} ) ")).concat() + material + " 0 0 0 1 1\n"
+    };
+    format!("{{\n{}}}\n", sides.map(side).concat())
+}
+
+/// An entity of a Quake map. `keys` has single quotes.
+pub fn entity(class: &str, keys: &str, brushes: &str) -> String {
+    format!("{{\n'classname' '{class}' {keys}\n{brushes}}}\n").replace('\'', "\"")
+}
+
 impl Workshop {
     /// With `level` in level.obj.
     pub fn with(level: &str) -> Self {

@@ -54,8 +54,9 @@ impl Polyhedron {
         cells.filter_map(|cell| self.cells.get(&cell)).flatten().copied().find(near)
     }
 
+    /// Wider than twice the tolerance, so that no rounding lets a search span three.
     fn cell(&self, point: DVec3) -> I64Vec3 {
-        (point / (2.0 * self.tolerance)).floor().as_i64vec3()
+        (point / (3.0 * self.tolerance)).floor().as_i64vec3()
     }
 
     fn weld(&mut self, point: DVec3) -> u32 {
@@ -128,6 +129,13 @@ impl Polyhedron {
     pub fn holes(&self) -> Vec<Facet> {
         let rim = self.loose_edges().into_iter().map(|(from, to, face)| (to, from, self.faces[face].source));
         Self::chain(rim)
+    }
+
+    /// Whether a hole is no wider than rounding, as at the tip of a sharp wedge.
+    pub fn is_hairline(&self, hole: &Facet) -> bool {
+        let rim = self.points(&hole.corners);
+        let area: f64 = super::fan(&rim).map(|triangle| area_vector(&triangle).length()).sum();
+        4.0 * area <= self.tolerance * ring(&rim).map(|(a, b)| a.distance(b)).sum::<f64>()
     }
 
     /// Joins edges, each with a source, end to end.

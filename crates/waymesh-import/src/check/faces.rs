@@ -56,7 +56,9 @@ impl Faces {
             faults.push(self.duplicate(&shape, &repeat, first));
         }
         faults.extend(self.inside_out(&mut shape));
-        faults.extend(shape.holes().iter().map(|hole| self.open(&shape, hole)));
+        faults.extend(
+            shape.holes().iter().filter(|hole| !shape.is_hairline(hole)).map(|hole| self.open(&shape, hole)),
+        );
         faults.extend(shape.faces.iter().filter_map(|face| self.non_planar(&shape, face)));
         if !self.triangulated {
             let pairs =

@@ -8,6 +8,7 @@ use waymesh_core::glam::{DVec2, DVec3, Vec3Swizzles};
 use super::finding::{Fault, counted, short};
 use super::{Finding, Kind, Options};
 use crate::Mesh;
+use crate::backs::backs;
 use crate::brush::{area_vector, bounds, centre, ring};
 use crate::columns::{Columns, covers, plan_bounds};
 use crate::mesh::Object;
@@ -37,7 +38,9 @@ pub(super) fn findings(file: &Path, mesh: &Mesh, options: &Options) -> Vec<Findi
     let outlines = usable.iter().filter(|it| it.normal.y > 0.0).map(|it| it.points.map(|point| point.xz()));
     let floors = Columns::new(outlines.map(|outline| (plan_bounds(outline), outline)));
     for (object, triangles) in objects.iter().zip(&triangles) {
-        let inverted = judge_floors.then(|| inverted(triangles, &floors, options.agent_height)).flatten();
+        // A bake walks on the backs of double-sided floors.
+        let is_judged = judge_floors && backs(&object.faces, options.up).is_empty();
+        let inverted = is_judged.then(|| inverted(triangles, &floors, options.agent_height)).flatten();
         faults.extend(degenerate(triangles).into_iter().chain(inverted).map(|fault| (fault, object.name)));
     }
     let in_level = |at: DVec3| options.up.to_level(at.as_vec3()).as_dvec3();

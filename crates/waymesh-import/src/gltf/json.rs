@@ -111,8 +111,9 @@ pub(super) struct Draco {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct Material {
+    pub double_sided: bool,
     pub name: String,
     pub extras: Value,
 }

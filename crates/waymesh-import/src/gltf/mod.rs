@@ -15,7 +15,7 @@ use serde_json::Value;
 use waymesh_core::glam::DAffine3;
 
 use crate::error::quoted;
-use crate::mesh::{FaceRecord, Labels, Node, Properties};
+use crate::mesh::{FaceRecord, Labels, Material, Node, Properties};
 use crate::{ImportError, MAX_TRIANGLES, Mesh, Problem};
 use container::Container;
 use data::Data;
@@ -108,7 +108,8 @@ fn flatten(file: &Path, bytes: &[u8]) -> Result<Mesh, Fault> {
     let mut mesh = Mesh::default();
     for material in &document.materials {
         mesh.names.push(material.name.clone());
-        mesh.material_properties.push(properties(&material.extras).collect());
+        let properties = properties(&material.extras).collect();
+        mesh.materials.push(Material { properties, double_sided: material.double_sided });
     }
     for (placed, shape) in placed.iter().zip(shape_of) {
         let node = &document.nodes[placed.node];

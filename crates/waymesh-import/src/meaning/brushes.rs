@@ -14,6 +14,7 @@ use super::things::{Table, Thing};
 use crate::brush::{Plane, Solid};
 use crate::error::quoted;
 use crate::map::{Brush, Game, Sheet, TOLERANCE, rotation};
+use crate::mesh::is_ours;
 use crate::{MAX_TRIANGLES, read_mesh};
 
 /// A solid brush in the level's space, and what each of its sides means.
@@ -33,6 +34,8 @@ pub(super) struct Geometry<'a> {
     pub builder: Builder,
     /// All that stands still.
     pub obstructions: Vec<([DVec2; 2], Obstruction)>,
+    /// The bounds of each brush that has a ladder's material, with its thing's number and its line.
+    pub ladders: Vec<(usize, u32, [DVec3; 2])>,
     /// How often each external model was left out.
     pub skipped_models: BTreeMap<String, usize>,
     pub models: FxHashMap<PathBuf, Sheet>,
@@ -44,8 +47,18 @@ pub(super) struct Geometry<'a> {
 
 impl<'a> Geometry<'a> {
     pub fn new(builder: Builder, table: &'a Table, game: Game) -> Self {
-        let (obstructions, skipped_models, models) = <_>::default();
-        Self { builder, obstructions, skipped_models, models, table, game, shapes: 0, model_triangles: 0 }
+        let (obstructions, ladders, skipped_models, models) = <_>::default();
+        Self {
+            builder,
+            obstructions,
+            ladders,
+            skipped_models,
+            models,
+            table,
+            game,
+            shapes: 0,
+            model_triangles: 0,
+        }
     }
 
     /// Adds the thing's patches, displacements and liquids, and returns its solid brushes.
@@ -98,7 +111,13 @@ impl<'a> Geometry<'a> {
         if let Some(meaning) = filling {
             return self.builder.hull(meaning, &thing.name, solid.vertices).map(|()| None);
         }
-        Ok(sides.iter().any(|side| side.role() == Role::Solid).then_some(Body { solid, sides }))
+        if sides.iter().any(|side| side.role() == Role::Ladder) {
+            self.ladders.push((thing.number, brush.line, solid.bounds()));
+        }
+        Ok(sides
+            .iter()
+            .any(|side| matches!(side.role(), Role::Solid | Role::Ladder))
+            .then_some(Body { solid, sides }))
     }
 
     pub fn add_body(&mut self, thing: &Thing, body: &Body) -> Outcome {
@@ -185,7 +204,7 @@ impl<'a> Geometry<'a> {
                     .map(|it| origin + thing.transform.transform_vector3(turn * it));
                 self.builder.hull(&thing.meaning, &thing.name, corners)
             }
-            None if thing.entity.class().starts_with("waymesh") => {
+            None if is_ours(thing.entity.class()) => {
                 Err(format!("it needs brushes, or the key {}", quoted("size")))
             }
             None => Ok(()),

@@ -14,7 +14,8 @@ use super::rules::{Meaning, Role};
 pub(super) type Outcome<T = ()> = Result<T, String>;
 
 /// The areas that maps use, and what they cost unless the scene says otherwise.
-const COSTS: [(&str, f32); 4] = [("water", 2.0), ("slime", 10.0), ("lift", 1.0), ("teleport", 1.0)];
+const COSTS: [(&str, f32); 5] =
+    [("water", 2.0), ("slime", 10.0), ("lift", 1.0), ("ladder", 1.0), ("teleport", 1.0)];
 
 pub(crate) fn is_built_in_area(name: &str) -> bool {
     COSTS.iter().any(|entry| entry.0 == name)
@@ -180,6 +181,10 @@ impl Builder {
             }
         }
         Ok(self.scene)
+    }
+
+    pub fn up(&self) -> UpAxis {
+        self.up
     }
 
     fn y_up(&self, point: DVec3) -> Vec3 {

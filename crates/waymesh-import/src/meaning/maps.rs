@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use waymesh_core::glam::DVec3;
 use waymesh_core::{LinkSettings, Scene, UpAxis};
 
 use super::Player;
@@ -12,12 +13,13 @@ use super::movers::Mover;
 use super::rules::{Role, Rule};
 use super::terrain::Terrain;
 use super::things::{Table, Thing};
-use super::travel::Travel;
+use super::travel::{LOOSE_LADDER, Travel};
 use crate::check::finding::{counted, printable};
 use crate::check::{Kind, planes};
 use crate::columns::Columns;
 use crate::map::MapSet;
-use crate::{ImportError, Level};
+use crate::mesh::is_ours;
+use crate::{ImportError, Level, Problem};
 
 /// Of each sort; the rest are counted.
 const MOST_WARNINGS: usize = 8;
@@ -37,11 +39,8 @@ pub(crate) fn level_of_maps(maps: &MapSet, rules: &[Rule], blank: Scene) -> Resu
         .iter()
         .try_for_each(|thing| add_mover(thing, &terrain, &mut geometry).map_err(|it| thing.error(it)))?;
     terrain.columns = Columns::new(geometry.obstructions);
-    let (travel, mut left_out) = (Travel::new(&things, &terrain, game), Vec::new());
-    for thing in &things {
-        let warning = travel.add(thing, &mut geometry.builder).map_err(|it| thing.error(it))?;
-        left_out.extend(warning.map(|warning| thing.problem(&warning).in_file(thing.file)));
-    }
+    let left_out =
+        add_travel(&things, &Travel::new(&things, &terrain, game), &geometry.ladders, &mut geometry.builder)?;
 
     let mut scene = geometry.builder.finish().map_err(crate::level::in_file(file))?;
     if scene.triangle_count() == 0 && maps.files.iter().all(|it| it.map.brushes().next().is_none()) {
@@ -60,23 +59,48 @@ pub(crate) fn level_of_maps(maps: &MapSet, rules: &[Rule], blank: Scene) -> Resu
 fn add_still(thing: &Thing, geometry: &mut Geometry) -> Result<(), String> {
     match thing.meaning.role() {
         Role::Solid => geometry.bodies(thing)?.iter().try_for_each(|body| geometry.add_body(thing, body)),
-        Role::Gate if !thing.entity.brushes.is_empty() && !thing.entity.class().starts_with("waymesh") => {
-            Ok(())
-        }
+        Role::Gate if is_door(thing) => Ok(()),
         Role::Volume | Role::Obstacle | Role::Gate => geometry.add_hulls(thing),
         Role::Model => geometry.add_model(thing),
         _ => Ok(()),
     }
 }
 
+/// A gate of ours is only a marker.
+fn is_door(gate: &Thing) -> bool {
+    !gate.entity.brushes.is_empty() && !is_ours(gate.entity.class())
+}
+
 fn add_mover(thing: &Thing, terrain: &Terrain, geometry: &mut Geometry) -> Result<(), String> {
     match thing.meaning.role() {
-        Role::Gate if thing.entity.class().starts_with("waymesh") => Ok(()),
+        Role::Gate if !is_door(thing) => Ok(()),
         Role::Door | Role::Lift | Role::Gate => {
             Mover::new(thing, terrain, geometry.bodies(thing)?).map_or(Ok(()), |mover| mover.add_to(geometry))
         }
         _ => Ok(()),
     }
+}
+
+/// Returns a warning for each thing that is left out.
+fn add_travel(
+    things: &[Thing],
+    travel: &Travel,
+    ladders: &[(usize, u32, [DVec3; 2])],
+    builder: &mut Builder,
+) -> Result<Vec<String>, ImportError> {
+    let mut left_out = Vec::new();
+    for thing in things {
+        let warning = travel.add(thing, builder).map_err(|it| thing.error(it))?;
+        left_out.extend(warning.map(|warning| thing.problem(&warning).in_file(thing.file)));
+    }
+    for &(number, line, bounds) in ladders {
+        let thing = &things[number];
+        if !travel.add_ladder(thing, bounds, builder).map_err(|it| thing.error(it))? {
+            left_out
+                .push(Problem::new(line, format!("{LOOSE_LADDER}, so it gives no link")).in_file(thing.file));
+        }
+    }
+    Ok(left_out)
 }
 
 /// A plane that adds no face changes nothing in the game, so only `check` speaks of it.

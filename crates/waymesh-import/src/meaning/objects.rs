@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use waymesh_core::glam::DVec3;
 
 use super::builder::{Builder, Outcome, Owner, box_corners};
 use super::rules::{Meaning, Role, Rule, Subject};
+use crate::backs::backs;
 use crate::brush::centre;
 use crate::error::quoted;
 use crate::mesh::{Face, Mesh, Node};
@@ -128,6 +129,7 @@ impl<'a> Objects<'a> {
         if meaning.role() != Role::Solid {
             return self.add_part(faces, meaning, owner);
         }
+        let backs = backs(faces, self.builder.up());
         let mut by_material = BTreeMap::<_, Vec<Face>>::new();
         for &face in faces {
             by_material.entry((face.material(), face.material_properties())).or_default().push(face);
@@ -137,6 +139,25 @@ impl<'a> Objects<'a> {
             let meaning =
                 meaning.clone().then(&Meaning::of_properties(properties)?).then(&subject.meaning(self.rules));
             self.add_part(&faces, &meaning, owner)?;
+            if meaning.role() == Role::Solid && !backs.is_empty() {
+                self.add_backs(&faces, &backs, &meaning, owner)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Backs have vertices of their own, so that a closed shape stays closed.
+    fn add_backs(
+        &mut self,
+        faces: &[Face],
+        backs: &FxHashSet<usize>,
+        meaning: &Meaning,
+        owner: Owner,
+    ) -> Outcome {
+        let style = self.builder.style(meaning, owner)?;
+        let point = |corner: u32| self.mesh.vertices[!corner as usize].as_dvec3();
+        for face in faces.iter().filter(|face| backs.contains(&face.number())) {
+            self.builder.triangle(style, 0, [2, 1, 0].map(|at| !face.corners()[at]), point);
         }
         Ok(())
     }

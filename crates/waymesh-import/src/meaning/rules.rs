@@ -23,6 +23,7 @@ pub(crate) enum Role {
     Link,
     Door,
     Lift,
+    Ladder,
     Teleporter,
     JumpPad,
     Model,

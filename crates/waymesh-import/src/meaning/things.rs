@@ -124,7 +124,9 @@ impl<'a> Thing<'a> {
 fn is_absent(entity: &Entity, game: Game) -> bool {
     const NOT_ON_ANY_SKILL: [u32; 3] = [256, 512, 1024];
     const PASSABLE: u32 = 8;
-    let (class, is) = (entity.class(), |key: &str, value: &str| entity.get(key) == Some(value));
+    let (class, is) = (entity.class().to_ascii_lowercase(), |key: &str, value: &str| {
+        entity.get(key).is_some_and(|it| it.eq_ignore_ascii_case(value))
+    });
     match game {
         Game::Quake => class.starts_with("func_") && NOT_ON_ANY_SKILL.iter().all(|&bit| entity.flag(bit)),
         Game::Quake3 => false,
@@ -132,6 +134,7 @@ fn is_absent(entity: &Entity, game: Game) -> bool {
             (class.starts_with("func_door") && entity.flag(PASSABLE))
                 || (class.starts_with("prop_") && is("solid", "0"))
                 || (class == "func_brush" && is("solidity", "1"))
+                || (class == "point_teleport" && !is("target", "!player") && !is("target", "!activator"))
                 || ((class == "func_brush" || class == "trigger_hurt")
                     && is("startdisabled", "1")
                     && !is("solidity", "2"))
@@ -140,7 +143,7 @@ fn is_absent(entity: &Entity, game: Game) -> bool {
 }
 
 fn flag_names([contents, surface]: [u32; 2]) -> impl Iterator<Item = &'static str> {
-    const CONTENTS: [(u32, &str); 8] = [
+    const CONTENTS: [(u32, &str); 9] = [
         (0x8, "flag:lava"),
         (0x10, "flag:slime"),
         (0x20, "flag:water"),
@@ -149,6 +152,7 @@ fn flag_names([contents, surface]: [u32; 2]) -> impl Iterator<Item = &'static st
         (0x1_0000, "flag:playerclip"),
         (0x2_0000, "flag:monsterclip"),
         (0x100_0000, "flag:origin"),
+        (0x2000_0000, "flag:ladder"),
     ];
     const SURFACE: [(u32, &str); 2] = [(0x4, "flag:sky"), (0x300, "flag:hint")];
     let set = |flags: u32| move |(bits, name): (u32, &'static str)| (flags & bits != 0).then_some(name);

@@ -1,8 +1,9 @@
-//! Spawns, teleporters, jump pads and links: the entities that say where players get to.
+//! Spawns, teleporters, jump pads, ladders and links: the entities that say where players get to.
 
 use rustc_hash::FxHashMap;
 use waymesh_core::glam::{DVec3, Vec3Swizzles};
 
+use super::Player;
 use super::brushes::solids;
 use super::builder::{Builder, Outcome};
 use super::rules::{Meaning, Role};
@@ -11,6 +12,8 @@ use super::things::Thing;
 use crate::brush::bounds;
 use crate::error::quoted;
 use crate::map::Game;
+
+pub(super) const LOOSE_LADDER: &str = "a ladder has no ground at one end";
 
 pub(super) struct Travel<'a> {
     terrain: &'a Terrain,
@@ -57,6 +60,11 @@ impl<'a> Travel<'a> {
         let ends = match meaning.role() {
             Role::Seed => return Ok(builder.seed(self.dropped(thing, "there is no ground under it")?)?),
             Role::Link => [self.dropped(thing, "there is no ground under it")?, self.destination(thing)?],
+            Role::Ladder => {
+                let is_linked =
+                    self.add_ladder(thing, or_warn(extent(thing), "it has no brushes")?, builder)?;
+                return or_warn(is_linked.then_some(()), LOOSE_LADDER);
+            }
             Role::Teleporter => {
                 meaning = Meaning { area: Some("teleport".into()), ..Meaning::default() }.then(&meaning);
                 meaning.link.cost.get_or_insert(0.0);
@@ -70,6 +78,19 @@ impl<'a> Travel<'a> {
         };
         meaning.link.bidirectional.get_or_insert(meaning.role() == Role::Link);
         Ok(builder.link(&meaning, ends)?)
+    }
+
+    /// False if there is no ground at one of its ends.
+    pub fn add_ladder(&self, thing: &Thing, [low, high]: [DVec3; 2], builder: &mut Builder) -> Outcome<bool> {
+        let Player { radius, height, climb } = self.terrain.player;
+        let (around, footing) = (DVec3::new(radius, radius, 0.0), |bounds| self.terrain.footing(bounds));
+        let ends = footing([low - around, (high + around).with_z(low.z + climb)]).and_then(|foot| {
+            // A ladder often rises past the floor that it leads to.
+            let lowest = high.z.max(foot.z + climb + height);
+            Some([foot, footing([(low - around).with_z(lowest), (high + around).with_z(high.z + climb)])?])
+        });
+        let meaning = Meaning { area: Some("ladder".into()), ..Meaning::default() }.then(&thing.meaning);
+        ends.map_or(Ok(false), |ends| builder.link(&meaning, ends).map(|()| true))
     }
 
     fn dropped(&self, thing: &Thing, otherwise: &str) -> Result<DVec3, Setback> {

@@ -13,7 +13,7 @@ use crate::check::{Kind, Options, Report, check_maps, check_mesh};
 use crate::file::{Format, read_bytes};
 use crate::map::{Brush, MapSet, Syntax};
 use crate::mesh::Object;
-use crate::{ImportError, Mesh, gltf, map, obj, parse_obj};
+use crate::{ImportError, Mesh, gltf, map, obj, parse_obj, scene_file};
 use faces::Mended;
 use text::Text;
 
@@ -54,20 +54,15 @@ impl Mend {
 /// The file cannot be read at all.
 pub fn repair(file: impl AsRef<Path>, options: &Options) -> Result<Repair, ImportError> {
     let (file, options) = (file.as_ref(), &Options { brushes: true, ..options.clone() });
+    if scene_file::is_named_as_one(file) {
+        let message = "a repair copies one level file, and not a scene; name the file to mend".into();
+        return Err(ImportError::Invalid { file: file.into(), message });
+    }
     let (format, bytes) = (Format::of(file)?, read_bytes(file)?);
-    repair_bytes(file, format, &bytes, options)
-}
-
-pub(crate) fn repair_bytes(
-    file: &Path,
-    format: Format,
-    bytes: &[u8],
-    options: &Options,
-) -> Result<Repair, ImportError> {
     match format {
-        Format::Brushes(syntax) => repair_map(file, &Text::decode(bytes), syntax, options),
-        Format::Obj => repair_obj(file, &Text::decode(bytes), options),
-        Format::Gltf => repair_gltf(file, bytes, options),
+        Format::Brushes(syntax) => repair_map(file, &Text::decode(&bytes), syntax, options),
+        Format::Obj => repair_obj(file, &Text::decode(&bytes), options),
+        Format::Gltf => repair_gltf(file, &bytes, options),
     }
 }
 

@@ -143,6 +143,17 @@ fn sound_brushes_pass_and_broken_ones_are_mended_at_any_angle() {
 }
 
 #[test]
+fn rounding_is_no_fault() {
+    let folder = Folder::new();
+    // Corners that lie on the lines of the grid by which they are welded.
+    let beams = (0..40).map(|step| cuboid([912, 864, 576], [928, 1100 + step, 592]));
+    let mut wedge = prism(&[[232.0, 856.0], [543.0, 876.0], [512.0, 889.0]], 64.0, 320.0);
+    wedge[1][2].x -= 0.04;
+    let solids: String = beams.chain([wedge]).map(|faces| solid_with_vertices(&faces)).collect();
+    assert_eq!(problems(&folder.write("level.vmf", hammer_world(&solids))), []);
+}
+
+#[test]
 fn vertices_off_the_grid_are_notes_unless_a_grid_is_asked_for() {
     let folder = Folder::new();
     let (name, text) = as_planes(&prism(&[[0.0, 0.0], [64.25, 0.0], [0.0, 8.0]], 0.0, 8.0));

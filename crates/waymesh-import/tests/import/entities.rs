@@ -146,6 +146,18 @@ fn a_jump_pad_lands_as_far_beyond_the_top_of_its_arc_as_it_started_before_it() {
 }
 
 #[test]
+fn a_ladder_links_its_foot_to_the_ground_at_its_top() {
+    let tower = block([0, -256, 0], [256, 256, 400], "STONE");
+    for (class, material) in [("func_ladder", "AAATRIGGER"), ("func_group", "common/ladderclip")] {
+        let ladder = entity(class, &[], &block([-4, -16, 8], [0, 16, 420], material));
+        let scene = scene("level.map", world(&(floor() + &tower)) + &ladder);
+        let [([foot, top], "ladder", true)] = links(&scene)[..] else { panic!("{:?}", links(&scene)) };
+        assert_eq!([foot[2], top[2]], [0.0, 400.0]);
+        assert!((-40.0..-15.0).contains(&foot[0]) && (8.0..40.0).contains(&top[0]), "{foot:?} {top:?}");
+    }
+}
+
+#[test]
 fn breakables_are_removable_and_trains_are_dynamic() {
     let brush = block([0; 3], [64; 3], "CRATE");
     let scene = on_floor(&[

@@ -119,6 +119,37 @@ fn a_node_is_placed_within_its_parents_and_still_faces_up_when_mirrored() {
 }
 
 #[test]
+fn a_floor_that_faces_down_is_walked_on_if_it_is_double_sided() {
+    for (double_sided, scale, expected) in [(true, -1, 1), (false, -1, 0), (true, 1, 1)] {
+        let mut gltf = Gltf::with_nodes(json!([{ "mesh": 0, "scale": [1, scale, 1] }]));
+        (gltf.json["materials"], gltf.primitive()["material"]) =
+            (json!([{ "doubleSided": double_sided }]), 0.into());
+        let scene = gltf.scene();
+        let floors = triangles(&scene).into_iter().filter(|([a, b, c], _)| (b - a).cross(c - a).y > 0.0);
+        assert_eq!(floors.count(), 2 * expected);
+    }
+}
+
+#[test]
+fn a_double_sided_solid_gets_a_top_only_if_it_is_inside_out() {
+    for (inside_out, expected) in [(false, 12), (true, 14)] {
+        let mut gltf = Gltf::square();
+        let quads = cuboid([0; 3], [2; 3]).into_iter();
+        let mut corners: Vec<_> =
+            quads.flat_map(|it| [0, 1, 2, 0, 2, 3].map(|at| it[at].as_vec3().to_array())).collect();
+        if inside_out {
+            corners.reverse();
+        }
+        *gltf.primitive() = json!({ "attributes": { "POSITION": gltf.vectors(&corners) }, "material": 0 });
+        gltf.json["materials"] = json!([{ "doubleSided": true }]);
+        let scene = gltf.scene();
+        let tops =
+            triangles(&scene).into_iter().filter(|([a, b, c], _)| a.y == 2.0 && (b - a).cross(c - a).y > 0.0);
+        assert_eq!((tops.count(), scene.triangle_count()), (2, expected));
+    }
+}
+
+#[test]
 fn each_instance_is_a_copy() {
     let mut gltf = Gltf::with_nodes(json!([{ "mesh": 0, "translation": [0, 1, 0] }, { "mesh": 0 }]));
     let attributes = json!({ "TRANSLATION": gltf.vectors(&[[10.0, 0.0, 0.0], [20.0, 0.0, 0.0]]), "SCALE": gltf.vectors(&[[1.0; 3], [1.0, 1.0, -2.0]]) });

@@ -1,0 +1,80 @@
+//! Double-sided faces look right whichever way they wind, so modellers never notice those that are flipped.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use waymesh_core::glam::DVec3;
+use waymesh_core::{UpAxis, Vec3};
+
+use crate::mesh::Face;
+
+/// Faces that are joined by their vertices.
+#[derive(Default)]
+struct Piece {
+    /// In plan view.
+    facing_up: f64,
+    facing_down: f64,
+    area: f64,
+    /// The sum of the faces' areas as vectors, which is zero if it is closed.
+    leak: DVec3,
+    volume: f64,
+}
+
+impl Piece {
+    /// Either a sheet that faces down, or a closed shape that faces inwards. The second may be a room,
+    /// so it keeps its floor as well.
+    fn is_seen_from_behind(&self) -> bool {
+        self.facing_up < 0.1 * self.facing_down
+            || (self.leak.length() < 1e-4 * self.area && self.volume < 0.0)
+    }
+}
+
+/// The numbers of those of an object's triangles whose backs are floors.
+pub(crate) fn backs(faces: &[Face], up: UpAxis) -> FxHashSet<usize> {
+    let up = up.to_level(Vec3::Y).as_dvec3();
+    let facing = |face: &Face| {
+        let [a, b, c] = [0, 1, 2].map(|corner| face.point(corner));
+        (b - a).cross(c - a)
+    };
+    let candidates: Vec<&Face> =
+        faces.iter().filter(|it| it.is_double_sided() && facing(it).dot(up) < 0.0).collect();
+    let Some(origin) = candidates.first().map(|face| face.point(0)) else { return FxHashSet::default() };
+    let (mut joined, mut pieces) = (Joined::of(faces), FxHashMap::<u32, Piece>::default());
+    for face in faces {
+        let (piece, facing) = (pieces.entry(joined.root(face.corners()[0])).or_default(), facing(face));
+        piece.facing_up += facing.dot(up).max(0.0);
+        piece.facing_down -= facing.dot(up).min(0.0);
+        piece.area += facing.length();
+        piece.leak += facing;
+        piece.volume += facing.dot(face.point(0) - origin);
+    }
+    let flipped =
+        candidates.into_iter().filter(|it| pieces[&joined.root(it.corners()[0])].is_seen_from_behind());
+    flipped.map(|face| face.number()).collect()
+}
+
+/// A disjoint-set forest over an object's vertices, whose numbers are consecutive.
+struct Joined {
+    first: u32,
+    parents: Vec<u32>,
+}
+
+impl Joined {
+    fn of(faces: &[Face]) -> Self {
+        let corners = || faces.iter().flat_map(|face| face.corners()).copied();
+        let (first, last) = (corners().min().unwrap_or(0), corners().max().unwrap_or(0));
+        let mut joined = Self { first, parents: (0..=last - first).collect() };
+        for pair in faces.iter().flat_map(|face| face.corners().windows(2)) {
+            let (a, b) = (joined.root(pair[0]), joined.root(pair[1]));
+            joined.parents[a.max(b) as usize] = a.min(b);
+        }
+        joined
+    }
+
+    fn root(&mut self, vertex: u32) -> u32 {
+        let mut at = (vertex - self.first) as usize;
+        while self.parents[at] as usize != at {
+            self.parents[at] = self.parents[self.parents[at] as usize];
+            at = self.parents[at] as usize;
+        }
+        at as u32
+    }
+}
