@@ -156,8 +156,7 @@ impl Baker {
     /// # Errors
     /// Nothing is walkable, or a tile has more polygons than a tile can hold.
     pub fn bake_all(&self) -> Result<Vec<Tile>, BakeError> {
-        let tiles = self.tiles.par_iter().map(|&(coord, _)| self.bake_tile(coord, &mut Stopwatch::start()));
-        let mut tiles = tiles.collect::<Result<Vec<_>, _>>()?;
+        let mut tiles = self.bake_tiles(&self.coords().collect::<Vec<_>>())?;
         tiles.retain(|tile| tile.polygon_count() > 0);
         if tiles.is_empty() { Err(self.why_empty()) } else { Ok(tiles) }
     }
@@ -168,6 +167,19 @@ impl Baker {
     /// The tile has more polygons than a tile can hold.
     pub fn stages(&self, coord: TileCoord) -> Result<TileStages, BakeError> {
         TileStages::new(coord, self.parts_at(coord), &self.agent)
+    }
+
+    /// Bakes these tiles on the current rayon pool. Some may have no polygons.
+    ///
+    /// # Errors
+    /// A tile has more polygons than a tile can hold.
+    pub fn bake_tiles(&self, coords: &[TileCoord]) -> Result<Vec<Tile>, BakeError> {
+        coords.par_iter().map(|&coord| self.bake_tile(coord, &mut Stopwatch::start())).collect()
+    }
+
+    /// Each tile that may have ground, in order.
+    pub fn coords(&self) -> impl ExactSizeIterator<Item = TileCoord> {
+        self.tiles.iter().map(|tile| tile.0)
     }
 
     /// The likely reason, for a bake that made no polygons at all.

@@ -34,8 +34,8 @@ impl Folder {
     pub fn read(&self) -> Result<Baked> {
         let path = self.checked()?;
         let index = waymesh::read_index(path)?;
-        let tiles = index.tiles.iter().filter_map(|entry| waymesh::read_tile(path, entry).transpose());
-        Ok(Baked { tiles: tiles.collect::<Result<_, _>>()?, index })
+        let tiles = index.surfaces().map(|surface| waymesh::read_surface(path, &index, surface));
+        Ok(Baked { tiles: tiles.collect::<Result<Vec<_>, _>>()?.concat(), index })
     }
 
     fn checked(&self) -> Result<&Path> {

@@ -20,6 +20,8 @@ pub struct Summary {
     tiles: usize,
     tiles_rebuilt: usize,
     polygons: usize,
+    /// Those that no seed point reaches.
+    polygons_hidden: usize,
     bytes: u64,
     bake_ms: f64,
     tile_ms_p50: f64,
@@ -34,12 +36,14 @@ impl Summary {
     pub fn new(folder: &Path, indexes: &[Index], triangles: usize, time: Duration) -> Self {
         let entries = indexes.iter().flat_map(|index| &index.tiles);
         let tiles = entries.clone().filter(|tile| tile.polygons > 0).count();
+        let polygons_hidden = indexes.iter().flat_map(|index| index.hidden.values()).map(Vec::len).sum();
         Self {
             output: folder.display().to_string(),
             triangles,
             tiles,
             tiles_rebuilt: tiles,
-            polygons: entries.map(|tile| tile.polygons as usize).sum(),
+            polygons: entries.map(|tile| tile.polygons as usize).sum::<usize>() - polygons_hidden,
+            polygons_hidden,
             bytes: Index::folder_bytes(indexes),
             bake_ms: milliseconds(time),
             tile_ms_p50: 0.0,
@@ -63,6 +67,10 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (polygons, tiles) = (counted(self.polygons, "polygon"), counted(self.tiles, "tile"));
         writeln!(f, "{}: {polygons} in {tiles}, {}", self.output, DecimalBytes(self.bytes))?;
+        if self.polygons_hidden > 0 {
+            let hidden = counted(self.polygons_hidden, "polygon");
+            writeln!(f, "Left out {hidden} that no seed point reaches; --keep-unreachable keeps them")?;
+        }
         let (built, triangles) = (counted(self.tiles_rebuilt, "tile"), counted(self.triangles, "triangle"));
         write!(f, "Built {built} from {triangles} in {} ms", rounded(self.bake_ms))?;
         match self.tiles - self.tiles_rebuilt {

@@ -1,6 +1,6 @@
 //! The table of contents of a baked folder.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 
@@ -124,6 +124,8 @@ pub struct Index {
     pub generated_links: Vec<Link>,
     /// The tiles, in order of surface and then of coordinate, each once.
     pub tiles: Vec<TileEntry>,
+    /// The polygons that no seed point reaches, in order. Loading leaves them out.
+    pub hidden: BTreeMap<(Layer, TileCoord), Vec<u32>>,
 }
 
 impl Index {
@@ -132,7 +134,7 @@ impl Index {
 
     /// A Y-up index with the built-in areas, one layer and nothing in it.
     pub fn new(agent: AgentType, grid: TileGrid) -> Self {
-        let (up, areas, layers, prefabs, placements, gates, links, generated_links, tiles) =
+        let (up, areas, layers, prefabs, placements, gates, links, generated_links, tiles, hidden) =
             Default::default();
         let agent_name = AgentType::DEFAULT_NAME.into();
         Self {
@@ -148,6 +150,7 @@ impl Index {
             links,
             generated_links,
             tiles,
+            hidden,
         }
     }
 
@@ -177,6 +180,12 @@ impl Index {
     pub fn tiles_of(&self, surface: BakedSurface) -> &[TileEntry] {
         let rest = &self.tiles[self.tiles.partition_point(|tile| tile.surface < surface)..];
         &rest[..rest.partition_point(|tile| tile.surface == surface)]
+    }
+
+    /// The polygons of a tile that loading leaves out.
+    pub fn hidden_in(&self, entry: &TileEntry) -> &[u32] {
+        let BakedSurface::Layer(layer) = entry.surface else { return &[] };
+        self.hidden.get(&(layer, entry.coord)).map_or(&[], Vec::as_slice)
     }
 
     /// The surface of the prefab called `name`.

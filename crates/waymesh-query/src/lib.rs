@@ -20,7 +20,9 @@ pub use corridor::Corridor;
 pub use error::{EditError, QueryError};
 pub use filter::Filter;
 pub use guide::Survey;
-pub use mesh::{GateId, Island, NavMesh, Neighbour, Polygon, PolygonId, PreparedTile, Surface, SurfaceId};
+pub use mesh::{
+    Exit, GateId, Island, NavMesh, Neighbour, Polygon, PolygonId, PreparedTile, Surface, SurfaceId,
+};
 pub use path::{AreaChange, Crossing, CrossingKind, Path, PathStatus};
 pub use query::{
     Extents, NearestWall, PathSearch, Place, Progress, Quality, Query, Ray, RayEnd, Reached, Scratch, Spot,

@@ -12,6 +12,7 @@ use waymesh_core::{
 use waymesh_query::{LooseEnd, NavMesh};
 
 use crate::WorldError;
+use crate::cull::{Makings, cull, loose_seeds};
 use crate::level::record_of;
 
 /// Bakes every agent type, layer and prefab of `scene` into `folder`, on the current rayon pool, and
@@ -108,6 +109,7 @@ impl<'a> FolderBake<'a> {
         self.check_for_ground()?;
         self.generate_links(writer.folder())?;
         self.check_links(writer.folder())?;
+        self.hide_unreachable(writer.folder())?;
         let record = WorldRecord { sources, ..record_of(self.scene) };
         writer.add_world(&self.indexes, &record, self.surfaces.iter().flat_map(|it| self.shares(it)))?;
         Ok(writer.commit(&self.indexes)?)
@@ -130,6 +132,17 @@ impl<'a> FolderBake<'a> {
             let label = label(self.indexes.len() > 1, "agent type", &index.agent_name);
             let warnings = loose_ends(folder, index, &mut self.time)?;
             self.warnings.extend(warnings.iter().map(|warning| format!("{label}{warning}")));
+        }
+        Ok(())
+    }
+
+    fn hide_unreachable(&mut self, folder: &Path) -> Result<(), WorldError> {
+        let (seeds, settings) = (self.scene.seeds(), self.scene.link_settings());
+        for (agent, index) in self.indexes.iter_mut().enumerate().filter(|_| !seeds.is_empty()) {
+            let own = self.surfaces.iter().filter(|it| it.agent == agent);
+            let layers: Vec<_> = own.filter_map(|it| it.makings(self.scene)).collect();
+            let loose = timed(&mut self.time, || cull(index, folder, seeds, &settings, &layers))?;
+            self.warnings.extend(loose_seeds(&loose, seeds.len(), index));
         }
         Ok(())
     }
@@ -173,6 +186,16 @@ impl<'a> FolderBake<'a> {
 impl Surface {
     fn is_prefab(&self) -> bool {
         matches!(self.surface, BakedSurface::Prefab(_))
+    }
+
+    /// A layer's geometry starts with its meshes, and goes on with its obstacles.
+    fn makings(&self, scene: &Scene) -> Option<Makings> {
+        let BakedSurface::Layer(layer) = self.surface else { return None };
+        let obstacles = scene.obstacles().iter().filter(|it| it.layer.is_none_or(|only| only == layer));
+        let mut can_go = scene.meshes_on(layer).map(|mesh| mesh.removable).chain(obstacles.map(|_| true));
+        let (passing, lasting) =
+            self.baker.geometry().iter().cloned().partition(|_| can_go.next() == Some(true));
+        Some(Makings { layer, lasting, passing })
     }
 
     fn warnings(&self) -> impl Iterator<Item = String> {

@@ -22,6 +22,7 @@
 
 mod builder;
 mod component;
+mod cull;
 mod engine;
 mod error;
 mod folder;

@@ -27,6 +27,9 @@ pub struct Bake {
     /// Rebuild unchanged tiles too
     #[arg(long)]
     force: bool,
+    /// Keep the ground that no spawn or seed point reaches
+    #[arg(long)]
+    keep_unreachable: bool,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -42,6 +45,9 @@ impl Bake {
             .iter()
             .try_for_each(|name| keep_agent(&mut level.scene, name))
             .with_context(|| self.name())?;
+        if self.keep_unreachable {
+            level.scene.clear_seeds();
+        }
         level.warnings.iter().for_each(|warning| console.warn(warning));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
         let summary = pool.install(|| self.bake(&level, &folder, console))?;

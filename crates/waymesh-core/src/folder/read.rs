@@ -60,12 +60,14 @@ pub fn read_tile(folder: &Path, entry: &TileEntry) -> Result<Option<Tile>, LoadE
     entry.file_name().map(|name| read(folder.join(name), decode)).transpose()
 }
 
-/// Reads the tiles of one layer or prefab that have polygons, in order of coordinate.
+/// Reads the tiles of one layer or prefab that have polygons, in order of coordinate, without the
+/// polygons that the index [hides](Index::hidden).
 ///
 /// # Errors
 /// As for [`read_tile`].
 pub fn read_surface(folder: &Path, index: &Index, surface: BakedSurface) -> Result<Vec<Tile>, LoadError> {
-    index.tiles_of(surface).iter().filter_map(|entry| read_tile(folder, entry).transpose()).collect()
+    let shown = |entry| Ok(read_tile(folder, entry)?.and_then(|tile| tile.without(index.hidden_in(entry))));
+    index.tiles_of(surface).iter().filter_map(|entry| shown(entry).transpose()).collect()
 }
 
 fn read<T>(file: PathBuf, decode: impl FnOnce(&[u8]) -> Result<T, FormatError>) -> Result<T, LoadError> {

@@ -30,6 +30,8 @@ struct IndexRecord<'a> {
     generated_links: Vec<LinkRecord>,
     /// A list for each layer, and then for each prefab.
     tiles: Vec<Vec<TileRecord>>,
+    /// Layer, coordinate, polygons.
+    hidden: Vec<(u8, [i32; 2], Vec<u32>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,6 +88,13 @@ impl Index {
         let placements = self.placements.iter().map(|placement| placement.validate(areas, layers));
         let gates = self.gates.iter().map(|gate| gate.validate(layers));
         links.chain(placements).chain(gates).collect::<Result<(), _>>().map_err(invalid)?;
+        let fits = |entry: &TileEntry| {
+            let hidden = self.hidden_in(entry);
+            hidden.is_sorted_by(|a, b| a < b) && hidden.last().is_none_or(|&last| last < entry.polygons)
+        };
+        if !self.tiles.iter().all(fits) {
+            return Err(invalid("a hidden polygon is repeated, or is not in its tile"));
+        }
         if is_sound { Ok(()) } else { Err(invalid("the prefabs or gates do not add up")) }
     }
 }
@@ -107,6 +116,11 @@ impl<'a> Record<'a, Index> for IndexRecord<'a> {
             links: Record::of_all(&index.links),
             generated_links: Record::of_all(&index.generated_links),
             tiles: index.surfaces().map(|it| index.tiles_of(it).iter().map(record).collect()).collect(),
+            hidden: index
+                .hidden
+                .iter()
+                .map(|((layer, at), all)| (layer.id(), [at.x, at.z], all.clone()))
+                .collect(),
         }
     }
 
@@ -125,6 +139,11 @@ impl<'a> Record<'a, Index> for IndexRecord<'a> {
             links: read_all(self.links)?,
             generated_links: read_all(self.generated_links)?,
             tiles: Vec::new(),
+            hidden: self
+                .hidden
+                .into_iter()
+                .map(|(id, [x, z], all)| ((Layer::new(id), TileCoord::new(x, z)), all))
+                .collect(),
         };
         index.tiles = read_tiles(&index, self.tiles)?;
         index.check_parts().map(|()| index)

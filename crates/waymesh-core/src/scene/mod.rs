@@ -186,6 +186,11 @@ impl Scene {
         self.seeds.push(point);
         Ok(())
     }
+
+    /// Forgets the seed points, so that a bake keeps all the ground.
+    pub fn clear_seeds(&mut self) {
+        self.seeds.clear();
+    }
 }
 
 /// Reading a scene. Lists are in the order of adding.

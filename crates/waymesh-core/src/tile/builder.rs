@@ -8,7 +8,7 @@ use crate::{Area, TileCoord};
 /// A tile that has not been checked yet.
 #[doc(hidden)]
 #[derive(Debug)]
-pub struct TileBuilder(Tile);
+pub struct TileBuilder(pub(super) Tile);
 
 impl TileBuilder {
     /// A tile whose vertices are given in the surface's own space, and kept exactly.

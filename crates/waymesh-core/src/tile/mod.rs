@@ -3,6 +3,7 @@
 mod builder;
 mod check;
 mod height;
+mod hiding;
 mod patchwork;
 
 use std::ops::Range;

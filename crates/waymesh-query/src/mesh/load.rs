@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use waymesh_core::{BakedSurface, Index, LoadError, Tile};
+use waymesh_core::{BakedSurface, Index, LoadError};
 
 use super::{NavMesh, PreparedTile};
 use crate::Filter;
@@ -71,10 +71,7 @@ impl NavMesh {
     }
 
     fn load_index(folder: &Path, index: &Index) -> Result<Self, LoadError> {
-        let read = |surface| -> Result<Vec<Tile>, LoadError> {
-            let entries = index.tiles_of(surface).iter();
-            entries.filter_map(|entry| waymesh_core::read_tile(folder, entry).transpose()).collect()
-        };
+        let read = |surface| waymesh_core::read_surface(folder, index, surface);
         let mut mesh = Self::new(index);
         for (layer, _) in index.layers.iter() {
             mesh.add_tiles_on(layer, read(BakedSurface::Layer(layer))?);

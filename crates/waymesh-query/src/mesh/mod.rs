@@ -31,7 +31,7 @@ use gates::Gates;
 pub use islands::Island;
 use islands::Islands;
 pub(crate) use joined::{JoinedTile, Portal, State, States};
-pub use polygon::{Neighbour, Polygon, PolygonId};
+pub use polygon::{Exit, Neighbour, Polygon, PolygonId};
 pub use shape::PreparedTile;
 pub(crate) use shape::Shape;
 pub(crate) use slots::Slots;

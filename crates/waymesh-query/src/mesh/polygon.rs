@@ -7,6 +7,7 @@ use waymesh_core::{Area, Layer, Tile, TileCoord};
 
 use super::shape::plan_size;
 use super::{GateId, Island, JoinedTile, Key, NavMesh, SurfaceId};
+use crate::ways::{LinkId, Owner};
 
 /// Names a polygon for as long as its tile stays in the navmesh or its clones, whatever happens to
 /// other tiles.
@@ -31,6 +32,19 @@ pub struct Neighbour<'a> {
     pub polygon: Polygon<'a>,
     /// The ends of the stretch, in the order of the first polygon's corners and at its heights.
     pub stretch: [Vec3; 2],
+}
+
+/// A way off a polygon by a link, or onto or off a moving surface.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Exit<'a> {
+    /// Where it leads.
+    pub polygon: Polygon<'a>,
+    pub ends: [Vec3; 2],
+    pub area: Area,
+    pub link: Option<LinkId>,
+    /// False at the far end of a one-way link.
+    pub is_open: bool,
 }
 
 impl<'a> Polygon<'a> {
@@ -120,6 +134,21 @@ impl<'a> Polygon<'a> {
         self.joined().portals_of(self.key.index).map(move |(_, portal)| Neighbour {
             polygon: Self::new(self.mesh, portal.to),
             stretch: portal.ends().map(|end| self.on_ground(end)),
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn exits(self) -> impl Iterator<Item = Exit<'a>> + 'a {
+        self.joined().lanes_of(self.key.index).map(move |(_, lane)| Exit {
+            polygon: Self::new(self.mesh, lane.to.polygon),
+            ends: [lane.from, lane.to].map(|foot| foot.position(self.mesh)),
+            area: lane.area,
+            link: if let Owner::Link(number) = lane.owner {
+                Some(self.mesh.links.record(number).id)
+            } else {
+                None
+            },
+            is_open: lane.is_open(),
         })
     }
 

@@ -73,9 +73,11 @@ impl Ground {
     /// Takes over the navmeshes of `earlier`, whose `unfinished` tiles never reached them.
     pub fn succeed(&mut self, earlier: &Self, unfinished: impl Iterator<Item = TileKey>) {
         for (&key, old) in earlier.plots.iter().filter(|(_, old)| old.shown != Shown::Nothing) {
+            let hides_the_same = self.hidden_at(key) == earlier.hidden_at(key);
             let plot = self.plots.entry(key).or_default();
-            let holds =
-                old.stored.is_some() && (old.stored, old.first_hash) == (plot.stored, plot.first_hash);
+            let holds = hides_the_same
+                && old.stored.is_some()
+                && (old.stored, old.first_hash) == (plot.stored, plot.first_hash);
             plot.shown = if holds { old.shown } else { Shown::Outdated };
         }
         unfinished.for_each(|key| self.plots.entry(key).or_default().shown = Shown::Outdated);
@@ -127,20 +129,48 @@ impl Ground {
 
     /// The tile that `action` leaves at `key`.
     pub fn build(&self, key: TileKey, action: Action) -> Result<Option<Tile>, WorldError> {
-        let tile = match (action, &self.level.folder) {
-            (Action::Remove, _) => None,
-            (Action::Read(entry), Some(folder)) => match read_tile(folder, &entry) {
-                // A later bake has removed the file, but the world file is still open.
-                Err(LoadError::Unreadable { cause, .. })
-                    if cause.kind() == ErrorKind::NotFound && self.level.can_rebuild() =>
-                {
-                    Some(self.bake(key)?)
-                }
-                read => read?,
-            },
-            _ => Some(self.bake(key)?),
+        let tile = match action {
+            Action::Remove => None,
+            Action::Read(entry) => {
+                let tile = match self.read(&entry)? {
+                    None if entry.polygons > 0 => Some(self.bake(key)?),
+                    read => read,
+                };
+                tile.and_then(|tile| tile.without(self.hidden_at(key)))
+            }
+            Action::Bake => self.hide_as_before(key, self.bake(key)?)?,
         };
         Ok(tile.filter(|tile| tile.polygon_count() > 0))
+    }
+
+    /// The folder's tile, unless it is empty, or a later bake has removed it while the world file is open.
+    fn read(&self, entry: &TileEntry) -> Result<Option<Tile>, LoadError> {
+        let Some(folder) = &self.level.folder else { return Ok(None) };
+        match read_tile(folder, entry) {
+            Err(LoadError::Unreadable { cause, .. })
+                if cause.kind() == ErrorKind::NotFound && self.level.can_rebuild() =>
+            {
+                Ok(None)
+            }
+            read => read,
+        }
+    }
+
+    /// The polygons of the folder's tile that no seed point reaches.
+    fn hidden_at(&self, key: TileKey) -> &[u32] {
+        let hidden = &self.level.indexes[key.agent].hidden;
+        hidden.get(&(key.layer, key.coord)).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the folder's bake found unreachable stays hidden, and no more.
+    fn hide_as_before(&self, key: TileKey, rebuilt: Tile) -> Result<Option<Tile>, WorldError> {
+        let (agent, hidden) = (&self.level.indexes[key.agent].agent, self.hidden_at(key));
+        let Some(entry) = self.plots[&key].stored.filter(|_| !hidden.is_empty()) else {
+            return Ok(Some(rebuilt));
+        };
+        let climb = agent.max_climb.max(2.0 * agent.cell_height).into();
+        let hidden = self.read(&entry)?.map(|earlier| rebuilt.hidden_after(&earlier, hidden, climb));
+        Ok(rebuilt.without(&hidden.unwrap_or_default()))
     }
 
     /// Whether the tile is baked from what the level has there, and no more.

@@ -12,4 +12,5 @@ mod placements;
 mod random;
 mod reload;
 mod saves;
+mod seeds;
 mod streaming;
