@@ -8,7 +8,7 @@ use waymesh_core::{AgentType, Layer, Mesh, Placement, Scene, Tile, TileCoord, Ti
 use waymesh_voxel::Vectors;
 
 use crate::geometry::{Geometry, Threads};
-use crate::pipeline;
+use crate::pipeline::with_workbench;
 use crate::stage_times::{Stage, StageTimes, Stopwatch};
 use crate::survey::Survey;
 use crate::{BakeError, TileStages, Warning, input_hash};
@@ -136,10 +136,13 @@ impl Baker {
     pub fn bake(&self, coords: &[TileCoord], on_tile: impl Fn() + Sync) -> Result<Baked, BakeError> {
         let bake_one = |&coord: &TileCoord| {
             let mut watch = Stopwatch::start();
-            let tile = self.bake_tile(coord, &mut watch)?;
-            let bytes = if tile.polygon_count() > 0 { tile.to_bytes() } else { Vec::new() };
+            let encode = |tile: &Tile| match tile.polygon_count() {
+                0 => (0, Vec::new()),
+                polygons => (polygons, tile.to_bytes()),
+            };
+            let (polygons, bytes) = self.bake_tile(coord, &mut watch, encode)?;
             let input_hash = input_hash(coord, self.parts_at(coord), &self.agent);
-            let entry = TileEntry::new(coord, input_hash, tile.polygon_count(), &bytes);
+            let entry = TileEntry::new(coord, input_hash, polygons, &bytes);
             watch.lap(Stage::Encode);
             on_tile();
             Ok((BakedTile { entry, bytes, time: watch.times.total() }, watch.times))
@@ -174,7 +177,7 @@ impl Baker {
     /// # Errors
     /// A tile has more polygons than a tile can hold.
     pub fn bake_tiles(&self, coords: &[TileCoord]) -> Result<Vec<Tile>, BakeError> {
-        coords.par_iter().map(|&coord| self.bake_tile(coord, &mut Stopwatch::start())).collect()
+        coords.par_iter().map(|&coord| self.bake_tile(coord, &mut Stopwatch::start(), Tile::clone)).collect()
     }
 
     /// Each tile that may have ground, in order.
@@ -198,8 +201,15 @@ impl Baker {
         tile.into_iter().flat_map(|tile| &self.tiles[tile].1).map(|&part| &*self.geometry[part as usize])
     }
 
-    fn bake_tile(&self, coord: TileCoord, watch: &mut Stopwatch) -> Result<Tile, BakeError> {
-        pipeline::run(coord, self.parts_at(coord), &self.agent, self.vectors, watch)
+    fn bake_tile<T>(
+        &self,
+        coord: TileCoord,
+        watch: &mut Stopwatch,
+        keep: impl FnOnce(&Tile) -> T,
+    ) -> Result<T, BakeError> {
+        with_workbench(|bench| {
+            bench.bake(coord, self.parts_at(coord), &self.agent, self.vectors, watch).map(keep)
+        })
     }
 }
 

@@ -54,13 +54,8 @@ pub fn bake_tile<'a>(
     parts: impl IntoIterator<Item = &'a Geometry>,
     agent: &AgentType,
 ) -> Result<Tile, BakeError> {
-    pipeline::run(
-        coord,
-        parts.into_iter(),
-        agent,
-        waymesh_voxel::Vectors::new(),
-        &mut stage_times::Stopwatch::start(),
-    )
+    let (vectors, watch) = (waymesh_voxel::Vectors::new(), &mut stage_times::Stopwatch::start());
+    pipeline::with_workbench(|bench| bench.bake(coord, parts.into_iter(), agent, vectors, watch).cloned())
 }
 
 /// A hash of all that [`bake_tile`] would bake from. While it holds, so does the tile.

@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
-use waymesh_core::{AgentType, Tile, TileBuilder, TileCoord};
+use glam::{IVec2, Vec3};
+use smallvec::SmallVec;
+use waymesh_core::{Across, AgentType, Area, Corner, Tile, TileBuilder, TileCoord};
 use waymesh_mesh::Mesher;
 use waymesh_region::Partitioner;
 use waymesh_voxel::{Face, Marker, Rules, Vectors, Voxelizer, Window};
@@ -18,6 +20,8 @@ pub(crate) struct Workbench {
     pub voxelizer: Voxelizer,
     pub partitioner: Partitioner,
     pub mesher: Mesher,
+    tile: TileBuilder,
+    runs_every_stage: bool,
 }
 
 thread_local! {
@@ -25,17 +29,16 @@ thread_local! {
     static WORKBENCH: RefCell<Workbench> = RefCell::default();
 }
 
-pub(crate) fn run<'a>(
-    coord: TileCoord,
-    parts: impl Iterator<Item = &'a Geometry>,
-    agent: &AgentType,
-    vectors: Vectors,
-    watch: &mut Stopwatch,
-) -> Result<Tile, BakeError> {
-    WORKBENCH.with_borrow_mut(|bench| bench.bake(coord, parts, agent, vectors, watch))
+/// Lends out this thread's workbench.
+pub(crate) fn with_workbench<T>(work: impl FnOnce(&mut Workbench) -> T) -> T {
+    WORKBENCH.with_borrow_mut(work)
 }
 
 impl Workbench {
+    pub fn without_shortcuts() -> Self {
+        Self { runs_every_stage: true, ..Self::default() }
+    }
+
     pub fn bake<'a>(
         &mut self,
         coord: TileCoord,
@@ -43,22 +46,30 @@ impl Workbench {
         agent: &AgentType,
         vectors: Vectors,
         watch: &mut Stopwatch,
-    ) -> Result<Tile, BakeError> {
+    ) -> Result<&Tile, BakeError> {
         agent.validate()?;
         let (rules, markers) = (&Rules::new(agent), self.gather(coord, parts, agent)?);
-        let Self { faces, voxelizer, partitioner, mesher } = self;
-        let window = Window::around(coord, rules).filter(|_| faces.iter().any(Face::is_floor));
-        let tile = window.map_or(TileBuilder::new(coord), |window| {
-            watch.time(Stage::Rasterize, || voxelizer.rasterize(vectors, faces, window, rules));
-            watch.time(Stage::Ground, || voxelizer.find_ground(vectors, &markers, rules));
-            watch.time(Stage::Erode, || voxelizer.erode(vectors, rules));
-            let ground = voxelizer.ground();
-            let regions = watch.time(Stage::Regions, || partitioner.partition(vectors, ground, rules, agent));
-            watch.time(Stage::Outlines, || mesher.outline(ground, regions, rules));
-            watch.time(Stage::Polygons, || mesher.cut_polygons(ground, regions));
-            watch.time(Stage::Heights, || mesher.drape(vectors, ground, coord, agent))
-        });
-        watch.time(Stage::Encode, || tile.build()).map_err(|cause| BakeError::Tile { coord, cause })
+        let window = Window::around(coord, rules).filter(|_| self.faces.iter().any(Face::is_floor));
+        self.tile.restart(coord, window.map_or(IVec2::ZERO, |it| it.origin + it.border), agent.cell_size);
+        if let Some(window) = window {
+            watch.time(Stage::Rasterize, || self.voxelizer.rasterize(vectors, &self.faces, window, rules));
+            watch.time(Stage::Ground, || self.voxelizer.find_ground(vectors, &markers, rules));
+            match self.voxelizer.ground().open_floor().filter(|_| !self.runs_every_stage) {
+                Some(height) => add_square(&mut self.tile, agent.tile_size as f32, height),
+                None => self.cover_ground(agent, rules, vectors, watch),
+            }
+        }
+        watch.time(Stage::Encode, || self.tile.checked()).map_err(|cause| BakeError::Tile { coord, cause })
+    }
+
+    fn cover_ground(&mut self, agent: &AgentType, rules: &Rules, vectors: Vectors, watch: &mut Stopwatch) {
+        let Self { voxelizer, partitioner, mesher, tile, .. } = self;
+        watch.time(Stage::Erode, || voxelizer.erode(vectors, rules));
+        let ground = voxelizer.ground();
+        let regions = watch.time(Stage::Regions, || partitioner.partition(vectors, ground, rules, agent));
+        watch.time(Stage::Outlines, || mesher.outline(ground, regions, rules));
+        watch.time(Stage::Polygons, || mesher.cut_polygons(ground, regions));
+        watch.time(Stage::Heights, || mesher.drape(vectors, ground, agent, tile));
     }
 
     /// Takes in the tile's faces, and returns its markers in order of effect.
@@ -67,8 +78,8 @@ impl Workbench {
         coord: TileCoord,
         parts: impl Iterator<Item = &'a Geometry>,
         agent: &AgentType,
-    ) -> Result<Vec<&'a Marker>, BakeError> {
-        let (settings, mut markers) = (hash_of_settings(agent), Vec::new());
+    ) -> Result<SmallVec<[&'a Marker; 32]>, BakeError> {
+        let (settings, mut markers) = (hash_of_settings(agent), SmallVec::new());
         self.faces.clear();
         for part in parts.filter(|part| part.touches(coord)) {
             if part.settings != settings {
@@ -77,7 +88,15 @@ impl Workbench {
             part.add_faces(coord, &mut self.faces);
             markers.extend(part.marker());
         }
-        markers.sort_unstable_by_key(|marker| marker.effect);
+        markers.sort_unstable_by_key(|marker: &&Marker| marker.effect);
         Ok(markers)
     }
+}
+
+/// What the later stages would make of an open floor.
+fn add_square(tile: &mut TileBuilder, side: f32, height: f32) {
+    let corner =
+        |[x, z]: [f32; 2]| Corner { vertex: tile.add_vertex(Vec3::new(x, height, z)), across: Across::Seam };
+    let corners = [[0.0, 0.0], [side, 0.0], [side, side], [0.0, side]].map(corner);
+    tile.add_polygon(Area::WALK, corners, []);
 }

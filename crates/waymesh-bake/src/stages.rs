@@ -53,8 +53,9 @@ impl TileStages {
         parts: impl IntoIterator<Item = &'a Geometry>,
         agent: &AgentType,
     ) -> Result<Self, BakeError> {
-        let mut bench = Workbench::default();
-        let tile = bench.bake(coord, parts.into_iter(), agent, Vectors::new(), &mut Stopwatch::start())?;
+        let mut bench = Workbench::without_shortcuts();
+        let tile =
+            bench.bake(coord, parts.into_iter(), agent, Vectors::new(), &mut Stopwatch::start())?.clone();
         let stages = Stages { bench: &bench, ground: bench.voxelizer.ground(), cell_size: agent.cell_size };
         Ok(Self { voxels: stages.voxels(), ground: stages.cells(), outlines: stages.outlines(), tile })
     }

@@ -13,7 +13,7 @@ mod polygons;
 mod vertices;
 
 use glam::IVec2;
-use waymesh_core::{AgentType, TileBuilder, TileCoord};
+use waymesh_core::{AgentType, TileBuilder};
 use waymesh_region::Regions;
 use waymesh_voxel::{Ground, Rules, Vectors};
 
@@ -50,14 +50,8 @@ impl Mesher {
         self.polygons.cut(&self.outlines, regions, ground, &mut self.vertices);
     }
 
-    /// Lays the polygons on the ground.
-    pub fn drape(
-        &mut self,
-        vectors: Vectors,
-        ground: &Ground,
-        coord: TileCoord,
-        agent: &AgentType,
-    ) -> TileBuilder {
-        self.draper.drape(vectors, &self.polygons, &mut self.vertices, ground, coord, agent)
+    /// Lays the polygons on the ground, and adds them to `tile`.
+    pub fn drape(&mut self, vectors: Vectors, ground: &Ground, agent: &AgentType, tile: &mut TileBuilder) {
+        self.draper.drape(vectors, &self.polygons, &mut self.vertices, ground, agent, tile);
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::IVec2;
 use waymesh_core::TileCoord;
 
-use crate::Rules;
+use crate::{LANES, Rules};
 
 /// A tile and its border. Cells are counted from the window's corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +33,12 @@ impl Window {
     /// The rows, and also the columns, of the tile itself.
     pub fn tile(&self) -> Range<i32> {
         self.border..self.size - self.border
+    }
+
+    /// Numbers the columns row by row, so that each row starts at a multiple of eight.
+    #[inline(always)]
+    pub(crate) fn column(&self, cell: IVec2) -> usize {
+        cell.y as usize * (self.size as usize).next_multiple_of(LANES) + cell.x as usize
     }
 
     pub(crate) fn contains(&self, cell: IVec2) -> bool {

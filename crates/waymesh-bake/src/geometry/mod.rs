@@ -9,7 +9,7 @@ mod threads;
 
 use waymesh_core::{AgentType, Area, Gate, Mesh, Obstacle, Pose, Shape, TileCoord, Volume};
 use waymesh_voxel::{Effect, Face, Marker, Rules};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::survey::Survey;
 use crate::{BakeError, Warning};
@@ -19,7 +19,7 @@ pub(crate) use level::{Kind, Level};
 pub(crate) use threads::Threads;
 
 /// Raise this whenever the same input would bake to other bytes, so that old tiles are rebuilt.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// A mesh, an obstacle, a volume or a gate, ready to be baked into the tiles that it touches.
 ///
@@ -54,7 +54,8 @@ pub(crate) fn hash_of_settings(agent: &AgentType) -> u64 {
     let lengths =
         [radius, height, max_climb, max_slope, cell_size, cell_height, max_gap, agent.min_island_area];
     let counts = [REVISION, agent.tile_size, agent.partition as u32, agent.fill_solids.into()];
-    hash_of_words(lengths.map(f32::to_bits).into_iter().chain(counts))
+    let of_counts = xxh3_64(counts.map(u32::to_le_bytes).as_flattened());
+    xxh3_64_with_seed(lengths.map(f32::to_le_bytes).as_flattened(), of_counts)
 }
 
 fn hash_of_words(words: impl Iterator<Item = u32>) -> u64 {

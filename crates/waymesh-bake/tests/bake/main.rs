@@ -5,6 +5,7 @@ mod clearance;
 mod determinism;
 mod level;
 mod links;
+mod memory;
 mod navmesh;
 mod parts;
 mod random;

@@ -18,7 +18,13 @@ pub trait Body: Serialize {
 
 /// The whole file for `body`.
 pub fn seal<B: Body>(body: &B) -> Vec<u8> {
-    let mut file = [B::MAGIC, VERSION.to_le_bytes(), [0; 4], [0; 4]].concat();
+    seal_with_room(body, 0)
+}
+
+/// The same, allocating only once if the body takes at most `room` bytes.
+pub(super) fn seal_with_room<B: Body>(body: &B, room: usize) -> Vec<u8> {
+    let mut file = Vec::with_capacity(HEADER_LENGTH + room);
+    file.extend([B::MAGIC, VERSION.to_le_bytes(), [0; 4], [0; 4]].as_flattened());
     bincode::serde::encode_into_std_write(body, &mut file, bincode::config::standard())
         .expect("plain data can always be written to memory");
     let checksum = xxh3_64(&file[HEADER_LENGTH..]);

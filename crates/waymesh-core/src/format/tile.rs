@@ -1,7 +1,7 @@
 //! A tile's file.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::envelope::{self, Body};
 use super::{FormatError, invalid};
@@ -10,37 +10,51 @@ use crate::{Across, Area, Corner, Tile, TileBuilder, TileCoord};
 /// Packed vertices count x and z in this many steps to the unit.
 const STEPS: f32 = 64.0;
 
+/// Its lists are vectors when it is read, and [`Lazy`] when it is written.
 #[derive(Serialize, Deserialize)]
-struct TileFile {
+struct TileFile<V, P, C, T> {
     coord: [i32; 2],
     origin: [i32; 2],
     unit: f32,
-    vertices: Vertices,
-    /// Area, gate, number of corners, number of height triangles.
-    polygons: Vec<(u8, u16, u32, u32)>,
-    /// Vertex, and what is across: 0 for a wall, 1 for a seam, or 2 more than a polygon's number.
-    corners: Vec<(u32, u32)>,
-    /// Each vertex as its difference from the one before, which usually fits in a byte.
-    triangles: Vec<[i32; 3]>,
+    vertices: V,
+    polygons: P,
+    corners: C,
+    triangles: T,
 }
 
 #[derive(Serialize, Deserialize)]
-enum Vertices {
-    /// Little-endian x and z in steps, then y.
-    Packed(Vec<([u8; 2], [u8; 2], f32)>),
-    Exact(Vec<[f32; 3]>),
+enum Vertices<P = Vec<PackedVertex>, E = Vec<[f32; 3]>> {
+    Packed(P),
+    Exact(E),
 }
 
-impl Body for TileFile {
+/// Little-endian x and z in steps, then y.
+type PackedVertex = ([u8; 2], [u8; 2], f32);
+/// Area, gate, number of corners, number of height triangles.
+type PolygonRecord = (u8, u16, u32, u32);
+/// Vertex, and what is across: 0 for a wall, 1 for a seam, or 2 more than a polygon's number.
+type CornerRecord = (u32, u32);
+/// Each vertex as its difference from the one before, which usually fits in a byte.
+type TriangleRecord = [i32; 3];
+
+impl<V: Serialize, P: Serialize, C: Serialize, T: Serialize> Body for TileFile<V, P, C, T> {
     const MAGIC: [u8; 4] = super::TILE_MAGIC;
     const KIND: &'static str = "tile";
+}
+
+/// A list whose items are made as they are written.
+struct Lazy<I>(I);
+
+impl<I: ExactSizeIterator<Item: Serialize> + Clone> Serialize for Lazy<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
 }
 
 impl Tile {
     /// The contents of the tile's `.bin` file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let polygons = 0..self.polygon_count();
-        let counts = |p| {
+        let polygon = |p| -> PolygonRecord {
             (
                 self.area(p).id(),
                 self.gate(p),
@@ -49,19 +63,32 @@ impl Tile {
             )
         };
         let mut last = 0_u32;
-        let mut difference = |vertex: u32| vertex.wrapping_sub(std::mem::replace(&mut last, vertex)) as i32;
-        envelope::seal(&TileFile {
+        let triangle = move |corners: &[u32; 3]| -> TriangleRecord {
+            corners.map(|vertex| vertex.wrapping_sub(std::mem::replace(&mut last, vertex)) as i32)
+        };
+        let vertices = if self.vertices.iter().all(|&vertex| unpack(pack(vertex)) == vertex) {
+            Vertices::Packed(Lazy(self.vertices.iter().copied().map(pack)))
+        } else {
+            Vertices::Exact(Lazy(self.vertices.iter().map(Vec3::to_array)))
+        };
+        let file = TileFile {
             coord: [self.coord().x, self.coord().z],
             origin: self.origin.into(),
             unit: self.unit,
-            vertices: Vertices::smallest(&self.vertices),
-            polygons: polygons.clone().map(counts).collect(),
-            corners: polygons.clone().flat_map(|p| self.corners(p)).map(write_corner).collect(),
-            triangles: polygons
-                .flat_map(|p| self.height_triangles(p))
-                .map(|t| t.map(&mut difference))
-                .collect(),
-        })
+            vertices,
+            polygons: Lazy((0..self.polygon_count()).map(polygon)),
+            corners: Lazy(self.corners.iter().map(write_corner)),
+            triangles: Lazy(self.triangles.iter().map(triangle)),
+        };
+        envelope::seal_with_room(&file, self.likely_bytes())
+    }
+
+    /// A little more than a baked tile's body takes. Numbers past 250 take three bytes, not one.
+    fn likely_bytes(&self) -> usize {
+        let number = |count: usize| if count > 248 { 3 } else { 1 };
+        let (vertices, polygons) = (self.vertices.len(), self.polygon_count());
+        let corner = number(vertices) + number(polygons);
+        48 + 8 * vertices + 5 * polygons + corner * self.corners.len() + 4 * self.triangles.len()
     }
 
     /// Reads and checks the contents of a tile's `.bin` file.
@@ -69,7 +96,8 @@ impl Tile {
     /// # Errors
     /// The bytes are damaged, of another version, or not a tile.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let file: TileFile = envelope::open(bytes)?;
+        let file: TileFile<Vertices, Vec<PolygonRecord>, Vec<CornerRecord>, Vec<TriangleRecord>> =
+            envelope::open(bytes)?;
         let coord = TileCoord::new(file.coord[0], file.coord[1]);
         let mut tile = TileBuilder::on_lattice(coord, file.origin.into(), file.unit);
         file.vertices.add_to(&mut tile);
@@ -97,32 +125,30 @@ impl Tile {
 }
 
 impl Vertices {
-    fn smallest(vertices: &[Vec3]) -> Self {
-        let pack = |value: f32| {
-            let steps = (value * STEPS) as u16;
-            (f32::from(steps) / STEPS == value).then_some(steps.to_le_bytes())
-        };
-        let packed: Option<_> = vertices.iter().map(|v| Some((pack(v.x)?, pack(v.z)?, v.y))).collect();
-        packed.map_or_else(|| Self::Exact(vertices.iter().map(Vec3::to_array).collect()), Self::Packed)
-    }
-
     fn add_to(self, tile: &mut TileBuilder) {
-        let unpack = |steps| f32::from(u16::from_le_bytes(steps)) / STEPS;
         let add = |vertex| _ = tile.add_vertex(vertex);
         match self {
-            Self::Packed(all) => {
-                all.into_iter().map(|(x, z, y)| Vec3::new(unpack(x), y, unpack(z))).for_each(add)
-            }
+            Self::Packed(all) => all.into_iter().map(unpack).for_each(add),
             Self::Exact(all) => all.into_iter().map(Vec3::from).for_each(add),
         }
     }
+}
+
+fn pack(vertex: Vec3) -> PackedVertex {
+    let steps = |value: f32| ((value * STEPS) as u16).to_le_bytes();
+    (steps(vertex.x), steps(vertex.z), vertex.y)
+}
+
+fn unpack((x, z, y): PackedVertex) -> Vec3 {
+    let value = |steps| f32::from(u16::from_le_bytes(steps)) / STEPS;
+    Vec3::new(value(x), y, value(z))
 }
 
 fn take<'a, T>(rest: &mut &'a [T], count: u32) -> Result<&'a [T], FormatError> {
     rest.split_off(..count as usize).ok_or_else(|| invalid("a polygon lacks its corners or triangles"))
 }
 
-fn write_corner(corner: &Corner) -> (u32, u32) {
+fn write_corner(corner: &Corner) -> CornerRecord {
     let across = match corner.across {
         Across::Wall => 0,
         Across::Seam => 1,
@@ -131,7 +157,7 @@ fn write_corner(corner: &Corner) -> (u32, u32) {
     (corner.vertex, across)
 }
 
-fn read_corner(&(vertex, across): &(u32, u32)) -> Corner {
+fn read_corner(&(vertex, across): &CornerRecord) -> Corner {
     let across = match across {
         0 => Across::Wall,
         1 => Across::Seam,

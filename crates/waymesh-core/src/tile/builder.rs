@@ -10,6 +10,12 @@ use crate::{Area, TileCoord};
 #[derive(Debug)]
 pub struct TileBuilder(pub(super) Tile);
 
+impl Default for TileBuilder {
+    fn default() -> Self {
+        Self::new(TileCoord::new(0, 0))
+    }
+}
+
 impl TileBuilder {
     /// A tile whose vertices are given in the surface's own space, and kept exactly.
     pub fn new(coord: TileCoord) -> Self {
@@ -20,6 +26,16 @@ impl TileBuilder {
     pub fn on_lattice(coord: TileCoord, origin: IVec2, unit: f32) -> Self {
         let (vertices, polygons, corners, triangles) = Default::default();
         Self(Tile { coord, origin, unit, vertices, polygons, corners, triangles })
+    }
+
+    /// As [`on_lattice`](Self::on_lattice), but keeps its memory.
+    pub fn restart(&mut self, coord: TileCoord, origin: IVec2, unit: f32) {
+        let tile = &mut self.0;
+        (tile.coord, tile.origin, tile.unit) = (coord, origin, unit);
+        tile.vertices.clear();
+        tile.polygons.clear();
+        tile.corners.clear();
+        tile.triangles.clear();
     }
 
     pub fn add_vertex(&mut self, position: Vec3) -> u32 {
@@ -52,5 +68,10 @@ impl TileBuilder {
     pub fn build(self) -> Result<Tile, TileError> {
         self.0.check()?;
         Ok(self.0)
+    }
+
+    /// As [`build`](Self::build), but lends the tile.
+    pub fn checked(&self) -> Result<&Tile, TileError> {
+        self.0.check().map(|()| &self.0)
     }
 }

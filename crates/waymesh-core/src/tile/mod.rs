@@ -54,8 +54,8 @@ pub struct Tile {
     pub(crate) unit: f32,
     pub(crate) vertices: Vec<Vec3>,
     polygons: Vec<Polygon>,
-    corners: Vec<Corner>,
-    triangles: Vec<[u32; 3]>,
+    pub(crate) corners: Vec<Corner>,
+    pub(crate) triangles: Vec<[u32; 3]>,
 }
 
 impl Tile {

@@ -45,7 +45,7 @@ fn a_tile_has_the_documented_bytes() {
     let (y, unit) = (floats(&[2.0]), floats(&[1.0]));
     let place: &[u8] = &[39, 0, 251, 0x3f, 0x01, 0];
     let vertices = [&[0, 3][..], &[0, 0, 0, 0], &y, &[0, 2, 0, 0], &y, &[0, 0, 32, 0], &y].concat();
-    let body = [place, &unit, &vertices, &[1, 0, 3, 1], &[3, 0, 1, 1, 0, 2, 0], &[1, 2, 2, 3]].concat();
+    let body = [place, &unit, &vertices, &[1, 0, 0, 3, 1], &[3, 0, 1, 1, 0, 2, 0], &[1, 2, 2, 3]].concat();
     assert_eq!(tile(-20, &[polygon]).to_bytes(), sealed(b"WAYT", &body));
 }
 

@@ -15,7 +15,7 @@ mod triangulation;
 
 use fearless_simd::dispatch;
 use glam::{Vec3, Vec3Swizzles};
-use waymesh_core::{Across, AgentType, Corner, TileBuilder, TileCoord};
+use waymesh_core::{Across, AgentType, Corner, TileBuilder};
 use waymesh_voxel::{Ground, Point, Vectors};
 
 use crate::polygons::{Polygons, Twin};
@@ -48,9 +48,9 @@ impl Draper {
         polygons: &Polygons,
         vertices: &mut Vertices,
         ground: &Ground,
-        coord: TileCoord,
         agent: &AgentType,
-    ) -> TileBuilder {
+        tile: &mut TileBuilder,
+    ) {
         let tolerance = TOLERANCE * agent.cell_height;
         self.knots.tie_seams(polygons, vertices, ground, tolerance);
         self.cover.find(polygons, vertices, ground);
@@ -64,8 +64,6 @@ impl Draper {
         }
         self.knots.tie_the_rest(polygons, &self.is_level, vertices, ground, tolerance);
 
-        let mut tile =
-            TileBuilder::on_lattice(coord, ground.window.origin + ground.window.border, agent.cell_size);
         self.numbers.clear();
         for (polygon, ring) in polygons.rings().enumerate() {
             self.triangles.clear();
@@ -77,9 +75,8 @@ impl Draper {
                     self.triangles.extend(self.triangulation.triangles());
                 }
             }
-            self.add_polygon(&mut tile, polygons, ring, vertices, ground);
+            self.add_polygon(tile, polygons, ring, vertices, ground);
         }
-        tile
     }
 
     fn lies_in_one_plane(&self, vertices: &Vertices, tolerance: f32) -> bool {

@@ -10,7 +10,7 @@ mod stamp;
 use fearless_simd::Simd;
 use glam::Vec2;
 
-use crate::lanes::LANES;
+use crate::lanes::{LANES, set_bits};
 use crate::raster::{Line, Raster, Walls};
 use crate::{Cell, Contact, Ground, Heading, Rules};
 use rims::{Rim, Rims};
@@ -88,14 +88,18 @@ impl Eroder {
     }
 
     fn follow_walls(&mut self, walls: &Walls, ground: &Ground) {
-        for (wall, cells) in walls.iter() {
+        for (wall, chunks) in walls.iter() {
             let mut line = None;
-            for cell in cells {
-                let mut facing = self.rims.facing(cell.column, wall.floor);
-                while let Some(rim) = self.rims.next_blocked_by(&mut facing, cell.low, cell.high) {
-                    let line = line.get_or_insert_with(|| wall.line());
-                    if rim.meets_new_wall(line.map(|line| line.ends)) {
-                        self.strokes.add(rim, wall_beside(rim, line.as_ref(), ground), ground);
+            for chunk in chunks {
+                for lane in set_bits((chunk.touched & self.rims.faced_among(chunk.column)).into()) {
+                    let mut facing = self.rims.facing(chunk.column + lane as u32, wall.floor);
+                    while let Some(rim) =
+                        self.rims.next_blocked_by(&mut facing, chunk.low[lane], chunk.high[lane])
+                    {
+                        let line = line.get_or_insert_with(|| wall.line());
+                        if rim.meets_new_wall(line.map(|line| line.ends)) {
+                            self.strokes.add(rim, wall_beside(rim, line.as_ref(), ground), ground);
+                        }
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::{Cell, Ground, Heading, Rules};
+use crate::{Cell, Ground, Heading, LANES, Rules};
 
 const NONE: u32 = u32::MAX;
 
@@ -33,22 +33,26 @@ pub(super) struct Rims {
     rims: Vec<Rim>,
     /// The lowest rim that faces each column.
     lowest: Vec<u32>,
+    /// A bit for each column that any rim faces. Most of a wall is where no ground ends.
+    faced: Vec<u8>,
 }
 
 impl Rims {
     #[inline(always)]
     pub fn find(&mut self, ground: &Ground, rules: &Rules) {
-        let size = ground.window.size;
+        let columns = ground.window.column(IVec2::Y * ground.window.size);
         self.rims.clear();
         self.lowest.clear();
-        self.lowest.resize((size * size) as usize, NONE);
+        self.lowest.resize(columns, NONE);
+        self.faced.clear();
+        self.faced.resize(columns / LANES, 0);
         ground.for_each_dead_end(
             #[inline(always)]
             |cell, heading| {
                 let (beyond, (low, high)) =
                     (ground.position(cell) + heading.offset(), ground.body(ground.index(cell), rules));
                 self.insert(
-                    (beyond.y * size + beyond.x) as usize,
+                    ground.window.column(beyond),
                     Rim { cell, heading, low, high, above: NONE, last_wall: None },
                 );
             },
@@ -62,6 +66,7 @@ impl Rims {
             (below, above) = (above, other.above);
         }
         let number = self.rims.len() as u32;
+        self.faced[column / LANES] |= 1 << (column % LANES);
         self.rims.push(Rim { above, ..rim });
         match self.rims.get_mut(below as usize) {
             Some(below) => below.above = number,
@@ -72,12 +77,18 @@ impl Rims {
     /// The cells whose rim is back to back with another, at most `apart` in height. Call this first.
     pub fn back_to_back(&self, ground: &Ground, apart: f32) -> impl Iterator<Item = Cell> {
         let is_backed = move |rim: &&Rim| {
-            let at = ground.position(rim.cell);
-            let lowest = self.rims.get(self.lowest[(at.y * ground.window.size + at.x) as usize] as usize);
+            let column = ground.window.column(ground.position(rim.cell));
+            let lowest = self.rims.get(self.lowest[column] as usize);
             let mut facing = std::iter::successors(lowest, |other| self.rims.get(other.above as usize));
             facing.any(|other| other.heading == rim.heading.back() && (other.low - rim.low).abs() <= apart)
         };
         self.rims.iter().filter(is_backed).map(|rim| rim.cell)
+    }
+
+    /// A bit for each of the eight columns from `first` on, set if any rim faces it.
+    #[inline(always)]
+    pub fn faced_among(&self, first: u32) -> u8 {
+        self.faced[first as usize / LANES]
     }
 
     /// The rims that face `column`. Those wholly under `floor` are forgotten, as walls come bottom up.

@@ -140,6 +140,17 @@ impl Ground {
         Mark(self.marks[index])
     }
 
+    /// The height of the ground, if it is one plain, level floor over the whole window.
+    pub fn open_floor(&self) -> Option<f32> {
+        let (size, height) = (self.window.size, self.runs.first()?.low);
+        let is_open =
+            |run: &Run| run.end - run.start == size && [run.low, run.high] == [height; 2] && !run.is_marked;
+        let is_whole = |contact: &Contact| contact.end - contact.start == size;
+        let has_every_row = self.runs.len() == size as usize && self.contacts.len() + 1 == size as usize;
+        (has_every_row && self.runs.iter().all(is_open) && self.contacts.iter().all(is_whole))
+            .then_some(height)
+    }
+
     /// Whether the agent fits on the cell, once the ground is eroded.
     #[inline(always)]
     pub fn has_room(&self, cell: Cell) -> bool {

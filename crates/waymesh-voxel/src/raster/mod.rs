@@ -151,7 +151,11 @@ impl Raster {
                 spans.winding = inside.select(i32x8::splat(simd, *turn), spans.winding);
             }
             if STEEP {
-                self.walls.add_cells(row.z * self.solids.window.size + x, touched.to_bitmask(), &spans);
+                self.walls.add_chunk(
+                    self.solids.window.column(IVec2::new(x, row.z)),
+                    touched.to_bitmask(),
+                    &spans,
+                );
             }
             self.solids.add(IVec2::new(x, row.z), spans);
             x += LANES as i32;

@@ -3,11 +3,11 @@
 
 use std::cmp::{max_by_key, min_by_key};
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, prelude::*};
 use glam::{DVec2, IVec2, Vec2};
 
 use super::Spans;
-use crate::lanes::set_bits;
+use crate::lanes::LANES;
 use crate::{Face, Point};
 
 /// A face that leans by less than this many steps counts as upright.
@@ -18,7 +18,7 @@ pub(crate) struct Wall {
     corners: [IVec2; 3],
     /// Neither this wall nor any later one reaches below this height.
     pub floor: f32,
-    first_cell: u32,
+    first_chunk: u32,
 }
 
 impl Wall {
@@ -59,44 +59,45 @@ impl Line {
     }
 }
 
-/// A wall's heights in one column.
+/// A wall's heights in eight neighbouring columns.
 #[derive(Clone, Copy)]
-pub(crate) struct WallCell {
+pub(crate) struct WallChunk {
+    /// The first column, as [`Window::column`](crate::Window::column) numbers it.
     pub column: u32,
-    pub low: f32,
-    pub high: f32,
+    /// A bit for each column that the wall is in.
+    pub touched: u8,
+    pub low: [f32; LANES],
+    pub high: [f32; LANES],
 }
 
 #[derive(Default)]
 pub(crate) struct Walls {
     walls: Vec<Wall>,
-    cells: Vec<WallCell>,
+    chunks: Vec<WallChunk>,
 }
 
 impl Walls {
     pub fn clear(&mut self) {
         self.walls.clear();
-        self.cells.clear();
+        self.chunks.clear();
     }
 
     #[inline(always)]
     pub fn begin(&mut self, face: &Face, floor: f32) {
         let corners = face.plan();
-        self.walls.push(Wall { corners, floor, first_cell: self.cells.len() as u32 });
+        self.walls.push(Wall { corners, floor, first_chunk: self.chunks.len() as u32 });
     }
 
     /// Adds the lanes in `touched` to the wall begun last.
     #[inline(always)]
-    pub fn add_cells<S: Simd>(&mut self, first_column: i32, touched: u64, spans: &Spans<S>) {
-        for lane in set_bits(touched) {
-            let column = first_column as u32 + lane as u32;
-            self.cells.push(WallCell { column, low: spans.low[lane], high: spans.high[lane] });
-        }
+    pub fn add_chunk<S: Simd>(&mut self, column: usize, touched: u64, spans: &Spans<S>) {
+        let (low, high) = (spans.low.to_array(), spans.high.to_array());
+        self.chunks.push(WallChunk { column: column as u32, touched: touched as u8, low, high });
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = (&Wall, &[WallCell])> {
-        let ends = self.walls.iter().skip(1).map(|next| next.first_cell as usize).chain([self.cells.len()]);
-        self.walls.iter().zip(ends).map(|(wall, end)| (wall, &self.cells[wall.first_cell as usize..end]))
+    pub fn iter(&self) -> impl Iterator<Item = (&Wall, &[WallChunk])> {
+        let ends = self.walls.iter().skip(1).map(|next| next.first_chunk as usize).chain([self.chunks.len()]);
+        self.walls.iter().zip(ends).map(|(wall, end)| (wall, &self.chunks[wall.first_chunk as usize..end]))
     }
 }

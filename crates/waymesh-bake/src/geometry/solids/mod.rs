@@ -34,7 +34,7 @@ pub(crate) fn find(level: &Level, agent: &AgentType) -> Solids {
         weld(&mut open, level);
         if shells.take_closed(&mut open, level) {
             shells.keep_those_with_an_underside(&mut open);
-            peel::drop_open_sheets(&mut open);
+            peel::drop_open_sheets(&mut open, level.mesh.vertices().len());
             shells.take_closed(&mut open, level);
         }
     }

@@ -1,55 +1,99 @@
 //! Frees solids from the open sheets that share their vertices, such as the floor they stand on.
 
-use rustc_hash::FxHashMap;
-
 use super::Piece;
 
 const NONE: u32 = u32::MAX;
+
+/// Removes each triangle with an edge that no other runs back along, until there is none.
+pub(super) fn drop_open_sheets(pieces: &mut Vec<Piece>, vertex_count: usize) {
+    pieces.retain(|&Piece { vertices: [a, b, c], .. }| a != b && b != c && c != a);
+    let mut edges = Edges::of(pieces, vertex_count);
+    let mut is_kept = vec![true; pieces.len()];
+    let mut loose: Vec<_> = (0..)
+        .zip(&edges.way_of)
+        .filter(|(_, way)| edges.is_deserted(**way ^ 1))
+        .map(|(side, _)| side / 3)
+        .collect();
+    while let Some(piece) = loose.pop() {
+        if std::mem::take(&mut is_kept[piece]) {
+            for side in 3 * piece..3 * piece + 3 {
+                let way = edges.way_of[side];
+                edges.ways[way as usize].remaining -= 1;
+                if edges.is_deserted(way) & !edges.is_deserted(way ^ 1) {
+                    loose.extend(edges.sides_along(way ^ 1).map(|side| side / 3));
+                }
+            }
+        }
+    }
+    let mut is_kept = is_kept.into_iter();
+    pieces.retain(|_| is_kept.next() == Some(true));
+}
 
 /// The triangles that run along an edge in one direction.
 #[derive(Clone, Copy)]
 struct Way {
     remaining: u32,
-    /// One of them, as `3 * piece + side`. The rest follow in `others`.
+    /// One of their sides. The rest follow in `others`.
     first: u32,
 }
 
-/// Removes each triangle with an edge that no other runs back along, until there is none.
-pub(super) fn drop_open_sheets(pieces: &mut Vec<Piece>) {
-    pieces.retain(|&Piece { vertices: [a, b, c], .. }| a != b && b != c && c != a);
-    // An edge's two ways are next to each other, so that flipping the lowest bit turns round.
-    let (mut ways, mut way_of, mut others) = (Vec::new(), Vec::new(), Vec::new());
-    let mut edges = FxHashMap::with_capacity_and_hasher(pieces.len() * 3 / 2, Default::default());
-    for (side, (from, to)) in
-        (0..).zip(pieces.iter().flat_map(|&Piece { vertices: [a, b, c], .. }| [(a, b), (b, c), (c, a)]))
-    {
-        let edge =
-            *edges.entry(u64::from(from.min(to)) << 32 | u64::from(from.max(to))).or_insert_with(|| {
-                ways.extend([Way { remaining: 0, first: NONE }; 2]);
-                ways.len() as u32 - 2
-            });
-        let way = &mut ways[(edge | u32::from(from > to)) as usize];
-        way.remaining += 1;
-        others.push(std::mem::replace(&mut way.first, side));
-        way_of.push(edge | u32::from(from > to));
+/// Sides are numbered `3 * piece + corner`.
+struct Edges {
+    /// An edge's two ways are next to each other, so that flipping the lowest bit turns round.
+    ways: Vec<Way>,
+    way_of: Vec<u32>,
+    others: Vec<u32>,
+}
+
+impl Edges {
+    fn of(pieces: &[Piece], vertex_count: usize) -> Self {
+        let ends = |side: u32| {
+            let (vertices, corner) = (&pieces[side as usize / 3].vertices, side as usize % 3);
+            (vertices[corner], vertices[[1, 2, 0][corner]])
+        };
+        let sides = by_lower_end(pieces, vertex_count);
+        // For each vertex, the last edge that had it as the higher end, and that edge's lower end.
+        let (mut last_to, mut count) = (vec![(NONE, 0); vertex_count], 0);
+        let mut way_of = vec![0; sides.len()];
+        for &side in &sides {
+            let (from, to) = ends(side);
+            let last = &mut last_to[from.max(to) as usize];
+            let is_new = last.0 != from.min(to);
+            *last = (from.min(to), std::hint::select_unpredictable(is_new, count, last.1));
+            count += 2 * u32::from(is_new);
+            way_of[side as usize] = last.1 | u32::from(from > to);
+        }
+        let (mut ways, mut others) = (vec![Way { remaining: 0, first: NONE }; count as usize], sides);
+        for (side, (&way, other)) in (0..).zip(way_of.iter().zip(&mut others)) {
+            let way = &mut ways[way as usize];
+            way.remaining += 1;
+            *other = std::mem::replace(&mut way.first, side);
+        }
+        Self { ways, way_of, others }
     }
 
-    let mut is_kept = vec![true; pieces.len()];
-    let mut deserted: Vec<_> =
-        (0..ways.len() as u32).filter(|&way| ways[way as usize].remaining == 0).collect();
-    while let Some(way) = deserted.pop() {
-        let mut side = ways[way as usize ^ 1].first;
-        while side != NONE {
-            let piece = side as usize / 3;
-            if std::mem::take(&mut is_kept[piece]) {
-                for &way in &way_of[3 * piece..][..3] {
-                    ways[way as usize].remaining -= 1;
-                    deserted.extend((ways[way as usize].remaining == 0).then_some(way));
-                }
-            }
-            side = others[side as usize];
-        }
+    fn is_deserted(&self, way: u32) -> bool {
+        self.ways[way as usize].remaining == 0
     }
-    let mut is_kept = is_kept.into_iter();
-    pieces.retain(|_| is_kept.next() == Some(true));
+
+    /// The way must have had a side.
+    fn sides_along(&self, way: u32) -> impl Iterator<Item = usize> {
+        let next =
+            |&side: &usize| Some(self.others[side]).filter(|&next| next != NONE).map(|next| next as usize);
+        std::iter::successors(Some(self.ways[way as usize].first as usize), next)
+    }
+}
+
+/// A counting sort, which has no branch to mispredict as a hash table would.
+fn by_lower_end(pieces: &[Piece], vertex_count: usize) -> Vec<u32> {
+    let lower_ends = |&Piece { vertices: [a, b, c], .. }| [a.min(b), b.min(c), c.min(a)];
+    let mut next = vec![0_u32; vertex_count];
+    pieces.iter().flat_map(lower_ends).for_each(|end| next[end as usize] += 1);
+    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut sides = vec![0; 3 * pieces.len()];
+    pieces.iter().flat_map(lower_ends).enumerate().for_each(|(side, end)| {
+        sides[next[end as usize] as usize] = side as u32;
+        next[end as usize] += 1;
+    });
+    sides
 }
