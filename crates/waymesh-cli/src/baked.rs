@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use waymesh::query::NavMesh;
-use waymesh::{FolderWriter, Index, Tile, WriteError};
+use waymesh::{FolderWriter, Index, WriteError, read_index, read_index_of};
 
 use crate::console::Console;
 
@@ -15,44 +15,28 @@ pub struct Folder {
     /// A folder that `bake` or `import` wrote
     #[arg(value_name = "DIR")]
     pub path: PathBuf,
-}
-
-/// A folder's contents.
-pub struct Baked {
-    pub index: Index,
-    /// The tiles that have polygons, in order of coordinate.
-    pub tiles: Vec<Tile>,
+    /// Which of the folder's agent types to use [default: the first]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
 }
 
 impl Folder {
     /// The navmesh, as a game loads it.
     pub fn load(&self) -> Result<NavMesh> {
-        Ok(NavMesh::load(self.checked()?)?)
+        let path = self.checked()?;
+        Ok(self.agent.as_ref().map_or_else(|| NavMesh::load(path), |name| NavMesh::load_for(path, name))?)
     }
 
-    /// The tiles alone, with nothing prepared for queries.
-    pub fn read(&self) -> Result<Baked> {
+    /// The agent type's index.
+    pub fn index(&self) -> Result<Index> {
         let path = self.checked()?;
-        let index = waymesh::read_index(path)?;
-        let tiles = index.surfaces().map(|surface| waymesh::read_surface(path, &index, surface));
-        Ok(Baked { tiles: tiles.collect::<Result<Vec<_>, _>>()?.concat(), index })
+        Ok(self.agent.as_ref().map_or_else(|| read_index(path), |name| read_index_of(path, name))?)
     }
 
     fn checked(&self) -> Result<&Path> {
         let path = &self.path;
         ensure!(!path.is_file(), "{}: this is a file; give the folder that `bake` wrote", path.display());
         Ok(path)
-    }
-}
-
-impl Baked {
-    pub fn to_navmesh(&self) -> NavMesh {
-        NavMesh::from_tiles(&self.index, self.tiles.iter().cloned())
-    }
-
-    /// Every polygon, as its tile and its number there.
-    pub fn polygons(&self) -> impl Iterator<Item = (&Tile, usize)> + Clone {
-        self.tiles.iter().flat_map(|tile| (0..tile.polygon_count()).map(move |polygon| (tile, polygon)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What `bake` and `import` say of the navmesh that they wrote.
+//! What `bake`, `merge` and `import` say of the navmesh that they wrote.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,6 +8,7 @@ use std::time::Duration;
 use indicatif::DecimalBytes;
 use serde::Serialize;
 use waymesh::Index;
+use waymesh::world::FolderBake;
 
 use crate::console::counted;
 use crate::numbers::{milliseconds, rounded};
@@ -27,8 +28,10 @@ pub struct Summary {
     tile_ms_p50: f64,
     tile_ms_p99: f64,
     /// Summed over threads.
-    pub stage_ms: BTreeMap<&'static str, f64>,
+    stage_ms: BTreeMap<&'static str, f64>,
     pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged_shards: Option<usize>,
 }
 
 impl Summary {
@@ -50,16 +53,19 @@ impl Summary {
             tile_ms_p99: 0.0,
             stage_ms: BTreeMap::new(),
             warnings: Vec::new(),
+            merged_shards: None,
         }
     }
 
-    /// Only some tiles were built, each in one of these times.
-    pub fn set_rebuilt(&mut self, mut times: Vec<Duration>) {
-        self.tiles_rebuilt = times.len();
+    /// Of a bake that has been committed. It may have built only some of the tiles.
+    pub fn of_bake(folder: &Path, bake: &FolderBake, triangles: usize) -> Self {
+        let mut times = bake.tile_times.clone();
         times.sort_unstable();
         let at_rank = |percent: usize| times.get((times.len() * percent).div_ceil(100).saturating_sub(1));
-        [self.tile_ms_p50, self.tile_ms_p99] =
-            [50, 99].map(|p| at_rank(p).copied().map_or(0.0, milliseconds));
+        let [tile_ms_p50, tile_ms_p99] = [50, 99].map(|p| at_rank(p).copied().map_or(0.0, milliseconds));
+        let stage_ms = bake.stage_times.iter().map(|(&stage, &time)| (stage, milliseconds(time))).collect();
+        let whole = Self::new(folder, &bake.indexes, triangles, bake.time);
+        Self { tiles_rebuilt: times.len(), tile_ms_p50, tile_ms_p99, stage_ms, ..whole }
     }
 }
 
@@ -70,6 +76,9 @@ impl fmt::Display for Summary {
         if self.polygons_hidden > 0 {
             let hidden = counted(self.polygons_hidden, "polygon");
             writeln!(f, "Left out {hidden} that no seed point reaches; --keep-unreachable keeps them")?;
+        }
+        if let Some(shards) = self.merged_shards {
+            return write!(f, "Merged {}", counted(shards, "shard"));
         }
         let (built, triangles) = (counted(self.tiles_rebuilt, "tile"), counted(self.triangles, "triangle"));
         write!(f, "Built {built} from {triangles} in {} ms", rounded(self.bake_ms))?;

@@ -22,11 +22,11 @@ pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};
 pub use folder::{
     FolderWriter, LoadError, SourceFile, WorldFile, WriteError, changed_sources, clear_folder, read_index,
-    read_index_of, read_indexes, read_surface, read_tile, write_folder,
+    read_index_of, read_indexes, read_surface, read_tile, read_tile_file, write_folder,
 };
 #[doc(hidden)]
 pub use format::envelope;
-pub use format::{Change, FormatError, Part, SavedChanges, WorldRecord};
+pub use format::{Change, FormatError, Part, SavedChanges, Shard, WorldRecord};
 pub use glam::{self, Quat, Vec2, Vec3};
 pub use grid::{TileCoord, TileGrid, TileKey};
 pub use index::{BakedSurface, Index, TileEntry, UpAxis};

@@ -22,7 +22,6 @@
 
 mod builder;
 mod component;
-mod cull;
 mod engine;
 mod error;
 mod folder;

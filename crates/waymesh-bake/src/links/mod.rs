@@ -38,15 +38,25 @@ impl Baker {
     /// # Errors
     /// A setting is negative or not finite, or the jump is longer than 512 cells.
     pub fn find_links(&self, tiles: &[Tile], settings: &LinkSettings) -> Result<Vec<Link>, BakeError> {
+        self.find_links_among(tiles, tiles, settings)
+    }
+
+    /// Likewise, where they may land on any of `near`, which must include `tiles`.
+    #[doc(hidden)]
+    pub fn find_links_among(
+        &self,
+        tiles: &[Tile],
+        near: &[Tile],
+        settings: &LinkSettings,
+    ) -> Result<Vec<Link>, BakeError> {
         let search = LinkSearch::new(&self.agent, settings)?;
         if !settings.is_on() {
             return Ok(Vec::new());
         }
-        let floors = Floors::new(tiles, TileGrid::of_bake(&self.agent));
-        Ok(tiles
-            .par_iter()
-            .flat_map_iter(|tile| search.scout(tile, self.layer, &floors, self.geometry()))
-            .collect())
+        let floors = Floors::new(near, TileGrid::of_bake(&self.agent));
+        let parts = search.parts_near(tiles, self.geometry());
+        let scout = |tile: &Tile| search.scout(tile, self.layer, &floors, &parts[&tile.coord()]);
+        Ok(tiles.par_iter().flat_map_iter(scout).collect())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use waymesh_core::{AgentType, Layer, Link, LinkSettings, Tile, TileGrid};
+use rustc_hash::FxHashMap;
+use waymesh_core::{AgentType, Layer, Link, LinkSettings, Tile, TileCoord, TileGrid};
 
 use super::{Air, Floors, LONGEST_JUMP, Scout};
 use crate::{BakeError, Geometry};
@@ -42,6 +43,29 @@ impl<'a> LinkSearch<'a> {
         geometry: &[Arc<Geometry>],
     ) -> Vec<Link> {
         self.scout(tile, Some(layer), &Floors::new(tiles, TileGrid::of_bake(self.agent)), geometry)
+    }
+
+    /// For each tile, the geometry that may be in the way of its links.
+    pub(super) fn parts_near(
+        &self,
+        tiles: &[Tile],
+        geometry: &[Arc<Geometry>],
+    ) -> FxHashMap<TileCoord, Vec<Arc<Geometry>>> {
+        let mut near: FxHashMap<_, Vec<_>> = tiles.iter().map(|tile| (tile.coord(), Vec::new())).collect();
+        for part in geometry {
+            let add = |parts: &mut Vec<_>| {
+                if !parts.last().is_some_and(|last| Arc::ptr_eq(last, part)) {
+                    parts.push(part.clone());
+                }
+            };
+            if part.tile_count() > tiles.len() as u64 {
+                near.values_mut().for_each(add);
+            } else {
+                let coords = part.tiles().flat_map(|coord| coord.and_around(self.reach_in_tiles()));
+                coords.for_each(|coord| near.get_mut(&coord).into_iter().for_each(add));
+            }
+        }
+        near
     }
 
     pub(super) fn scout(

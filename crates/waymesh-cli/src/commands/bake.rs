@@ -1,17 +1,22 @@
 //! `waymesh bake`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
-use waymesh::Scene;
+use anyhow::{Context, Result, anyhow, ensure};
+use rayon::ThreadPool;
 use waymesh::import::Level;
 use waymesh::world::{FolderBake, WorldError};
+use waymesh::{Scene, Shard};
 
 use crate::baked::{folder_beside, wait_to_write};
 use crate::console::{Console, Status};
-use crate::numbers::milliseconds;
 use crate::settings::Settings;
 use crate::summary::Summary;
+use crate::watch::Watch;
+
+/// How often watched files are looked at.
+const POLL: Duration = Duration::from_millis(100);
 
 /// Bake a level into a folder of tiles, rebuilding only those that changed
 #[derive(clap::Args)]
@@ -30,6 +35,12 @@ pub struct Bake {
     /// Keep the ground that no spawn or seed point reaches
     #[arg(long)]
     keep_unreachable: bool,
+    /// Bake again whenever a file of the level is saved, until interrupted
+    #[arg(long, conflicts_with = "shard")]
+    watch: bool,
+    /// Bake only part K of N, counted from 1, for `merge` to put together
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    shard: Option<[u32; 2]>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -39,7 +50,49 @@ pub struct Bake {
 
 impl Bake {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let folder = self.output.clone().unwrap_or_else(|| folder_beside(&self.level));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
+        if self.watch {
+            return self.watch(&pool, console);
+        }
+        let (level, folder) = (self.read()?, self.folder());
+        let status = console.report(&pool.install(|| self.bake(&level, console))?)?;
+        if self.shard.is_none() {
+            console.hint_at_uses(&folder, &self.level);
+        }
+        Ok(status)
+    }
+
+    /// A bake that fails is reported, and leaves the folder as it was.
+    fn watch(mut self, pool: &ThreadPool, console: &Console) -> Result<Status> {
+        ensure!(self.level.is_file(), "{}: there is no such file to watch", self.name());
+        let (mut watch, mut last_error) = (Watch::new([self.level.clone()]), None);
+        loop {
+            let (started, level) = (Instant::now(), self.read());
+            // The fault may lie in a file that the level has only just come to name, and that is not watched.
+            let retry = level.is_err().then(|| Instant::now() + 10 * started.elapsed().max(POLL));
+            let outcome = level.and_then(|level| {
+                watch.follow(level.files.iter().cloned());
+                pool.install(|| self.bake(&level, console))
+            });
+            let error = outcome.as_ref().err().map(|error| format!("{error:#}"));
+            if error.is_none() || error != last_error {
+                outcome.map_or_else(|error| Ok(console.fail(&error)), |summary| console.report(&summary))?;
+                console.note(format_args!("Watching {}; Ctrl+C stops", self.name()));
+            }
+            self.force &= error.is_some();
+            let was_saved = wait_for_save(&mut watch, retry);
+            last_error = error.filter(|_| !was_saved);
+        }
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.output.clone().unwrap_or_else(|| match self.shard {
+            Some([number, count]) => self.level.with_extension(format!("shard-{number}-of-{count}")),
+            None => folder_beside(&self.level),
+        })
+    }
+
+    fn read(&self) -> Result<Level> {
         let mut level = self.settings.read_level(&self.level)?;
         self.agent
             .iter()
@@ -48,16 +101,14 @@ impl Bake {
         if self.keep_unreachable {
             level.scene.clear_seeds();
         }
-        level.warnings.iter().for_each(|warning| console.warn(warning));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
-        let summary = pool.install(|| self.bake(&level, &folder, console))?;
-        let status = console.report(&summary)?;
-        console.hint_at_uses(&folder, &self.level);
-        Ok(status)
+        Ok(level)
     }
 
-    fn bake(&self, level: &Level, folder: &Path, console: &Console) -> Result<Summary> {
-        let mut bake = FolderBake::new(&level.scene).with_context(|| self.name())?;
+    fn bake(&self, level: &Level, console: &Console) -> Result<Summary> {
+        level.warnings.iter().for_each(|warning| console.warn(warning));
+        let (folder, mut bake) =
+            (&self.folder(), FolderBake::new(&level.scene).with_context(|| self.name())?);
+        bake.shard = self.shard.map(|[number, count]| Shard::new(number, count, &level.scene));
         let mut warnings = level.warnings.clone();
         let mut warn = |bake: &mut FolderBake| {
             warnings.extend(
@@ -75,12 +126,7 @@ impl Bake {
         drop(progress);
         warn(&mut bake);
 
-        let mut summary = Summary::new(folder, &bake.indexes, level.scene.triangle_count(), bake.time);
-        let built = bake.baked.iter().flat_map(|it| &it.tiles).filter(|tile| tile.entry.polygons > 0);
-        summary.set_rebuilt(built.map(|tile| tile.time).collect());
-        for (stage, time) in bake.baked.iter().flat_map(|it| it.stage_times.iter()) {
-            *summary.stage_ms.entry(stage).or_default() += milliseconds(time);
-        }
+        let mut summary = Summary::of_bake(folder, &bake, level.scene.triangle_count());
         summary.warnings = warnings;
         Ok(summary)
     }
@@ -88,6 +134,24 @@ impl Bake {
     fn name(&self) -> String {
         self.level.display().to_string()
     }
+}
+
+/// False if the time is up first.
+fn wait_for_save(watch: &mut Watch, until: Option<Instant>) -> bool {
+    while until.is_none_or(|until| Instant::now() < until) {
+        std::thread::sleep(POLL);
+        if watch.has_changed() {
+            return true;
+        }
+    }
+    false
+}
+
+fn shard(text: &str) -> Result<[u32; 2]> {
+    let parse =
+        |(number, count): (&str, &str)| Some([number.trim().parse().ok()?, count.trim().parse().ok()?]);
+    let shard = text.split_once('/').and_then(parse).filter(|&[number, count]| (1..=count).contains(&number));
+    shard.context("it must be two whole numbers such as 2/8, the first from 1 up to the second")
 }
 
 fn keep_agent(scene: &mut Scene, name: &str) -> Result<()> {

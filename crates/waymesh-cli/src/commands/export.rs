@@ -80,7 +80,7 @@ struct Exported {
 impl Export {
     pub fn run(self, console: &Console) -> Result<Status> {
         let (polygons, warnings) = match self.format()? {
-            Format::Mset => mset::write(&self.folder.read()?, &self.output)?,
+            Format::Mset => mset::write(&self.folder, &self.output)?,
             format => self.draw(format, console)?,
         };
         warnings.iter().for_each(|warning| console.warn(warning));

@@ -1,17 +1,18 @@
 //! `waymesh info`.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
 use anyhow::Result;
 use indicatif::DecimalBytes;
 use serde::Serialize;
-use waymesh::glam::{DVec3, Vec3Swizzles};
+use waymesh::query::{NavMesh, Polygon};
 use waymesh::validate::{self, Fault};
-use waymesh::{Index, Tile, UpAxis, Vec3};
+use waymesh::{Index, UpAxis, Vec3};
 
-use crate::baked::{Baked, Folder};
-use crate::console::{Console, Status};
+use crate::baked::Folder;
+use crate::console::{Console, Status, counted};
 use crate::numbers::rounded;
 
 /// Show a navmesh's settings, counts, islands and walkable area
@@ -26,6 +27,9 @@ pub struct Info {
 
 #[derive(Serialize)]
 struct Facts {
+    /// The agent type that the rest is about, and all that the folder has.
+    agent: String,
+    agent_types: Vec<String>,
     settings: Settings,
     tiles: usize,
     polygons: usize,
@@ -36,6 +40,12 @@ struct Facts {
     /// The lowest and the highest corner, in the level's axes.
     bounds: Option<[[f32; 3]; 2]>,
     areas: Vec<AreaFacts>,
+    layers: Vec<String>,
+    links: usize,
+    generated_links: usize,
+    loose_link_ends: usize,
+    gates: usize,
+    placements: usize,
     /// Whether the level has changed since the bake, and in which files.
     stale: bool,
     changed_files: Vec<String>,
@@ -68,20 +78,28 @@ struct AreaFacts {
 
 impl Info {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let baked = self.folder.read()?;
-        let areas = areas(&baked);
-        let faults = self.validate.then(|| faults(&self.folder.path, &baked.index)).transpose()?;
+        let (index, navmesh) = (self.folder.index()?, self.folder.load()?);
+        let (indexes, areas) = (waymesh::read_indexes(&self.folder.path)?, areas(&navmesh));
+        let faults = self.validate.then(|| faults(&self.folder.path, &index)).transpose()?;
         let changed = waymesh::changed_sources(&self.folder.path)?;
         let sound = faults.as_ref().is_none_or(Vec::is_empty);
         console.report(&Facts {
-            settings: Settings::of(&baked.index),
-            tiles: baked.tiles.len(),
-            polygons: baked.polygons().count(),
-            bytes: Index::folder_bytes(&waymesh::read_indexes(&self.folder.path)?),
-            islands: baked.to_navmesh().island_count(),
+            agent: index.agent_name.clone(),
+            agent_types: indexes.iter().map(|index| index.agent_name.clone()).collect(),
+            settings: Settings::of(&index),
+            tiles: index.tiles.iter().filter(|tile| tile.polygons > 0).count(),
+            polygons: navmesh.polygons().count(),
+            bytes: Index::folder_bytes(&indexes),
+            islands: navmesh.island_count(),
             walkable_area: areas.iter().fold(0.0, |sum, area| sum + area.walkable_area),
-            bounds: bounds(&baked),
+            bounds: bounds(&navmesh),
             areas,
+            layers: index.layers.iter().map(|(_, name)| name.into()).collect(),
+            links: index.links.len(),
+            generated_links: index.generated_links.len(),
+            loose_link_ends: navmesh.loose_ends().count(),
+            gates: index.gates.len(),
+            placements: index.placements.len(),
             stale: !changed.is_empty(),
             changed_files: changed.iter().map(|file| file.display().to_string()).collect(),
             faults,
@@ -107,12 +125,11 @@ fn faults(folder: &Path, index: &Index) -> Result<Vec<String>> {
 }
 
 /// The areas that have ground.
-fn areas(baked: &Baked) -> Vec<AreaFacts> {
-    let mut sizes = std::collections::BTreeMap::new();
-    for (tile, polygon) in baked.polygons() {
-        *sizes.entry(tile.area(polygon)).or_default() += plan_area(tile, polygon);
+fn areas(navmesh: &NavMesh) -> Vec<AreaFacts> {
+    let (areas, mut sizes) = (navmesh.areas(), BTreeMap::new());
+    for polygon in navmesh.polygons() {
+        *sizes.entry(polygon.area()).or_default() += f64::from(polygon.size());
     }
-    let areas = &baked.index.areas;
     let facts = |(area, walkable_area)| AreaFacts {
         name: areas.name(area).map_or_else(|| area.id().to_string(), str::to_owned),
         cost: areas.cost(area),
@@ -121,18 +138,11 @@ fn areas(baked: &Baked) -> Vec<AreaFacts> {
     sizes.into_iter().map(facts).collect()
 }
 
-fn plan_area(tile: &Tile, polygon: usize) -> f64 {
-    let first = tile.vertex(tile.corners(polygon)[0].vertex);
-    let at = |vertex| DVec3::xz(tile.vertex(vertex) - first);
-    tile.edges(polygon).map(|(from, to, _)| at(from).perp_dot(at(to)) / 2.0).sum()
-}
-
-fn bounds(baked: &Baked) -> Option<[[f32; 3]; 2]> {
-    let vertices =
-        baked.tiles.iter().flat_map(|tile| (0..tile.vertex_count() as u32).map(|v| tile.vertex(v)));
-    let points = vertices.map(|vertex| baked.index.up.to_level(vertex.as_vec3()));
-    let (low, high) = (points.clone().reduce(Vec3::min)?, points.reduce(Vec3::max)?);
-    Some([low.into(), high.into()])
+fn bounds(navmesh: &NavMesh) -> Option<[[f32; 3]; 2]> {
+    let points =
+        navmesh.polygons().flat_map(Polygon::triangles).flatten().map(|it| navmesh.up_axis().to_level(it));
+    let widen = |[low, high]: [Vec3; 2], [point, _]: [Vec3; 2]| [low.min(point), high.max(point)];
+    Some(points.map(|point| [point; 2]).reduce(widen)?.map(Into::into))
 }
 
 impl Settings {
@@ -168,8 +178,30 @@ impl fmt::Display for Settings {
     }
 }
 
+impl Facts {
+    /// A plain level has none of these lines.
+    fn write_parts(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.layers.len() > 1 {
+            writeln!(f, "Layers    {:?}", self.layers)?;
+        }
+        let parts = [
+            (self.gates, "gate"),
+            (self.placements, "moving surface"),
+            (self.links, "link"),
+            (self.generated_links, "generated link"),
+            (self.loose_link_ends, "loose link end"),
+        ];
+        let parts: Vec<_> =
+            parts.iter().filter(|it| it.0 > 0).map(|&(count, noun)| counted(count, noun)).collect();
+        if parts.is_empty() { Ok(()) } else { writeln!(f, "Parts     {}", parts.join(", ")) }
+    }
+}
+
 impl fmt::Display for Facts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.agent_types.len() > 1 {
+            writeln!(f, "Type      {:?}, of {:?}; --agent picks another", self.agent, self.agent_types)?;
+        }
         writeln!(f, "{}", self.settings)?;
         writeln!(f, "Tiles     {} ({})", self.tiles, DecimalBytes(self.bytes))?;
         writeln!(f, "Polygons  {}", self.polygons)?;
@@ -183,6 +215,7 @@ impl fmt::Display for Facts {
         for AreaFacts { name, cost, walkable_area } in &self.areas {
             writeln!(f, "          {} of {name:?}, at cost {cost}", rounded(*walkable_area))?;
         }
+        self.write_parts(f)?;
         for file in &self.changed_files {
             writeln!(f, "Stale     the bake is older than {file}; bake again")?;
         }

@@ -7,6 +7,7 @@ mod edge_path;
 mod export;
 mod import;
 mod info;
+mod merge;
 mod path;
 
 use anyhow::Result;
@@ -22,6 +23,7 @@ pub enum Command {
     Import(import::Import),
     EdgePath(edge_path::EdgePath),
     Check(check::Check),
+    Merge(merge::Merge),
     Clear(clear::Clear),
 }
 
@@ -35,6 +37,7 @@ impl Command {
             Self::Import(command) => command.run(console),
             Self::EdgePath(command) => command.run(console),
             Self::Check(command) => command.run(console),
+            Self::Merge(command) => command.run(console),
             Self::Clear(command) => command.run(console),
         }
     }

@@ -8,4 +8,7 @@ mod export;
 mod import;
 mod path;
 mod readme;
+mod scenes;
+mod shards;
+mod watch;
 mod workshop;

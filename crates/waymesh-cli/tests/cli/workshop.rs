@@ -57,6 +57,14 @@ impl Workshop {
         workshop
     }
 
+    /// With the sample scene in harbour.toml.
+    pub fn with_the_harbour() -> Self {
+        let workshop = Self::with("");
+        workshop.write("harbour.toml", include_str!("../../../../assets/harbour.toml"));
+        workshop.write("block.obj", include_str!("../../../../assets/block.obj"));
+        workshop
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::format::{INDEX_MAGIC, TILE_MAGIC, WORLD_MAGIC};
+use crate::format::{INDEX_MAGIC, SHARD_MAGIC, TILE_MAGIC, WORLD_MAGIC};
 use crate::{Index, TileCoord, TileEntry};
 
 /// Where each file is written before it gets its name.
@@ -28,7 +28,10 @@ pub(super) fn baked_files(folder: &Path, skip: impl Fn(&str) -> bool) -> io::Res
 
 /// Whether someone else's file has the index's name. Beside tiles it is ours, however damaged.
 pub(super) fn index_is_foreign(folder: &Path) -> io::Result<bool> {
-    match starts_like(&folder.join(Index::FILE_NAME), INDEX_MAGIC) {
+    let file = folder.join(Index::FILE_NAME);
+    match starts_like(&file, INDEX_MAGIC)
+        .and_then(|is_index| Ok(is_index || starts_like(&file, SHARD_MAGIC)?))
+    {
         Ok(starts_well) => Ok(!starts_well && baked_files(folder, |_| false)?.is_empty()),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
         Err(cause) => Err(cause),

@@ -16,6 +16,8 @@ pub enum LoadError {
     Damaged { file: PathBuf, cause: FormatError },
     #[error("{}: there is no agent type {name:?}, only {known:?}", folder.display())]
     UnknownAgent { folder: PathBuf, name: String, known: Vec<String> },
+    #[error("{}: this is a whole navmesh, not a shard; give folders that `bake --shard K/N` wrote", folder.display())]
+    NotAShard { folder: PathBuf },
 }
 
 /// Reads the index of a baked folder's first agent type.
@@ -70,7 +72,20 @@ pub fn read_surface(folder: &Path, index: &Index, surface: BakedSurface) -> Resu
     index.tiles_of(surface).iter().filter_map(|entry| shown(entry).transpose()).collect()
 }
 
-fn read<T>(file: PathBuf, decode: impl FnOnce(&[u8]) -> Result<T, FormatError>) -> Result<T, LoadError> {
+/// The bytes of the tile that `entry` lists, checked against the entry alone.
+#[doc(hidden)]
+pub fn read_tile_file(folder: &Path, entry: &TileEntry) -> Result<Vec<u8>, LoadError> {
+    let check = |bytes: &[u8]| {
+        let found = TileEntry::new(entry.coord, entry.input_hash, entry.polygons as usize, bytes);
+        if found.on(entry.surface) == *entry { Ok(bytes.into()) } else { Err(FormatError::NotAsListed) }
+    };
+    entry.file_name().map_or(Ok(Vec::new()), |name| read(folder.join(name), check))
+}
+
+pub(super) fn read<T>(
+    file: PathBuf,
+    decode: impl FnOnce(&[u8]) -> Result<T, FormatError>,
+) -> Result<T, LoadError> {
     match fs::read(&file) {
         Ok(bytes) => decode(&bytes).map_err(|cause| LoadError::Damaged { file, cause }),
         Err(cause) => Err(LoadError::Unreadable { file, cause }),

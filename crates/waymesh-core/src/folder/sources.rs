@@ -33,9 +33,13 @@ pub struct SourceFile {
 impl SourceFile {
     /// `file` as it is now, seen from `folder`. Both must exist.
     pub fn new(file: &Path, folder: &Path) -> io::Result<Self> {
+        Self::with_hash(file, folder, hash(file)?)
+    }
+
+    pub(super) fn with_hash(file: &Path, folder: &Path, hash: u64) -> io::Result<Self> {
         let file = fs::canonicalize(file)?;
         let path = pathdiff::diff_paths(&file, fs::canonicalize(folder)?).unwrap_or_else(|| file.clone());
-        Ok(Self { path: path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), hash: hash(&file)? })
+        Ok(Self { path: path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), hash })
     }
 
     /// Where the file is, if it is there and has changed.

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::lock::Lock;
 use super::ours::{self, SCRATCH};
-use super::{read_indexes, world};
-use crate::{Index, Tile, TileCoord, TileEntry, TileKey, WorldRecord};
+use super::{read_indexes, read_tile_file, world};
+use crate::{Index, Shard, Tile, TileCoord, TileEntry, TileKey, WorldRecord};
 
 /// A baked folder that cannot be written.
 #[derive(Debug, thiserror::Error)]
@@ -86,8 +86,11 @@ impl FolderWriter {
         if ours::index_is_foreign(folder).map_err(|cause| WriteError::io(folder, cause))? {
             return Err(WriteError::Foreign { file: folder.join(Index::FILE_NAME) });
         }
-        let entries = read_indexes(folder).unwrap_or_default().into_iter().flat_map(|index| index.tiles);
-        let earlier = entries.map(|entry| ((entry.coord, entry.input_hash), entry)).collect();
+        let entries = match read_indexes(folder) {
+            Ok(indexes) => indexes.into_iter().flat_map(|index| index.tiles).collect(),
+            Err(_) => Shard::read(folder).map(|shard| shard.tiles).unwrap_or_default(),
+        };
+        let earlier = entries.into_iter().map(|entry| ((entry.coord, entry.input_hash), entry)).collect();
         let (world_file, uncommitted, remove_if_empty) = Default::default();
         let writer = Self { folder: folder.into(), lock, earlier, world_file, uncommitted, remove_if_empty };
         writer.remove(SCRATCH)?;
@@ -102,11 +105,12 @@ impl FolderWriter {
     /// The earlier bake's tile, of any surface, if it came from the same input and its file is intact.
     pub fn reusable(&self, coord: TileCoord, input_hash: u64) -> Option<TileEntry> {
         let entry = *self.earlier.get(&(coord, input_hash))?;
-        let intact = |name: String| {
-            let found = |bytes: Vec<u8>| TileEntry::new(coord, input_hash, entry.polygons as usize, &bytes);
-            fs::read(self.folder.join(name)).is_ok_and(|bytes| found(bytes).on(entry.surface) == entry)
-        };
-        entry.file_name().is_none_or(intact).then_some(entry)
+        read_tile_file(&self.folder, &entry).is_ok().then_some(entry)
+    }
+
+    /// Adds a tile that was baked elsewhere, and makes it reusable.
+    pub fn adopt(&mut self, entry: TileEntry, bytes: &[u8]) -> Result<(), WriteError> {
+        self.add_tile(&entry, bytes).map(|()| _ = self.earlier.insert((entry.coord, entry.input_hash), entry))
     }
 
     /// Writes a tile's file, unless it has none or is there already.
@@ -138,16 +142,28 @@ impl FolderWriter {
 
     /// Makes `indexes` the folder's, and removes the tiles that they do not list. Each of their tiles
     /// must have been added, or be reusable.
-    pub fn commit(mut self, indexes: &[Index]) -> Result<(), WriteError> {
+    pub fn commit(self, indexes: &[Index]) -> Result<(), WriteError> {
         let mut pairs = indexes.iter().flat_map(|index| index.tiles.windows(2));
         if let Some(pair) = pairs.find(|pair| pair[0].place() >= pair[1].place()) {
             return Err(WriteError::RepeatedTile { coord: pair[1].coord });
         }
-        let bytes = Index::list_to_bytes(indexes);
-        self.put(Index::FILE_NAME, |file| file.write_all(&bytes).and_then(|()| file.sync_all()))?;
+        self.commit_list(&Index::list_to_bytes(indexes), indexes.iter().flat_map(|index| &index.tiles))
+    }
+
+    /// Likewise, for a shard.
+    pub fn commit_shard(self, shard: &Shard) -> Result<(), WriteError> {
+        self.commit_list(&shard.to_bytes(), shard.tiles.iter())
+    }
+
+    fn commit_list<'a>(
+        mut self,
+        list: &[u8],
+        tiles: impl Iterator<Item = &'a TileEntry>,
+    ) -> Result<(), WriteError> {
+        self.put(Index::FILE_NAME, |file| file.write_all(list).and_then(|()| file.sync_all()))?;
         self.uncommitted.clear();
-        let tiles = indexes.iter().flat_map(|index| &index.tiles).filter_map(TileEntry::file_name);
-        self.remove_all_but(&tiles.chain(self.world_file.clone()).collect()).map(drop)
+        let files = tiles.filter_map(TileEntry::file_name).chain(self.world_file.clone());
+        self.remove_all_but(&files.collect()).map(drop)
     }
 
     /// See [`write_folder`].

@@ -1,7 +1,9 @@
 //! What every file starts with, and the only use of bincode.
 
+use std::io::{BufWriter, Write};
+
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::{FormatError, invalid};
 
@@ -30,6 +32,15 @@ pub(super) fn seal_with_room<B: Body>(body: &B, room: usize) -> Vec<u8> {
     let checksum = xxh3_64(&file[HEADER_LENGTH..]);
     file[8..HEADER_LENGTH].copy_from_slice(&checksum.to_le_bytes());
     file
+}
+
+/// A hash of the bytes that `value` would have in a body, without holding them all.
+pub(super) fn hash(value: &impl Serialize) -> u64 {
+    let mut hasher = BufWriter::new(Xxh3::new());
+    bincode::serde::encode_into_std_write(value, &mut hasher, bincode::config::standard())
+        .expect("plain data can always be hashed");
+    hasher.flush().expect("a hasher takes any bytes");
+    hasher.get_ref().digest()
 }
 
 /// Through serde, a list allocates in step with the bytes read, whatever its length claims. A `String`

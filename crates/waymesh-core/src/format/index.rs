@@ -13,7 +13,7 @@ use crate::{
 struct IndexFile<'a>(#[serde(borrow)] Vec<IndexRecord<'a>>);
 
 #[derive(Serialize, Deserialize)]
-struct IndexRecord<'a> {
+pub(super) struct IndexRecord<'a> {
     name: &'a str,
     agent: AgentRecord<'a>,
     grid_origin: [f64; 2],
@@ -44,7 +44,21 @@ struct AgentRecord<'a> {
 }
 
 /// Coordinate, input hash, polygons, bytes, file hash.
-type TileRecord = ([i32; 2], u64, u32, u64, u64);
+#[derive(Serialize, Deserialize)]
+pub(super) struct TileRecord([i32; 2], u64, u32, u64, u64);
+
+/// The record does not say what the tile is part of.
+impl Record<'_, TileEntry> for TileRecord {
+    fn of(tile: &TileEntry) -> Self {
+        Self([tile.coord.x, tile.coord.z], tile.input_hash, tile.polygons, tile.bytes, tile.file_hash)
+    }
+
+    fn read(self) -> Result<TileEntry, FormatError> {
+        let Self([x, z], input_hash, polygons, bytes, file_hash) = self;
+        let (surface, coord) = (Default::default(), TileCoord::new(x, z));
+        Ok(TileEntry { surface, coord, input_hash, polygons, bytes, file_hash })
+    }
+}
 
 impl Body for IndexFile<'_> {
     const MAGIC: [u8; 4] = super::INDEX_MAGIC;
@@ -75,6 +89,9 @@ impl Index {
     /// # Errors
     /// The bytes are damaged, of another version, or not an index.
     pub fn list_from_bytes(bytes: &[u8]) -> Result<Vec<Self>, FormatError> {
+        if bytes.starts_with(&super::SHARD_MAGIC) {
+            return Err(FormatError::Shard);
+        }
         let IndexFile(records) = envelope::open(bytes)?;
         if records.is_empty() { Err(invalid("there is no agent type")) } else { read_all(records) }
     }
@@ -101,7 +118,6 @@ impl Index {
 
 impl<'a> Record<'a, Index> for IndexRecord<'a> {
     fn of(index: &'a Index) -> Self {
-        let record = |t: &TileEntry| ([t.coord.x, t.coord.z], t.input_hash, t.polygons, t.bytes, t.file_hash);
         Self {
             name: &index.agent_name,
             agent: AgentRecord::of(&index.agent),
@@ -115,7 +131,7 @@ impl<'a> Record<'a, Index> for IndexRecord<'a> {
             gates: Record::of_all(&index.gates),
             links: Record::of_all(&index.links),
             generated_links: Record::of_all(&index.generated_links),
-            tiles: index.surfaces().map(|it| index.tiles_of(it).iter().map(record).collect()).collect(),
+            tiles: index.surfaces().map(|it| Record::of_all(index.tiles_of(it))).collect(),
             hidden: index
                 .hidden
                 .iter()
@@ -216,15 +232,7 @@ fn read_tiles(index: &Index, lists: Vec<Vec<TileRecord>>) -> Result<Vec<TileEntr
     {
         return Err(invalid("tiles are missing, repeated or out of order"));
     }
-    let entries = |(surface, list): (_, Vec<TileRecord>)| {
-        list.into_iter().map(move |([x, z], input_hash, polygons, bytes, file_hash)| TileEntry {
-            surface,
-            coord: TileCoord::new(x, z),
-            input_hash,
-            polygons,
-            bytes,
-            file_hash,
-        })
-    };
-    Ok(index.surfaces().zip(lists).flat_map(entries).collect())
+    let entries =
+        |(surface, list): (_, Vec<TileRecord>)| list.into_iter().map(move |it| Ok(it.read()?.on(surface)));
+    index.surfaces().zip(lists).flat_map(entries).collect()
 }

@@ -5,14 +5,17 @@ mod changes;
 pub mod envelope;
 mod index;
 mod parts;
+mod shard;
 mod tile;
 pub(crate) mod world;
 
 pub use changes::{Change, Part, SavedChanges};
+pub use shard::Shard;
 pub use world::WorldRecord;
 
 pub(crate) const TILE_MAGIC: [u8; 4] = *b"WAYT";
 pub(crate) const INDEX_MAGIC: [u8; 4] = *b"WAYI";
+pub(crate) const SHARD_MAGIC: [u8; 4] = *b"WAYH";
 pub(crate) const WORLD_MAGIC: [u8; 4] = *b"WAYW";
 
 /// Why bytes are not the file that they should be.
@@ -28,6 +31,8 @@ pub enum FormatError {
     Checksum,
     #[error("the file is not the one that the index lists; bake again")]
     NotAsListed,
+    #[error("this is one shard of a bake, not a navmesh; put all its shards together with `waymesh merge`")]
+    Shard,
     #[error("the file's contents are invalid: {reason}; bake again")]
     Invalid { reason: String },
 }

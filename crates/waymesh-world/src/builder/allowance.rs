@@ -9,6 +9,7 @@ use rayon::prelude::*;
 pub(crate) struct Allowance {
     pub tiles: usize,
     pub deadline: Option<Instant>,
+    /// For a run that has nothing else to do.
     pub survey_steps: usize,
     /// Whether it is on a pool of the world's own, where no frame waits for it.
     pub on_pool: bool,

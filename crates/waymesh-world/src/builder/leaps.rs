@@ -110,10 +110,7 @@ impl Leaps {
     fn around(&self, key: TileKey) -> impl Iterator<Item = TileKey> + use<> {
         let search = LinkSearch::new(&self.level.indexes[key.agent].agent, &self.level.link_settings);
         let rings = search.map_or(0, |search| search.reach_in_tiles());
-        let span = move |middle: i32| middle.saturating_sub(rings)..=middle.saturating_add(rings);
-        let coords =
-            span(key.coord.x).flat_map(move |x| span(key.coord.z).map(move |z| TileCoord::new(x, z)));
-        coords.map(move |coord| TileKey::new(key.agent, key.layer, coord))
+        key.coord.and_around(rings).map(move |coord| TileKey::new(key.agent, key.layer, coord))
     }
 }
 

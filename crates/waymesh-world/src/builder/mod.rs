@@ -32,6 +32,9 @@ use crate::WorldError;
 use crate::level::Level;
 use crate::stage::Stage;
 
+/// Keeps a busy world's surveys to about a tenth of the time that it spends on tiles.
+const SURVEY_STEPS_PER_TILE: usize = 64;
+
 #[derive(Clone, Copy)]
 struct Job {
     key: TileKey,
@@ -129,7 +132,7 @@ impl Builder {
                 _ => self.build(count, stage, allowance),
             };
         }
-        self.tend_tables(stage, allowance, was_idle);
+        self.tend_tables(stage, allowance, (!was_idle).then_some(done));
         stage.news.warnings.extend(self.warnings.drain(..).map(|warning| warning.to_string()));
         stage.news.tidy();
     }
@@ -235,13 +238,16 @@ impl Builder {
         keys.len()
     }
 
-    fn tend_tables(&mut self, stage: &mut Stage, allowance: Allowance, was_idle: bool) {
+    /// `done` is how many tiles this run has seen to, or `None` if it was idle.
+    fn tend_tables(&mut self, stage: &mut Stage, allowance: Allowance, done: Option<usize>) {
+        let steps = done.map_or(allowance.survey_steps, |done| SURVEY_STEPS_PER_TILE * done.max(1));
+        let was_idle = done.is_none();
         let is_between_batches = self.jobs.is_empty() && self.leaps.due_count() == 0;
         for (surveyor, navmesh) in self.surveyors.iter_mut().zip(&mut stage.navmeshes) {
             if !allowance.is_tight() && is_between_batches && surveyor.is_outgrown(navmesh) {
                 surveyor.survey_now(navmesh);
             } else if was_idle || !allowance.is_overdue() {
-                surveyor.advance(navmesh, allowance.survey_steps, was_idle);
+                surveyor.advance(navmesh, steps, was_idle);
             }
             if allowance.on_pool {
                 // The first query would otherwise have to find the islands.

@@ -1,19 +1,24 @@
 //! Baking a whole scene into the folder that games and worlds load.
 
+mod cull;
+mod links;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use waymesh_bake::{BakeError, Baked, Baker, Geometry};
+use waymesh_bake::{BakeError, Baker, Geometry};
 use waymesh_core::{
-    BakedSurface, FolderWriter, Index, Scene, SourceFile, TileCoord, TileEntry, TileKey, WorldRecord,
-    read_surface,
+    BakedSurface, FolderWriter, Index, Scene, Shard, SourceFile, TileCoord, TileEntry, TileKey, WorldRecord,
 };
-use waymesh_query::{LooseEnd, NavMesh};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::WorldError;
-use crate::cull::{Makings, cull, loose_seeds};
 use crate::level::record_of;
+use cull::{Makings, cull, loose_seeds};
+
+/// How many tiles are baked before they are written, and so about how many are in memory.
+const TILES_IN_FLIGHT: usize = 2048;
 
 /// Bakes every agent type, layer and prefab of `scene` into `folder`, on the current rayon pool, and
 /// returns the warnings. Tiles of an earlier bake there are kept if they have not changed.
@@ -35,8 +40,12 @@ pub struct FolderBake<'a> {
     scene: &'a Scene,
     surfaces: Vec<Surface>,
     pub indexes: Vec<Index>,
-    /// What was built for each surface.
-    pub baked: Vec<Baked>,
+    /// The part of the bake to do, if not all.
+    pub shard: Option<Shard>,
+    /// Of each tile that was built and has polygons.
+    pub tile_times: Vec<Duration>,
+    /// Summed over threads.
+    pub stage_times: BTreeMap<&'static str, Duration>,
     pub warnings: Vec<String>,
     /// All but reading and writing files.
     pub time: Duration,
@@ -74,13 +83,24 @@ impl<'a> FolderBake<'a> {
             }
         }
         let warnings = surfaces.iter().flat_map(Surface::warnings).collect();
-        Ok(Self { scene, surfaces, indexes, baked: Vec::new(), warnings, time: started.elapsed() })
+        let (shard, tile_times, stage_times) = Default::default();
+        Ok(Self {
+            scene,
+            surfaces,
+            indexes,
+            shard,
+            tile_times,
+            stage_times,
+            warnings,
+            time: started.elapsed(),
+        })
     }
 
     /// Keeps the tiles that still hold of `earlier`'s folder, and says how many must be baked.
     pub fn plan(&mut self, earlier: Option<&FolderWriter>) -> usize {
         for Surface { agent, surface, baker, stale, .. } in &mut self.surfaces {
-            for (coord, input_hash) in timed(&mut self.time, || baker.tiles().collect::<Vec<_>>()) {
+            let ours = baker.tiles().filter(|tile| self.shard.as_ref().is_none_or(|it| has_tile(it, tile.0)));
+            for (coord, input_hash) in timed(&mut self.time, || ours.collect::<Vec<_>>()) {
                 match earlier.and_then(|folder| folder.reusable(coord, input_hash)) {
                     Some(entry) => self.indexes[*agent].tiles.push(entry.on(*surface)),
                     None => stale.push(coord),
@@ -97,14 +117,20 @@ impl<'a> FolderBake<'a> {
         sources: &[PathBuf],
         on_tile: impl Fn() + Sync,
     ) -> Result<(), WorldError> {
+        self.build(&mut writer, on_tile)?;
+        if let Some(shard) = &mut self.shard {
+            shard.set_sources(sources, writer.folder());
+            shard.tiles = self.indexes.iter().flat_map(|index| &index.tiles).copied().collect();
+            shard.tiles.sort_by_key(|tile| (tile.coord, tile.input_hash));
+            return Ok(writer.commit_shard(shard)?);
+        }
         // A level that came through a pipe leaves nothing to compare later.
         let sources = sources.iter().filter_map(|file| SourceFile::new(file, writer.folder()).ok()).collect();
-        for Surface { agent, surface, baker, stale, .. } in &self.surfaces {
-            let baked = timed(&mut self.time, || baker.bake(stale, &on_tile))?;
-            baked.tiles.iter().try_for_each(|tile| writer.add_tile(&tile.entry, &tile.bytes))?;
-            self.indexes[*agent].tiles.extend(baked.tiles.iter().map(|tile| tile.entry.on(*surface)));
-            self.baked.push(baked);
-        }
+        self.finish(writer, sources)
+    }
+
+    /// Does what needs all the tiles, which must be in the folder, and commits it.
+    pub fn finish(&mut self, mut writer: FolderWriter, sources: Vec<SourceFile>) -> Result<(), WorldError> {
         self.indexes.iter_mut().for_each(|index| index.tiles.sort_by_key(TileEntry::place));
         self.check_for_ground()?;
         self.generate_links(writer.folder())?;
@@ -115,14 +141,33 @@ impl<'a> FolderBake<'a> {
         Ok(writer.commit(&self.indexes)?)
     }
 
-    /// Links need the tiles that were kept as well as the new ones, so all are read back.
+    fn build(&mut self, writer: &mut FolderWriter, on_tile: impl Fn() + Sync) -> Result<(), WorldError> {
+        for Surface { agent, surface, baker, stale, .. } in &self.surfaces {
+            // Every batch reports the one preparation, which is all that an empty batch reports.
+            let prepared = baker.bake(&[], || ())?.stage_times;
+            prepared.iter().for_each(|(stage, time)| *self.stage_times.entry(stage).or_default() += time);
+            for batch in stale.chunks(TILES_IN_FLIGHT) {
+                let baked = timed(&mut self.time, || baker.bake(batch, &on_tile))?;
+                for ((stage, time), (_, counted)) in baked.stage_times.iter().zip(prepared.iter()) {
+                    *self.stage_times.entry(stage).or_default() += time - counted;
+                }
+                for tile in baked.tiles {
+                    writer.add_tile(&tile.entry, &tile.bytes)?;
+                    self.indexes[*agent].tiles.push(tile.entry.on(*surface));
+                    self.tile_times.extend((tile.entry.polygons > 0).then_some(tile.time));
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn generate_links(&mut self, folder: &Path) -> Result<(), WorldError> {
         let settings = self.scene.link_settings();
         let is_wanted = |it: &&Surface| settings.is_on() && matches!(it.surface, BakedSurface::Layer(_));
         for Surface { agent, surface, baker, .. } in self.surfaces.iter().filter(is_wanted) {
             let index = &mut self.indexes[*agent];
-            let tiles = read_surface(folder, index, *surface)?;
-            index.generated_links.extend(timed(&mut self.time, || baker.find_links(&tiles, &settings))?);
+            let links = links::generate(folder, index, (*surface, baker), &settings, &mut self.time)?;
+            index.generated_links.extend(links);
         }
         Ok(())
     }
@@ -130,7 +175,7 @@ impl<'a> FolderBake<'a> {
     fn check_links(&mut self, folder: &Path) -> Result<(), WorldError> {
         for index in self.indexes.iter().filter(|index| !index.links.is_empty()) {
             let label = label(self.indexes.len() > 1, "agent type", &index.agent_name);
-            let warnings = loose_ends(folder, index, &mut self.time)?;
+            let warnings = links::loose_ends(folder, index, &mut self.time)?;
             self.warnings.extend(warnings.iter().map(|warning| format!("{label}{warning}")));
         }
         Ok(())
@@ -207,25 +252,11 @@ fn label(is_one_of_many: bool, kind: &str, name: &str) -> String {
     if is_one_of_many { format!("{kind} {name:?}: ") } else { String::new() }
 }
 
-/// A warning for each end of the scene's own links that finds no ground.
-fn loose_ends(folder: &Path, index: &Index, time: &mut Duration) -> Result<Vec<String>, WorldError> {
-    let mut navmesh = NavMesh::empty(index);
-    for (layer, _) in index.layers.iter() {
-        let tiles = read_surface(folder, index, BakedSurface::Layer(layer))?;
-        timed(time, || navmesh.add_tiles_on(layer, tiles));
-    }
-    for (number, name) in (0..).zip(&index.prefabs) {
-        navmesh.set_prefab(name, read_surface(folder, index, BakedSurface::Prefab(number))?);
-    }
-    index.placements.iter().try_for_each(|placement| navmesh.place(placement.clone()).map(drop))?;
-    timed(time, || navmesh.add_links(index.links.iter().copied()))?;
-    let describe = |end: LooseEnd| {
-        let link = navmesh.link(end.link)?;
-        let [from, to] = [link.start, link.end].map(|point| index.up.to_level(point));
-        let which = if end.is_start { "start" } else { "end" };
-        Some(format!("the link from {from} to {to} finds no ground at its {which}; move it onto the navmesh"))
-    };
-    Ok(navmesh.loose_ends().filter_map(describe).collect())
+/// By a hash of its place alone. That spreads the busy parts of a level, and a tile stays in its shard
+/// as the level grows.
+fn has_tile(shard: &Shard, TileCoord { x, z }: TileCoord) -> bool {
+    xxh3_64([x, z].map(i32::to_le_bytes).as_flattened()) % u64::from(shard.count)
+        == u64::from(shard.number - 1)
 }
 
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {

@@ -86,7 +86,7 @@ fn without_what_can_go(
         let touched: BTreeSet<TileCoord> = passing.iter().flat_map(|part| part.tiles()).collect();
         let baker = Baker::from_geometry(lasting.clone(), baked.agent())?;
         navmesh.add_tiles_on(*layer, baker.bake_tiles(&Vec::from_iter(touched.iter().copied()))?);
-        let near: BTreeSet<_> = touched.into_iter().flat_map(with_neighbours).collect();
+        let near: BTreeSet<_> = touched.into_iter().flat_map(|coord| coord.and_around(1)).collect();
         let near: Vec<Tile> =
             near.into_iter().filter_map(|coord| Some(Tile::clone(navmesh.tile_on(*layer, coord)?))).collect();
         let mut links = baker.find_links(&near, settings)?;
@@ -94,10 +94,6 @@ fn without_what_can_go(
         _ = navmesh.add_links(links);
     }
     Ok(cleared)
-}
-
-fn with_neighbours(TileCoord { x, z }: TileCoord) -> impl Iterator<Item = TileCoord> {
-    (-1..=1).flat_map(move |right| (-1..=1).map(move |down| TileCoord::new(x + right, z + down)))
 }
 
 /// A flood over one navmesh.

@@ -1,0 +1,148 @@
+//! A shard's file, which takes the index's place in its folder.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::envelope::{self, Body};
+use super::index::{IndexRecord, TileRecord};
+use super::parts::{MeshRecord, Record, SolidRecord, VolumeRecord, read_all};
+use super::{FormatError, invalid};
+use crate::{Index, LinkSettings, Scene, SceneError, SourceFile, TileEntry};
+
+/// One of the parts that a bake has been split into.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shard {
+    /// From 1.
+    pub number: u32,
+    pub count: u32,
+    /// Of the agent types, and of the whole scene. The shards of one bake have the same.
+    pub settings_hash: u64,
+    pub scene_hash: u64,
+    /// Of any agent type and surface. A merge knows them by coordinate and input hash.
+    pub tiles: Vec<TileEntry>,
+    /// Only the first shard has it, for the steps of a bake that need the whole level.
+    pub scene: Option<Scene>,
+    /// Each with its absolute path, in case the shard is moved without it.
+    pub sources: Vec<(SourceFile, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ShardFile<'a> {
+    number: u32,
+    count: u32,
+    settings_hash: u64,
+    scene_hash: u64,
+    tiles: Vec<TileRecord>,
+    #[serde(borrow)]
+    scene: Option<SceneRecord<'a>>,
+    /// Path, hash, absolute path.
+    sources: Vec<(&'a str, u64, &'a str)>,
+}
+
+/// All of a scene that bears on its bake.
+#[derive(Serialize, Deserialize)]
+struct SceneRecord<'a> {
+    /// With no tiles.
+    #[serde(borrow)]
+    indexes: Vec<IndexRecord<'a>>,
+    /// Each with whether it is dynamic.
+    meshes: Vec<(MeshRecord<'a>, bool)>,
+    obstacles: Vec<SolidRecord<'a>>,
+    volumes: Vec<VolumeRecord<'a>>,
+    /// Drop, jump up, jump distance.
+    link_settings: [f32; 3],
+    seeds: Vec<[f32; 3]>,
+}
+
+impl Body for ShardFile<'_> {
+    const MAGIC: [u8; 4] = super::SHARD_MAGIC;
+    const KIND: &'static str = "shard";
+}
+
+impl Shard {
+    /// With no tiles or sources yet.
+    pub fn new(number: u32, count: u32, scene: &Scene) -> Self {
+        let indexes = Index::of_scene(scene);
+        let settings: Vec<_> = indexes.iter().map(|it| Index::new(it.agent.clone(), it.grid)).collect();
+        Self {
+            number,
+            count,
+            settings_hash: xxh3_64(&Index::list_to_bytes(&settings)),
+            scene_hash: envelope::hash(&SceneRecord::of(scene, &indexes)),
+            tiles: Vec::new(),
+            scene: (number == 1).then(|| scene.clone()),
+            sources: Vec::new(),
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let &Self { number, count, settings_hash, scene_hash, .. } = self;
+        let indexes = self.scene.as_ref().map(Index::of_scene).unwrap_or_default();
+        envelope::seal(&ShardFile {
+            number,
+            count,
+            settings_hash,
+            scene_hash,
+            tiles: Record::of_all(&self.tiles),
+            scene: self.scene.as_ref().map(|scene| SceneRecord::of(scene, &indexes)),
+            sources: self.sources.iter().map(|(it, absolute)| (&*it.path, it.hash, &**absolute)).collect(),
+        })
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        let ShardFile { number, count, settings_hash, scene_hash, tiles, scene, sources } =
+            envelope::open(bytes)?;
+        if !(1..=count).contains(&number) || scene.is_some() != (number == 1) {
+            return Err(invalid("the shard's number does not fit it"));
+        }
+        let source = |(path, hash, absolute): (&str, _, &str)| {
+            (SourceFile { path: path.into(), hash }, absolute.into())
+        };
+        let (tiles, scene) = (read_all(tiles)?, scene.map(SceneRecord::read).transpose()?);
+        let sources = sources.into_iter().map(source).collect();
+        Ok(Self { number, count, settings_hash, scene_hash, tiles, scene, sources })
+    }
+}
+
+impl<'a> SceneRecord<'a> {
+    fn of(scene: &'a Scene, indexes: &'a [Index]) -> Self {
+        let LinkSettings { max_drop, max_jump_up, max_jump_distance } = scene.link_settings();
+        Self {
+            indexes: Record::of_all(indexes),
+            meshes: scene.meshes().iter().map(|mesh| (Record::of(mesh), mesh.dynamic)).collect(),
+            obstacles: Record::of_all(scene.obstacles()),
+            volumes: Record::of_all(scene.volumes()),
+            link_settings: [max_drop, max_jump_up, max_jump_distance],
+            seeds: scene.seeds().iter().map(Vec3::to_array).collect(),
+        }
+    }
+
+    fn read(self) -> Result<Scene, FormatError> {
+        let (indexes, mut scene): (Vec<Index>, _) = (read_all(self.indexes)?, Scene::new());
+        scene.set_agents(indexes.iter().map(|it| (&it.agent_name, it.agent.clone()))).map_err(invalid)?;
+        let Index { up, areas, layers, gates, links, placements, .. } = indexes[0].clone();
+        scene.set_up_axis(up);
+        *scene.areas_mut() = areas;
+        layers.iter().try_for_each(|(_, name)| scene.define_layer(name).map(drop)).map_err(invalid)?;
+        for (record, dynamic) in self.meshes {
+            let mut mesh = record.read()?;
+            mesh.dynamic = dynamic;
+            scene.add(mesh).map_err(invalid)?;
+        }
+        let (obstacles, volumes) = (read_all(self.obstacles)?, read_all(self.volumes)?);
+        let [max_drop, max_jump_up, max_jump_distance] = self.link_settings;
+        let add_the_rest = || -> Result<Scene, SceneError> {
+            obstacles.into_iter().try_for_each(|it| scene.add_obstacle(it))?;
+            volumes.into_iter().try_for_each(|it| scene.add_volume(it))?;
+            gates.into_iter().try_for_each(|it| scene.add_gate(it).map(drop))?;
+            links.into_iter().try_for_each(|it| scene.add_link(it))?;
+            placements.into_iter().try_for_each(|it| scene.add_placement(it))?;
+            self.seeds.into_iter().try_for_each(|it| scene.add_seed(it.into()))?;
+            scene.set_link_settings(LinkSettings { max_drop, max_jump_up, max_jump_distance })?;
+            Ok(scene)
+        };
+        add_the_rest().map_err(invalid)
+    }
+}
