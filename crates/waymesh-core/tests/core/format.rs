@@ -63,7 +63,7 @@ fn an_index_has_the_documented_bytes() {
     let tiles = [&[1, 1, 1, 0, 0, 2, file.len() as u8, 253][..], &xxh3_64(&file).to_le_bytes()].concat();
     assert_eq!(
         index.to_bytes(),
-        sealed(b"WAYI", &[name, agent, grid, vec![0], areas, parts, tiles].concat())
+        sealed(b"WAYI", &[name, agent, grid, vec![0], areas, parts, tiles, vec![0]].concat())
     );
     assert!(folder.path().join(format!("tile_-1_0_{:016x}.bin", xxh3_64(&file))).exists());
 }
