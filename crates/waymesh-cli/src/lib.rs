@@ -9,6 +9,7 @@ mod output_file;
 mod points;
 mod settings;
 mod summary;
+mod view;
 mod watch;
 
 use std::ffi::OsString;

@@ -59,7 +59,7 @@ impl Settings {
         })
     }
 
-    fn overrides(&self) -> Overrides {
+    pub fn overrides(&self) -> Overrides {
         let mut overrides = Overrides::default();
         overrides.up = self.up;
         let agent = &mut overrides.agent;

@@ -22,7 +22,7 @@ pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};
 pub use folder::{
     FolderWriter, LoadError, SourceFile, WorldFile, WriteError, changed_sources, clear_folder, read_index,
-    read_index_of, read_indexes, read_surface, read_tile, read_tile_file, write_folder,
+    read_index_of, read_indexes, read_surface, read_tile, read_tile_file, source_files, write_folder,
 };
 #[doc(hidden)]
 pub use format::envelope;

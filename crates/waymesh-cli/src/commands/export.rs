@@ -13,15 +13,15 @@ use super::path::{UNREACHABLE, no_ground};
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
 use crate::export::picture::{Look, Marks, Picture, Storey};
-use crate::export::{glb, mset, obj};
+use crate::export::{glb, html, mset, obj};
 use crate::points::{point, read_pairs};
 
-/// Write a navmesh as a mesh, a picture or a Detour tile set
+/// Write a navmesh as a mesh, a picture, a web page or a Detour tile set
 #[derive(clap::Args)]
 pub struct Export {
     #[command(flatten)]
     folder: Folder,
-    /// The file to write; its extension picks the format: .obj, .glb, .svg, .png or .mset
+    /// The file to write; its extension picks the format: .obj, .glb, .svg, .png, .html or .mset
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Draw the path from this point
@@ -67,6 +67,7 @@ enum Format {
     Obj,
     Glb,
     Picture,
+    Html,
     Mset,
 }
 
@@ -93,12 +94,16 @@ impl Export {
             Some("obj") => Format::Obj,
             Some("glb") => Format::Glb,
             Some("svg" | "png") => Format::Picture,
+            Some("html") => Format::Html,
             Some("mset") => Format::Mset,
-            _ => bail!("{}: the output must end in .obj, .glb, .svg, .png or .mset", self.output.display()),
+            _ => bail!(
+                "{}: the output must end in .obj, .glb, .svg, .png, .html or .mset",
+                self.output.display()
+            ),
         };
         ensure!(
             self.from.is_none() && self.pairs.is_none() || !matches!(format, Format::Obj | Format::Mset),
-            "--from, --to and --pairs need a format that holds paths: .svg, .png or .glb"
+            "--from, --to and --pairs need a format that holds paths: .svg, .png, .glb or .html"
         );
         ensure!(
             self.picture == PictureFlags::default() || format == Format::Picture,
@@ -113,6 +118,7 @@ impl Export {
         let paths = self.paths(&navmesh, console, &mut warnings)?;
         match format {
             Format::Obj => obj::write(&navmesh, file)?,
+            Format::Html => warnings.extend(html::write(&self.folder.path, None, &paths, file)?),
             Format::Glb => glb::write(&navmesh, &paths, file)?,
             _ => Picture::of(&navmesh, &self.picture.look(), &Marks { paths, ..Marks::default() })?
                 .write(file)?,

@@ -9,6 +9,7 @@ mod import;
 mod info;
 mod merge;
 mod path;
+mod view;
 
 use anyhow::Result;
 
@@ -19,6 +20,7 @@ pub enum Command {
     Bake(bake::Bake),
     Info(info::Info),
     Path(path::FindPaths),
+    View(view::View),
     Export(export::Export),
     Import(import::Import),
     EdgePath(edge_path::EdgePath),
@@ -33,6 +35,7 @@ impl Command {
             Self::Bake(command) => command.run(console),
             Self::Info(command) => command.run(console),
             Self::Path(command) => command.run(console),
+            Self::View(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Import(command) => command.run(console),
             Self::EdgePath(command) => command.run(console),

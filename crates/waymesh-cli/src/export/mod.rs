@@ -1,6 +1,7 @@
 //! The formats that `export` writes.
 
 pub mod glb;
+pub mod html;
 pub mod mset;
 pub mod obj;
 pub mod picture;

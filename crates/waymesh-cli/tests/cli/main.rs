@@ -11,4 +11,5 @@ mod readme;
 mod scenes;
 mod shards;
 mod watch;
+mod view;
 mod workshop;

@@ -21,6 +21,13 @@ pub fn changed_sources(folder: &Path) -> Result<Vec<PathBuf>, LoadError> {
     Ok(record.sources.iter().filter_map(|source| source.changed(folder)).collect())
 }
 
+/// Where the files that `folder` was baked from should be, the level itself first.
+#[doc(hidden)]
+pub fn source_files(folder: &Path) -> Result<Vec<PathBuf>, LoadError> {
+    let sources = WorldFile::open(folder, &read_indexes(folder)?)?.into_iter().flat_map(|it| it.1.sources);
+    Ok(sources.map(|source| folder.join(source.path)).collect())
+}
+
 /// A file that a bake read, and a hash of what was in it. Times are not used, as a checkout resets them.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]

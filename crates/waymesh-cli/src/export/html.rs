@@ -1,0 +1,17 @@
+//! The viewer as one file, with no server behind it.
+
+use std::path::Path;
+
+use anyhow::Result;
+use waymesh::Vec3;
+
+use crate::output_file;
+use crate::view::{Session, Source, Subject, page};
+
+/// Returns the warnings.
+pub fn write(folder: &Path, agent: Option<String>, paths: &[Vec<Vec3>], file: &Path) -> Result<Vec<String>> {
+    let subject = Subject::open(Source { path: folder.into(), agent, ..Source::default() })?;
+    let page = page::still(&Session::still(&subject, paths))?;
+    output_file::replace(file, |out| Ok(out.write_all(page.as_bytes())?))?;
+    Ok(subject.warnings)
+}

@@ -1,0 +1,105 @@
+//! What the page's panel says.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use waymesh::glam::IVec3;
+use waymesh::import::check::{Options, check};
+use waymesh::query::debug::{area_colour, island_colour, islands_by_size};
+use waymesh::query::{NavMesh, Polygon};
+use waymesh::{Scene, UpAxis, Vec3};
+
+use crate::export::area_name;
+use crate::numbers::milliseconds;
+use crate::view::subject::{Subject, file_name};
+use crate::view::{save, settings};
+
+/// More would only slow the page down.
+const MOST_LISTED: usize = 200;
+const MOST_ISLANDS: usize = 5;
+
+/// An exported page has these too, so they name no folder.
+pub fn about(subject: &Subject) -> Value {
+    let (navmesh, islands) = (subject.navmesh(), islands_by_size(subject.navmesh()));
+    let walkable: f64 = islands.iter().map(|island| island.1).sum();
+    let island = |(rank, &(_, size))| (island_colour(rank), format!("{:.1}%", 100.0 * size / walkable));
+    let areas: BTreeSet<_> = navmesh.polygons().map(Polygon::area).collect();
+    let outline = outline(subject);
+    let bounds = [Vec3::min, Vec3::max].map(|pick| outline.iter().copied().reduce(pick).unwrap_or_default());
+    json!({
+        "name": subject.source.name(),
+        "is_z_up": navmesh.up_axis() == UpAxis::Z,
+        "triangles": subject.level.as_ref().map(|level| level.1.triangle_count()),
+        "polygons": navmesh.polygons().count(),
+        "tiles": navmesh.layers().iter().flat_map(|(layer, _)| navmesh.tiles_on(layer)).count(),
+        "islands": islands.len(),
+        "links": navmesh.links().count(),
+        "bake_ms": subject.bake_time.map(milliseconds),
+        "bounds": bounds.map(|corner| corner.to_array()),
+        "outline": outline.iter().map(Vec3::to_array).collect::<Vec<_>>(),
+        "agent": subject.agent,
+        "settings": settings::list(navmesh.agent(), &subject.source.overrides.agent),
+        "area_key": areas.into_iter().map(|it| (area_colour(it), area_name(navmesh, it))).collect::<Vec<_>>(),
+        "island_key": islands.iter().enumerate().take(MOST_ISLANDS).map(island).collect::<Vec<_>>(),
+    })
+}
+
+/// What only a live page needs.
+pub fn session(subject: &Subject) -> Value {
+    json!({
+        "agents": subject.all_agents,
+        "scene_file": (!subject.is_folder()).then(|| file_name(&save::destination(&subject.source.path))),
+        "warnings": subject.warnings.iter().take(MOST_LISTED).collect::<Vec<_>>(),
+    })
+}
+
+/// What `waymesh check` finds.
+pub fn problems(file: &Path, scene: &Scene, navmesh: &NavMesh) -> Value {
+    let mut options = Options::default();
+    (options.up, options.agent_height) = (scene.up_axis(), navmesh.agent().height.into());
+    let problems = match check(file, &options) {
+        Ok(report) => report.problems,
+        Err(_) => return json!({ "count": null, "list": [] }),
+    };
+    let list = problems.iter().take(MOST_LISTED).map(|problem| {
+        json!({
+            "kind": problem.kind.name(),
+            "place": file_name(&problem.file) + &problem.line.map(|line| format!(":{line}")).unwrap_or_default(),
+            "object": problem.object,
+            "at": scene.up_axis().to_y_up(problem.at.as_vec3()).to_array(),
+            "message": problem.message,
+            "advice": problem.kind.advice(),
+        })
+    });
+    json!({ "count": problems.len(), "list": list.collect::<Vec<_>>() })
+}
+
+/// The ground's farthest point in each of 26 directions, or the level's if there is no ground.
+fn outline(subject: &Subject) -> Vec<Vec3> {
+    let mut points: Vec<Vec3> = subject.navmesh().polygons().flat_map(Polygon::corners).collect();
+    if let (Some((_, scene)), true) = (&subject.level, points.is_empty()) {
+        points.extend(scene.meshes().iter().flat_map(|mesh| mesh.vertices()).filter(|it| it.is_finite()));
+    }
+    if points.is_empty() {
+        return vec![Vec3::NEG_ONE, Vec3::ONE];
+    }
+    drop_strays(&mut points, subject.navmesh().agent().height);
+    let directions =
+        (0..27).map(|at| IVec3::new(at % 3, at / 3 % 3, at / 9) - 1).filter(|&it| it != IVec3::ZERO);
+    let farthest = |way: Vec3| points.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
+    directions.filter_map(|direction| farthest(direction.as_vec3())).collect()
+}
+
+/// A speck that is very far from the rest must not dwarf it.
+fn drop_strays(points: &mut Vec<Vec3>, least_size: f32) {
+    let [low, high] = [1, 4].map(|fifths| {
+        let rank = fifths * (points.len() - 1) / 5;
+        Vec3::from(
+            [0, 1, 2]
+                .map(|axis| points.select_nth_unstable_by(rank, |a, b| a[axis].total_cmp(&b[axis])).1[axis]),
+        )
+    });
+    let reach = 10.0 * (high - low).max_element().max(least_size);
+    points.retain(|point| point.cmpge(low - reach).all() && point.cmple(high + reach).all());
+}

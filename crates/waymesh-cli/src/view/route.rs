@@ -1,0 +1,35 @@
+//! The path between two points that the user chose.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::json;
+use waymesh::Vec3;
+use waymesh::query::{NavMesh, QueryError};
+
+use super::board::Part;
+use super::figures;
+
+/// The part "path". The ends are Y-up.
+pub fn path(navmesh: &NavMesh, [start, goal]: [Vec3; 2]) -> Result<Part> {
+    let (mut query, ends) = (navmesh.query(), [start, goal].map(<[f32; 3]>::from));
+    let started = Instant::now();
+    let found = query.path(start, goal);
+    let micros = started.elapsed().as_micros() as u64;
+    let path = match found {
+        Err(QueryError::OffMesh { .. }) => {
+            return Ok(Part::of(json!({ "status": "off-mesh", "ends": ends })));
+        }
+        found => found?,
+    };
+    let facts = json!({
+        "status": if path.is_complete() { "complete" } else { "partial" },
+        "ends": ends,
+        "length": path.length(),
+        "cost": path.cost(),
+        "corners": path.corners().len(),
+        "crossings": path.crossings().len(),
+        "micros": micros,
+    });
+    Ok(figures::paths(&[path.on_ground(navmesh)?]).into_part(facts))
+}

@@ -1,0 +1,137 @@
+//! What is being viewed: a level that is baked here, or a folder that was baked before.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use waymesh::import::{Level, Overrides, read_level};
+use waymesh::query::NavMesh;
+use waymesh::world::{FolderBake, World};
+use waymesh::{FolderWriter, Index, Scene};
+
+/// Where a subject comes from.
+#[derive(Clone, Default)]
+pub struct Source {
+    pub path: PathBuf,
+    pub overrides: Overrides,
+    /// `None` for the first agent type.
+    pub agent: Option<String>,
+    /// Where a level is baked to. Only a baked folder leaves out the ground that no seed point reaches.
+    pub scratch: PathBuf,
+}
+
+pub struct Subject {
+    pub source: Source,
+    /// The level's file, and its scene with the one agent type. A folder has them only while the level
+    /// is as it was baked.
+    pub level: Option<(PathBuf, Scene)>,
+    pub world: World,
+    pub agent: String,
+    pub all_agents: Vec<String>,
+    /// Those whose change calls for a new subject.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+    /// Why the navmesh is empty, if it is.
+    pub failure: Option<anyhow::Error>,
+    pub bake_time: Option<Duration>,
+    /// What a level was baked into. It goes when this is dropped.
+    folder: Option<TempDir>,
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        file_name(&std::path::absolute(&self.path).unwrap_or_default())
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+impl Subject {
+    pub fn open(source: Source) -> Result<Self> {
+        if source.path.is_dir() {
+            return Self::of_folder(source);
+        }
+        let level = read_level(&source.path, &source.overrides)?;
+        Self::of_level(source, level)
+    }
+
+    /// The navmesh may be empty, so that the user can see the level and mend the settings.
+    pub fn of_level(source: Source, level: Level) -> Result<Self> {
+        let Level { mut scene, mut warnings, files, .. } = level;
+        let all_agents: Vec<_> = scene.agents().map(|agent| agent.0.to_owned()).collect();
+        let (agent, name) = (source.agent.as_ref().unwrap_or(&all_agents[0]).clone(), source.name());
+        let missing = || format!("{name}: there is no agent type {agent:?}, only {all_agents:?}");
+        let settings = scene.agent(&agent).cloned().with_context(missing)?;
+        scene.set_agents([(&agent, settings)])?;
+
+        let folder = tempfile::tempdir_in(&source.scratch).context("cannot make a temporary folder")?;
+        let (world, bake_time, failure) = match bake(&scene, folder.path()) {
+            Ok((world, time, more)) => {
+                warnings.extend(more.iter().map(|warning| format!("{name}: {warning}")));
+                (world, Some(time), None)
+            }
+            Err(failure) => (World::new(&scene).context(name.clone())?, None, Some(failure.context(name))),
+        };
+        let (level, folder) = (Some((source.path.clone(), scene)), Some(folder));
+        Ok(Self { source, level, world, agent, all_agents, files, warnings, failure, bake_time, folder })
+    }
+
+    fn of_folder(source: Source) -> Result<Self> {
+        let folder = &source.path;
+        let index = match &source.agent {
+            Some(name) => waymesh::read_index_of(folder, name)?,
+            None => waymesh::read_index(folder)?,
+        };
+        let world = load(folder)?;
+        let (level, warnings) = match level_of(folder, &index) {
+            Ok(level) => (level, Vec::new()),
+            Err(cause) => (None, vec![format!("the level is not shown: {cause:#}")]),
+        };
+        let all_agents = world.navmeshes().map(|(name, _)| name.to_owned()).collect();
+        let (files, agent) = (vec![folder.join(Index::FILE_NAME)], index.agent_name);
+        let (failure, bake_time, folder) = Default::default();
+        Ok(Self { source, level, world, agent, all_agents, files, warnings, failure, bake_time, folder })
+    }
+
+    pub fn navmesh(&self) -> &NavMesh {
+        self.world.navmesh_of(&self.agent).unwrap_or(self.world.navmesh())
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.folder.is_none()
+    }
+}
+
+/// As `waymesh bake` does. Gives the time that it took, and its warnings.
+fn bake(scene: &Scene, folder: &Path) -> Result<(World, Duration, Vec<String>)> {
+    let mut bake = FolderBake::new(scene)?;
+    bake.plan(None);
+    bake.run(FolderWriter::open(folder)?, &[], || ())?;
+    Ok((load(folder)?, bake.time, bake.warnings))
+}
+
+fn load(folder: &Path) -> Result<World> {
+    let mut world = World::load(folder)?;
+    world.survey()?;
+    Ok(world)
+}
+
+/// The level that `index` was baked from. An import has none.
+fn level_of(folder: &Path, index: &Index) -> Result<Option<(PathBuf, Scene)>> {
+    let Some(file) = waymesh::source_files(folder)?.into_iter().next() else { return Ok(None) };
+    anyhow::ensure!(file.is_file(), "{} is not where it was", file_name(&file));
+    if let Some(changed) = waymesh::changed_sources(folder)?.first() {
+        anyhow::bail!("{} has changed since the bake", file_name(changed));
+    }
+    let mut overrides = Overrides::default();
+    let mut scene = read_level(&file, &overrides)?.scene;
+    if scene.up_axis() != index.up {
+        overrides.up = Some(index.up);
+        scene = read_level(&file, &overrides)?.scene;
+    }
+    scene.set_agents([(&index.agent_name, index.agent.clone())])?;
+    Ok(Some((file, scene)))
+}

@@ -1,0 +1,222 @@
+//! The viewer's server, without a browser. The page has its own tests, in `viewer/tests`.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::workshop::{Workshop, field, floor};
+
+struct Viewer {
+    process: Child,
+    host: String,
+    seen: u64,
+    /// The facts of each part, as a page would hold them.
+    parts: Value,
+}
+
+impl Viewer {
+    fn of(workshop: &Workshop, words: &str) -> Self {
+        let mut command = workshop.command(&format!("view {words} --json"));
+        let mut process = command.env("TMPDIR", workshop.path("")).stdout(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let host = line.split('/').nth(2).unwrap().into();
+        let mut viewer = Self { process, host, seen: 0, parts: json!({}) };
+        viewer.ask(json!({ "do": "poll" }));
+        viewer
+    }
+
+    /// The status and the body of the reply. `HOST` stands for the server's own.
+    fn send(&self, head: &str, body: &str) -> (u16, Vec<u8>) {
+        let (mut stream, mut reply) = (TcpStream::connect(&self.host).unwrap(), Vec::new());
+        let head = head.replace("HOST", &self.host).replace('\n', "\r\n");
+        stream
+            .write_all(format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
+            .unwrap();
+        stream.read_to_end(&mut reply).unwrap();
+        let start = reply.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4;
+        (str::from_utf8(&reply[9..12]).unwrap().parse().unwrap(), reply.split_off(start))
+    }
+
+    /// The header of the answer.
+    fn ask(&mut self, action: Value) -> Value {
+        let (status, packet) = self.send(OURS, &json!({ "seen": self.seen, "action": action }).to_string());
+        assert_eq!(status, 200, "{}", String::from_utf8_lossy(&packet));
+        let length = u32::from_le_bytes(packet[..4].try_into().unwrap()) as usize;
+        let header: Value = serde_json::from_slice(&packet[4..][..length]).unwrap();
+        let facts = |(name, news): (&String, &Value)| {
+            (name.clone(), news.get("facts").unwrap_or(&self.parts[name]).clone())
+        };
+        self.parts = header["parts"].as_object().unwrap().iter().map(facts).collect();
+        self.seen = header["revision"].as_u64().unwrap();
+        header
+    }
+
+    /// A save is noticed once two polls find the same.
+    fn poll(&mut self) {
+        (0..2).for_each(|_| _ = self.ask(json!({ "do": "poll" })));
+    }
+
+    fn place(&mut self, x: f32) -> Value {
+        self.ask(
+            json!({ "do": "place", "number": 1, "at": [x, 1, 0], "form": { "is_round": false, "width": 4 } }),
+        )
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
+
+const OURS: &str = "POST /ask HTTP/1.1\nHost: HOST\nOrigin: http://HOST";
+const POLL: &str = r#"{"seen": 0, "action": {"do": "poll"}}"#;
+
+#[test]
+fn only_its_own_page_is_answered() {
+    let workshop = Workshop::with(&field());
+    let viewer = Viewer::of(&workshop, "level.obj");
+    let port = viewer.host.strip_prefix("127.0.0.1:").unwrap();
+    assert_eq!(viewer.send(&OURS.replace("HOST", &format!("localhost:{port}")), POLL).0, 200);
+    for headers in [
+        "Host: HOST",
+        "Origin: http://HOST",
+        "Host: HOST\nOrigin: null",
+        "Host: HOST\nOrigin: http://127.0.0.1",
+        "Host: HOST\nOrigin: http://HOST.other.test",
+        "Host: 127.0.0.1\nOrigin: http://127.0.0.1",
+        &format!("Host: other.test:{port}\nOrigin: http://other.test:{port}"),
+    ] {
+        assert_eq!(viewer.send(&format!("POST /ask HTTP/1.1\n{headers}"), POLL).0, 403, "{headers}");
+    }
+    assert_eq!(viewer.send(&format!("GET / HTTP/1.1\nHost: other.test:{port}"), "").0, 403);
+    let (status, page) = viewer.send("GET / HTTP/1.1\nHost: HOST", "");
+    assert!(status == 200 && !String::from_utf8(page).unwrap().contains("level.obj"));
+}
+
+#[test]
+fn no_file_is_served_and_large_or_malformed_requests_are_refused() {
+    let workshop = Workshop::with(&field());
+    let viewer = Viewer::of(&workshop, "level.obj");
+    for path in ["/level.obj", "/./level.obj", "/ask", "/viewer/main.js"] {
+        assert_eq!(viewer.send(&format!("GET {path} HTTP/1.1\nHost: HOST"), "").0, 404, "{path}");
+    }
+    assert_eq!(viewer.send(OURS, &(POLL.to_owned() + &" ".repeat(17_000))).0, 413);
+    assert_eq!(viewer.send(&format!("{OURS}\nCookie: {}", "a".repeat(70_000)), POLL).0, 431);
+    assert_eq!(viewer.send("hello", "").0, 400);
+    assert_eq!(viewer.send(OURS, &"[".repeat(9000)).0, 400);
+    assert_eq!(viewer.send(OURS, POLL).0, 200);
+}
+
+#[test]
+fn absurd_numbers_are_refused_and_the_session_goes_on() {
+    let workshop = Workshop::with(&field());
+    let mut viewer = Viewer::of(&workshop, "level.obj");
+    for far in [1e30, -3e38, 1e300] {
+        let at = [far; 3];
+        viewer.ask(json!({ "do": "path", "ends": [[0, 1, 0], at] }));
+        viewer.ask(json!({ "do": "inspect", "at": at }));
+        viewer.ask(json!({ "do": "place", "number": 2, "at": at, "form": { "is_round": true, "width": 1 } }));
+        let vast = json!({ "do": "place", "number": 3, "at": [0, 1, 0], "form": { "is_round": true, "width": far } });
+        assert!(viewer.ask(vast)["refusal"].is_string());
+    }
+    viewer.ask(json!({ "do": "path", "ends": [[0, 1, 0], [3, 1, 4]] }));
+    assert_eq!(viewer.parts["path"]["length"], 5.0);
+}
+
+#[test]
+fn an_obstacle_resends_only_the_ground_near_it_and_outlives_a_rebake() {
+    let workshop = Workshop::with(&floor([0.0, 300.0], 1.0, [-10.0, 10.0]));
+    let mut viewer = Viewer::of(&workshop, "level.obj");
+    viewer.ask(json!({ "do": "path", "ends": [[20, 1, 0], [30, 1, 0]] }));
+    let answer = viewer.place(25.0);
+    let sent = answer["parts"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|it| it.0.starts_with("ground/") && !it.1.is_null());
+    assert_eq!(sent.map(|it| it.0).collect::<Vec<_>>(), ["ground/0,-1", "ground/0,0"]);
+    viewer.ask(json!({ "do": "configure", "settings": { "partition": "layers" } }));
+    assert!(viewer.parts["path"]["length"].as_f64().unwrap() > 11.5);
+    viewer.place(200.0);
+    assert_eq!(viewer.parts["path"]["length"], 10.0);
+}
+
+#[test]
+fn a_failed_rebake_keeps_the_last_good_navmesh() {
+    let workshop = Workshop::with(&field());
+    let mut viewer = Viewer::of(&workshop, "level.obj");
+    let before = viewer.parts["about"].clone();
+    viewer.ask(json!({ "do": "configure", "settings": { "radius": 40, "cell_size": 1 } }));
+    assert!(viewer.parts["failure"].as_str().unwrap().contains("walkable"));
+    workshop.write("level.obj", "f 1 2 3");
+    viewer.poll();
+    assert!(viewer.parts["failure"].as_str().unwrap().contains("level.obj:1"));
+    assert_eq!(viewer.parts["about"], before);
+    workshop.write("level.obj", field() + &floor([50.0, 60.0], 0.0, [0.0, 9.0]));
+    viewer.poll();
+    assert_eq!((&viewer.parts["failure"], &viewer.parts["about"]["islands"]), (&Value::Null, &json!(2)));
+}
+
+#[test]
+fn a_level_with_no_ground_is_shown_so_that_its_settings_can_be_mended() {
+    let workshop = Workshop::with(&field());
+    let mut viewer = Viewer::of(&workshop, "level.obj --radius 40 --cell-size 1");
+    assert!(viewer.parts["failure"].is_string() && viewer.parts["level"].is_object());
+    viewer.ask(json!({ "do": "configure", "settings": {} }));
+    assert_eq!(viewer.parts["about"]["islands"], 1);
+}
+
+#[test]
+fn saved_settings_bake_what_was_shown_and_overwrite_nothing() {
+    let workshop = Workshop::with("v 0 5 3\nv 20 5 3\nv 20 40 3\nv 0 40 3\nf 1 2 3 4");
+    workshop.write("level.toml", "someone's own");
+    let mut viewer = Viewer::of(&workshop, "level.obj --up z");
+    let settings = json!({ "radius": 0.3, "tile_size": 32, "partition": "monotone", "fill_solids": false });
+    viewer.ask(json!({ "do": "configure", "settings": settings }));
+    let shown = viewer.parts["about"]["polygons"].clone();
+    viewer.ask(json!({ "do": "save" }));
+    assert_eq!(viewer.parts["about"]["name"], "level-2.toml");
+    assert_eq!(workshop.json("bake level-2.toml")["polygons"], shown);
+    let baked = &workshop.json("info level-2")["settings"];
+    assert!(settings.as_object().unwrap().iter().all(|(name, value)| baked[name] == *value), "{baked}");
+    assert_eq!(fs::read_to_string(workshop.path("level.toml")).unwrap(), "someone's own");
+}
+
+#[test]
+fn saving_to_a_scene_changes_only_the_settings() {
+    let meshes = "\r\n[[meshes]]\r\nfile = 'level.obj'\r\n";
+    for agents in [
+        "# Ours\r\n[agents.cat]\r\nradius = 0.25\r\n[agents.dog]\r\nradius = 0.5  # at the shoulder\r\n",
+        "agents = { cat = { radius = 0.25 }, dog = { radius = 0.5 } }\r\n",
+        "agents.cat.radius = 0.25\r\nagents.dog.radius = 0.5\r\n",
+    ] {
+        let workshop = Workshop::with(&field());
+        workshop.write("level.toml", [agents, meshes].concat());
+        let mut viewer = Viewer::of(&workshop, "level.toml --agent dog --radius 0.7");
+        viewer.ask(json!({ "do": "save" }));
+        assert_eq!(
+            fs::read_to_string(workshop.path("level.toml")).unwrap(),
+            agents.replace("0.5", "0.7") + meshes
+        );
+    }
+}
+
+#[test]
+fn a_folder_follows_its_bakes_and_shows_its_level_while_that_is_unchanged() {
+    let workshop = Workshop::baked(&field());
+    workshop.refuses("view level --radius 1", &["keeps its settings"]);
+    workshop.write("level.obj", field() + &floor([50.0, 60.0], 0.0, [0.0, 9.0]));
+    let mut viewer = Viewer::of(&workshop, "level");
+    assert!(
+        viewer.parts["level"].is_null()
+            && viewer.parts["session"]["warnings"].to_string().contains("has changed")
+    );
+    assert!(viewer.place(0.0)["refusal"].is_null());
+    workshop.json("bake level.obj");
+    viewer.poll();
+    assert!(viewer.parts["level"].is_object() && viewer.parts["about"]["islands"] == 2);
+}

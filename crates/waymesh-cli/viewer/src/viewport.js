@@ -1,0 +1,153 @@
+// The canvas: when it is drawn, and how finely.
+
+import { Camera } from "viewer/camera.js";
+import { byId } from "viewer/dom.js";
+import { Markers } from "viewer/markers.js";
+import { NO_CUT, Renderer } from "viewer/renderer.js";
+import { distance } from "viewer/vectors.js";
+/** @import { About, Parts } from "viewer/packet.js" */
+/** @import { Look } from "viewer/renderer.js" */
+/** @import { Vec3 } from "viewer/vectors.js" */
+
+/** After a few frames that take longer, those of a moving view are drafts. */
+const SLOW_FRAME_MS = 50;
+const SLOW_FRAMES = 3;
+/** The view is at rest after this long. */
+const REST_MS = 250;
+const FLASH_MS = 700;
+
+export class Viewport extends EventTarget {
+  camera = new Camera();
+  canvas = /** @type {HTMLCanvasElement} */ (byId("canvas"));
+  /** @type {Look} */
+  look = {
+    colour: "area",
+    level: "inside",
+    navmesh: true,
+    edges: true,
+    links: true,
+    cut: NO_CUT,
+    stage: "regions",
+    flash: 0,
+    bounds: [
+      [-1, -1, -1],
+      [1, 1, 1],
+    ],
+    lift: 0,
+    radius: 1,
+    height: 1,
+  };
+  markers = new Markers(this.camera, this.look);
+  /** @type {Vec3[]} The ground's outermost points. */
+  #outline = [];
+  #isDue = false;
+  #lastFrame = -Infinity;
+  #slowFrames = 0;
+  #restTimer = 0;
+  #flashEnd = 0;
+
+  /** @param {Parts} parts */
+  constructor(parts) {
+    super();
+    const gl = this.canvas.getContext("webgl2");
+    if (!gl) throw new Error("The viewer needs WebGL2, which this browser lacks or has switched off.");
+    this.renderer = new Renderer(gl, this.camera, this.look);
+    this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    this.canvas.addEventListener("webglcontextrestored", () => {
+      this.renderer = new Renderer(gl, this.camera, this.look);
+      parts.all.forEach((part, name) => this.renderer.set(name, part));
+      this.redraw();
+    });
+    new ResizeObserver(() => this.redraw()).observe(this.canvas);
+    parts.onAny((name, part) => {
+      this.renderer.set(name, part);
+      this.redraw();
+    });
+    parts.on("about", (part) => part && this.#adopt(part.facts));
+    parts.on("rebuilt", () => (this.#flashEnd = performance.now() + FLASH_MS));
+  }
+
+  redraw() {
+    if (!this.#isDue) requestAnimationFrame((time) => this.#frame(time));
+    this.#isDue = true;
+  }
+
+  frameAll() {
+    this.#measure();
+    this.camera.frame(this.#outline);
+    this.redraw();
+  }
+
+  /** @param {Vec3} point */
+  closeIn(point) {
+    Object.assign(this.camera, {
+      target: point,
+      distance: Math.min(this.camera.distance, 15 * this.look.height),
+    });
+    this.redraw();
+  }
+
+  /**
+   * Where `event` is on the canvas.
+   * @param {MouseEvent} event
+   */
+  pixelOf(event) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  /** @param {MouseEvent} event */
+  pick(event, withObstacles = false) {
+    return this.renderer.pick(this.pixelOf(event), withObstacles);
+  }
+
+  /** @param {About} about */
+  #adopt({ bounds, outline, settings }) {
+    const setting = Object.fromEntries(settings.map(({ name, value }) => [name, Number(value)]));
+    Object.assign(this.look, {
+      bounds,
+      lift: setting.cell_height,
+      radius: setting.radius,
+      height: setting.height,
+    });
+    this.camera.range = [setting.height / 4, 20 * (distance(...bounds) + setting.height)];
+    const isFirst = !this.#outline.length;
+    this.#outline = outline;
+    if (isFirst) this.frameAll();
+  }
+
+  #measure() {
+    this.camera.size = [this.canvas.clientWidth || 1, this.canvas.clientHeight || 1];
+  }
+
+  /** @param {number} time */
+  #frame(time) {
+    this.#isDue = false;
+    this.look.flash = Math.max(0, (this.#flashEnd - time) / FLASH_MS);
+    const isDraft = this.#slowFrames >= SLOW_FRAMES && time - this.#lastFrame < 4 * REST_MS;
+    this.#lastFrame = time;
+    this.#draw(isDraft);
+    clearTimeout(this.#restTimer);
+    if (isDraft) this.#restTimer = setTimeout(() => this.#isDue || this.#draw(false), REST_MS);
+    else requestAnimationFrame(() => requestAnimationFrame((later) => this.#judge((later - time) / 2)));
+    if (this.look.flash > 0) this.redraw();
+  }
+
+  /** @param {number} milliseconds What a whole frame took. */
+  #judge(milliseconds) {
+    this.#slowFrames = milliseconds > SLOW_FRAME_MS ? this.#slowFrames + 1 : 0;
+  }
+
+  /** @param {boolean} isDraft */
+  #draw(isDraft) {
+    this.#measure();
+    const [width, height] = this.camera.size.map((side) =>
+      Math.ceil(side * (isDraft ? 0.5 : devicePixelRatio)),
+    );
+    if (this.canvas.width !== width || this.canvas.height !== height)
+      Object.assign(this.canvas, { width, height });
+    this.renderer.draw(isDraft);
+    this.markers.place();
+    this.dispatchEvent(new Event("drawn"));
+  }
+}

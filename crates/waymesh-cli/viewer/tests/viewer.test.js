@@ -1,0 +1,196 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { Visit, launch, serve, waymesh } from "./visit.js";
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+const quad = (...corners) => corners.map((corner) => `v ${corner.join(" ")}\n`).join("") + "f -4 -3 -2 -1\n";
+const floor = ([west, east], y, [north, south]) =>
+  quad([west, y, north], [west, y, south], [east, y, south], [east, y, north]);
+const wall = (x, [north, south]) => quad([x, 0, north], [x, 3, north], [x, 3, south], [x, 0, south]);
+
+const YARD = floor([0, 30], 0, [0, 20]);
+/** Parted by a wall with a door that is 0.8 wide, at x = 15 and z = 10. */
+const ROOMS = YARD + wall(15, [0, 9.6]) + wall(15, [10.4, 20]);
+const [WEST, EAST] = [
+  [5, 0, 10],
+  [25, 0, 10],
+];
+
+function folderWith(t, files) {
+  const folder = mkdtempSync(join(tmpdir(), "waymesh-test-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  Object.entries(files).forEach(([name, text]) => writeFileSync(join(folder, name), text));
+  return folder;
+}
+
+async function open(t, url) {
+  const visit = await Visit.open(browser, url);
+  t.after(() => visit.page.close().then(() => assert.deepEqual(visit.errors, [])));
+  await visit.page.keyboard.press("t");
+  await visit.look({});
+  await visit.page.keyboard.press("-");
+  return visit;
+}
+
+/** Views the first of `files`, from the top. */
+async function view(t, files) {
+  const folder = folderWith(t, files);
+  const server = await serve(join(folder, Object.keys(files)[0]));
+  t.after(server.stop);
+  return Object.assign(await open(t, server.url), { folder, server });
+}
+
+const isNavmesh = ([red, green, blue]) => blue > red + 60 && green > red + 60;
+const isPath = ([red, green]) => red > green + 60;
+const isGrey = (colour) => Math.max(...colour) - Math.min(...colour) < 40;
+const not = (test) => (colour) => !test(colour);
+const near = (value, expected, tolerance) =>
+  assert.ok(Math.abs(value - expected) <= tolerance, `${value} is not ${expected}`);
+
+test("two clicks give a path, and an obstacle reroutes it until it is dragged away", async (t) => {
+  const visit = await view(t, { "yard.obj": YARD });
+  await visit.shows([15, 0, 10], isNavmesh);
+  await visit.click(WEST, EAST);
+  near(await visit.number("#path-title"), 20, 0.15);
+  await visit.shows([10, 0, 10], isPath);
+
+  await visit.press("Obstacle");
+  await visit.page.fill("#obstacle-width", "2");
+  await visit.click([15, 0, 10]);
+  // Round a box that is 8 wide, at the agent's radius.
+  near(await visit.number("#path-title"), 2 * Math.hypot(5.5, 4.5) + 9, 0.6);
+  await visit.text("#rebuilt", /Rebuilt [2-4] tiles/);
+  await visit.shows([8, 0, 10], not(isPath));
+
+  await visit.drag(await visit.pixelOf([15, 2, 10]), await visit.pixelOf([15, 2, 16]));
+  near(await visit.number("#path-title"), 20, 0.15);
+  await visit.page.keyboard.press("Delete");
+  await visit.settle();
+  await visit.shows([14, 0, 17], isNavmesh);
+
+  const [x, y] = await visit.pixelOf(EAST);
+  await visit.drag([x, y - 15], await visit.pixelOf([11, 0, 18]));
+  near(await visit.number("#path-title"), 10, 0.15);
+});
+
+test("a change of settings rebakes, a bad one keeps the navmesh, and they can be saved", async (t) => {
+  const visit = await view(t, { "rooms.obj": ROOMS });
+  assert.equal(await visit.number("#islands-count"), 2);
+  await visit.set("radius", "0.2");
+  assert.equal(await visit.number("#islands-count"), 1);
+  await visit.set("max_slope", "120");
+  await visit.text("#failure", /max_slope is 120.*last navmesh/s);
+  await visit.shows([7, 0, 4], isNavmesh);
+  await visit.set("max_slope", "");
+  await visit.page.selectOption("[name=partition]", "monotone");
+  await visit.press("Save to rooms.toml");
+  await visit.text("h1", "rooms.toml");
+  const saved = readFileSync(join(visit.folder, "rooms.toml"), "utf8");
+  assert.equal(
+    saved,
+    '[agents.humanoid]\nradius = 0.2\npartition = "monotone"\n\n[[meshes]]\nfile = "rooms.obj"\n',
+  );
+});
+
+test("the page follows the level's file, and says when the server has gone", async (t) => {
+  const visit = await view(t, { "level.obj": YARD });
+  writeFileSync(join(visit.folder, "level.obj"), YARD + "f 1 2 99");
+  await visit.text("#failure", /level.obj:6/);
+  writeFileSync(join(visit.folder, "level.obj"), ROOMS);
+  await visit.text("#islands-count", "2");
+  assert.ok(await visit.page.isHidden("#failure"));
+  visit.server.stop();
+  await visit.page.waitForSelector("#offline");
+});
+
+test("colours tell islands apart, and a cut uncovers the lower storey", async (t) => {
+  const visit = await view(t, { "storeys.obj": YARD + floor([10, 30], 4, [0, 20]) });
+  const [lower, upper] = [
+    [4, 0, 13],
+    [22, 4, 13],
+  ];
+  await visit.shows(upper, isNavmesh);
+  await visit.press("Island");
+  await visit.shows(lower, isNavmesh);
+  await visit.shows(upper, ([red, , blue]) => red > blue + 60);
+  await visit.page.fill("#cut-high", "0.3");
+  await visit.shows(upper, isNavmesh);
+  await visit.click(upper);
+  await visit.text("#path-ends", /--from [\d.]+,0,/);
+});
+
+test("the point under the pointer stays there while the view orbits and zooms, and follows a pan", async (t) => {
+  const visit = await view(t, { "yard.obj": YARD });
+  const [held, other] = [
+    [20, 0, 15],
+    [2, 0, 18],
+  ];
+  const isAt = async (point, [x, y]) => {
+    const pixel = await visit.pixelOf(point);
+    return Math.hypot(pixel[0] - x, pixel[1] - y) < 3;
+  };
+  const [[x, y], before] = [await visit.pixelOf(held), await visit.pixelOf(other)];
+  await visit.drag([x, y], [x + 90, y - 60]);
+  assert.ok((await isAt(held, [x, y])) && !(await isAt(other, before)));
+  const turned = await visit.pixelOf(other);
+  await visit.page.mouse.move(x, y);
+  await visit.page.mouse.wheel(0, -200);
+  await visit.settle();
+  assert.ok((await isAt(held, [x, y])) && !(await isAt(other, turned)));
+  await visit.drag([x, y], [x - 70, y + 30], { button: "right" });
+  assert.ok(await isAt(held, [x - 70, y + 30]));
+});
+
+test("each stage of a tile is shown", async (t) => {
+  const visit = await view(t, { "rooms.obj": ROOMS });
+  await visit.press("Stages");
+  await visit.click([8, 0, 8]);
+  await visit.text("#stage-facts", /Tile 0, 0: 2 regions/);
+  // A cell by the wall is ground, but in no region.
+  await visit.shows([7.125, 0, 12.125], not(isGrey));
+  await visit.shows([7.125, 0, 0.375], isGrey);
+  for (const [stage, facts] of Object.entries({
+    Voxels: /4,096 solid spans/,
+    Outlines: /corners/,
+    Polygons: /convex/,
+  })) {
+    await visit.press(stage);
+    await visit.text("#stage-facts", facts);
+  }
+});
+
+test("names stay text, and a problem is marked where it is", async (t) => {
+  const name = "<i>mud</i></script>";
+  const scene = `areas."${name}".cost = 2\n[[meshes]]\nfile = "yard.obj"\narea = "${name}"`;
+  const upsideDown = quad([40, 0, 0], [70, 0, 0], [70, 0, 40], [40, 0, 40]);
+  const visit = await view(t, { "level.toml": scene, "yard.obj": `${YARD}o ${name}\n${upsideDown}` });
+  assert.equal(await visit.text("#legend"), name);
+  await visit.page.click("#problems summary");
+  await visit.page.locator("#problems-list button", { hasText: name }).first().click();
+  await visit.settle();
+  const [marker, canvas] = [
+    await visit.page.locator(".problem").first().boundingBox(),
+    await visit.page.locator("canvas").boundingBox(),
+  ];
+  near(marker.x + marker.width / 2, canvas.x + canvas.width / 2, 1);
+});
+
+test("an exported page shows the level and its path with no server", async (t) => {
+  const folder = folderWith(t, { "rooms.obj": ROOMS });
+  const page = join(folder, "rooms.html");
+  waymesh("bake", join(folder, "rooms.obj"));
+  waymesh("export", join(folder, "rooms"), "--output", page, "--from", "3,0,15", "--to", "12,0,15");
+  const visit = await open(t, pathToFileURL(page).href);
+  assert.equal(await visit.text("#origin"), "6 triangles");
+  await visit.shows([8, 0, 15], isPath);
+  await visit.shows([22, 0, 4], isNavmesh);
+  assert.ok(await visit.page.isHidden("#tools"));
+});
