@@ -41,6 +41,8 @@ mod pages {
     mod levels {}
     #[doc = include_str!("../../../docs/queries.md")]
     mod queries {}
+    #[doc = include_str!("../../../docs/viewer.md")]
+    mod viewer {}
     #[doc = include_str!("../../../docs/world.md")]
     mod world {}
     #[doc = concat!("```\n", include_str!("../examples/bridge.rs"), "```")]
