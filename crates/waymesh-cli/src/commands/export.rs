@@ -118,7 +118,7 @@ impl Export {
         let paths = self.paths(&navmesh, console, &mut warnings)?;
         match format {
             Format::Obj => obj::write(&navmesh, file)?,
-            Format::Html => warnings.extend(html::write(&self.folder.path, None, &paths, file)?),
+            Format::Html => warnings.extend(html::write(&self.folder, &paths, file)?),
             Format::Glb => glb::write(&navmesh, &paths, file)?,
             _ => Picture::of(&navmesh, &self.picture.look(), &Marks { paths, ..Marks::default() })?
                 .write(file)?,

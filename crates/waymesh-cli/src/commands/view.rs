@@ -22,6 +22,9 @@ pub struct View {
     /// The agent type to show first
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
+    /// Keep the ground that no spawn or seed point reaches
+    #[arg(long)]
+    keep_unreachable: bool,
     /// The port on 127.0.0.1 [default: any that is free]
     #[arg(long)]
     port: Option<u16>,
@@ -62,12 +65,22 @@ impl View {
 
     fn subject(&self, scratch: PathBuf) -> Result<Subject> {
         let (overrides, agent) = (self.settings.overrides(), self.agent.clone());
-        let source = Source { path: self.level.clone(), overrides, agent, scratch };
+        let source = Source {
+            path: self.level.clone(),
+            overrides,
+            agent,
+            keeps_unreachable: self.keep_unreachable,
+            scratch,
+        };
         if !self.level.is_dir() {
             return Subject::of_level(source, self.settings.read_level(&self.level)?);
         }
         let advice = "a baked folder keeps its settings; view the level itself to change them";
-        ensure!(source.overrides == Overrides::default(), "{}: {advice}", self.level.display());
+        ensure!(
+            source.overrides == Overrides::default() && !self.keep_unreachable,
+            "{}: {advice}",
+            self.level.display()
+        );
         Subject::open(source)
     }
 }

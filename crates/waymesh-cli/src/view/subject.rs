@@ -17,6 +17,7 @@ pub struct Source {
     pub overrides: Overrides,
     /// `None` for the first agent type.
     pub agent: Option<String>,
+    pub keeps_unreachable: bool,
     /// Where a level is baked to. Only a baked folder leaves out the ground that no seed point reaches.
     pub scratch: PathBuf,
 }
@@ -66,6 +67,9 @@ impl Subject {
         let missing = || format!("{name}: there is no agent type {agent:?}, only {all_agents:?}");
         let settings = scene.agent(&agent).cloned().with_context(missing)?;
         scene.set_agents([(&agent, settings)])?;
+        if source.keeps_unreachable {
+            scene.clear_seeds();
+        }
 
         let folder = tempfile::tempdir_in(&source.scratch).context("cannot make a temporary folder")?;
         let (world, bake_time, failure) = match bake(&scene, folder.path()) {

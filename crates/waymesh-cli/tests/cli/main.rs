@@ -10,6 +10,6 @@ mod path;
 mod readme;
 mod scenes;
 mod shards;
-mod watch;
 mod view;
+mod watch;
 mod workshop;

@@ -20,7 +20,12 @@ struct Viewer {
 impl Viewer {
     fn of(workshop: &Workshop, words: &str) -> Self {
         let mut command = workshop.command(&format!("view {words} --json"));
-        let mut process = command.env("TMPDIR", workshop.path("")).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = command
+            .env("TMPDIR", workshop.path(""))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let host = line.split('/').nth(2).unwrap().into();
         let mut viewer = Self { process, host, seen: 0, parts: json!({}) };
