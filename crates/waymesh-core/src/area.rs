@@ -15,11 +15,13 @@ impl Area {
     pub const UNWALK: Self = Self(63);
 
     /// The area with this number, if it is below [`Area::COUNT`].
+    #[inline]
     pub const fn new(id: u8) -> Option<Self> {
         if (id as usize) < Self::COUNT { Some(Self(id)) } else { None }
     }
 
     /// The area's number.
+    #[inline]
     pub const fn id(self) -> u8 {
         self.0
     }

@@ -5,161 +5,112 @@
 //! takes ground away, so that holds under any filter. Links count as two-way, which can only shorten
 //! distances too.
 
+mod distances;
 mod leeway;
 mod patch;
+mod proof;
 mod survey;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, Vec4};
+use glam::DVec2;
 
+use distances::{Distances, LANDMARKS, Range};
+use proof::Proof;
 pub use survey::Survey;
 
-use crate::mesh::{Key, Slots};
+use crate::mesh::{Key, Portal, Slots};
 use crate::{NavMesh, Quality, Spot};
 
-const LANDMARKS: usize = 8;
-
-/// A distance from each landmark; NaN where it is not known.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Distances([Vec4; LANDMARKS / 4]);
-
-impl Distances {
-    const UNKNOWN: Self = Self::splat(f32::NAN);
-
-    const fn splat(distance: f32) -> Self {
-        Self([Vec4::splat(distance); _])
-    }
-
-    #[inline]
-    fn zip(self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
-        Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1])])
-    }
-
-    #[inline]
-    fn plus(self, distance: f32) -> Self {
-        Self([self.0[0] + distance, self.0[1] + distance])
-    }
-
-    /// Keeps our own value where the other is unknown.
-    #[inline]
-    fn lowered_to(self, other: Self) -> Self {
-        self.zip(other, |ours, theirs| Vec4::select(theirs.cmplt(ours), theirs, ours))
-    }
-
-    /// Keeps our own value where the other is unknown.
-    #[inline]
-    fn raised_to(self, other: Self) -> Self {
-        self.zip(other, |ours, theirs| Vec4::select(theirs.cmpgt(ours), theirs, ours))
-    }
-
-    /// The lower of the two, or whichever is known.
-    #[inline]
-    fn or_lower(self, other: Self) -> Self {
-        self.zip(other, |ours, theirs| Vec4::select(theirs.cmplt(ours) | ours.is_nan_mask(), theirs, ours))
-    }
-
-    /// Whether it is on ground that has landmarks.
-    #[inline]
-    fn is_known(self) -> bool {
-        !self.0[0].x.is_nan()
-    }
-
-    #[inline]
-    fn minus(self, other: Self) -> Self {
-        self.zip(other, |ours, theirs| ours - theirs)
-    }
-
-    /// All must be known.
-    #[inline]
-    fn greatest(self) -> f32 {
-        self.0[0].max(self.0[1]).max_element()
-    }
-
-    /// The least distance from the first `count` landmarks; 0 unless all are known.
-    fn least_of(mut self, count: usize) -> f32 {
-        (0..count).map(|landmark| self.lane(landmark).max(0.0)).fold(f32::INFINITY, f32::min)
-    }
-
-    fn lane(&mut self, landmark: usize) -> &mut f32 {
-        &mut self.0[landmark / 4][landmark % 4]
-    }
-}
+/// The distances of each pivot of a tile.
+type Table = Arc<[Distances]>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Guide {
-    /// For each tile, the distances of each pivot.
-    tables: Slots<Arc<[Distances]>>,
-    /// What to take off an estimate, for tiles that have come since the survey. While it is above 0
-    /// the tables are a good guess and not a proof, and the shortest quality does without them.
-    slack: f32,
+    /// Patched for the tiles that have come since the survey: a good guess, and no proof.
+    guess: Chart,
+    proof: Proof,
     /// The time of the last link that the survey saw.
     link_clock: u64,
-    /// What other lanes can save, for each landmark.
-    leeway: Arc<OnceLock<Distances>>,
 }
 
 impl Guide {
+    pub fn forget_leeway(&mut self) {
+        (self.guess.leeway, self.proof.chart.leeway) = Default::default();
+    }
+
     #[inline]
-    fn distances(&self, pivot: Key) -> Distances {
-        self.tables.get(pivot.slot).map_or(Distances::UNKNOWN, |table| table[pivot.index as usize])
+    fn chart(&self, is_guess: bool) -> &Chart {
+        if is_guess { &self.guess } else { &self.proof.chart }
     }
 }
 
-/// The range in which the goals' own distances from each landmark lie.
-#[derive(Clone, Copy, Debug)]
+/// A table for each tile.
+#[derive(Clone, Debug, Default)]
+struct Chart {
+    tables: Slots<Table>,
+    /// What to take off an estimate, for patched tiles.
+    slack: f32,
+    /// What shortcuts can save, for each landmark.
+    leeway: Arc<OnceLock<Distances>>,
+}
+
+impl Chart {
+    #[inline]
+    fn distances(&self, pivot: Key) -> &Distances {
+        self.tables.get(pivot.slot).map_or(&Distances::UNKNOWN, |table| &table[pivot.index as usize])
+    }
+
+    /// A point sees the ends of its polygon's portals, which bounds its distances from both sides.
+    #[inline]
+    fn range_at(&self, mesh: &NavMesh, Key { slot, index }: Key, at: DVec2) -> Range {
+        let mut range = Range::default();
+        for (_, portal) in mesh.tile(slot).portals_of(index) {
+            for (end, point) in portal.ends().into_iter().enumerate() {
+                range.narrow(self.distances(portal.pivot(slot, end)), point.distance(at) as f32 + self.slack);
+            }
+        }
+        range
+    }
+}
+
+/// Where the goals lie among the landmarks. The default says nothing.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bearing {
-    nearest: Distances,
-    farthest: Distances,
-}
-
-impl Default for Bearing {
-    /// Says nothing.
-    fn default() -> Self {
-        Self { nearest: Distances::splat(f32::NEG_INFINITY), farthest: Distances::splat(f32::INFINITY) }
-    }
+    range: Range,
+    is_guess: bool,
 }
 
 impl Bearing {
     pub fn new(mesh: &NavMesh, goals: impl Iterator<Item = Spot>, quality: Quality) -> Self {
-        if quality == Quality::Shortest && mesh.guide.slack > 0.0 {
-            return Self::default();
+        let proof = &mesh.guide.proof;
+        let is_guess = quality == Quality::Fast && !proof.is_whole();
+        let (chart, proof) = (mesh.guide.chart(is_guess), (!is_guess).then_some(proof));
+        let ranges = goals.map(|goal| chart.range_at(mesh, goal.key(), goal.plan));
+        let mut range = ranges.reduce(Range::either).unwrap_or_default();
+        if mesh.network.areas != 0 || proof.is_some_and(|proof| !proof.altered.is_empty()) {
+            range = range.widened(*chart.leeway.get_or_init(|| leeway::measure(mesh, chart, proof)));
         }
-        let bearings = goals.map(|goal| Self::of_point(mesh, goal.key(), goal.plan));
-        let bearing = bearings.reduce(Self::either).unwrap_or_default();
-        if mesh.network.areas == 0 {
-            return bearing;
-        }
-        let leeway = *mesh.guide.leeway.get_or_init(|| leeway::measure(mesh));
-        Self { nearest: bearing.nearest.minus(leeway), farthest: bearing.farthest.zip(leeway, |a, b| a + b) }
-    }
-
-    fn either(self, other: Self) -> Self {
-        Self {
-            nearest: self.nearest.lowered_to(other.nearest),
-            farthest: self.farthest.raised_to(other.farthest),
-        }
-    }
-
-    /// A point sees the ends of its polygon's portals, which bounds its distances from both sides.
-    fn of_point(mesh: &NavMesh, Key { slot, index }: Key, at: DVec2) -> Self {
-        let mut bearing = Self::default();
-        for (_, portal) in mesh.tile(slot).portals_of(index) {
-            for (end, point) in portal.ends().into_iter().enumerate() {
-                let distances = mesh.guide.distances(portal.pivot(slot, end));
-                let apart = point.distance(at) as f32 + mesh.guide.slack;
-                bearing.nearest = bearing.nearest.raised_to(distances.plus(-apart));
-                bearing.farthest = bearing.farthest.lowered_to(distances.plus(apart));
-            }
-        }
-        bearing
+        Self { range, is_guess }
     }
 
     /// A distance that the way from `pivot` to any goal is not below.
     #[inline]
     pub fn least_from(&self, guide: &Guide, pivot: Key) -> f32 {
-        let here = guide.distances(pivot);
-        let (beyond, short) = (here.minus(self.farthest), self.nearest.minus(here));
-        Distances::splat(0.0).raised_to(beyond).raised_to(short).greatest()
+        self.range.least_from(guide.chart(self.is_guess).distances(pivot))
+    }
+
+    /// The same from each end of a portal of the tile in `slot`.
+    #[inline(always)]
+    pub fn least_from_ends(&self, guide: &Guide, slot: u32, portal: &Portal) -> [f32; 2] {
+        let tables = &guide.chart(self.is_guess).tables;
+        let (Some(own), Some(ahead)) = (tables.get(slot), tables.get(portal.to.slot)) else {
+            return [0.0; 2];
+        };
+        let row = |pivot: u32| {
+            let table = std::hint::select_unpredictable(pivot & Portal::AHEAD == 0, own, ahead);
+            &table[(pivot & !Portal::AHEAD) as usize]
+        };
+        [self.range.least_from(row(portal.pivots[0])), self.range.least_from(row(portal.pivots[1]))]
     }
 }

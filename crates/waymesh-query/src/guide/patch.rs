@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Distances;
+use super::{Distances, Table};
 use crate::NavMesh;
 use crate::mesh::Shape;
 
@@ -20,15 +20,19 @@ pub(crate) type Outdated = (u32, Option<Arc<Shape>>);
 
 impl NavMesh {
     pub(crate) fn patch_guide(&mut self, outdated: &[Outdated]) {
-        if self.guide.tables.is_empty() {
+        self.guide.forget_leeway();
+        for &(slot, _) in outdated {
+            let shape = self.has_tile(slot).then(|| self.tile(slot).shape.clone());
+            self.guide.proof.update(slot, shape.as_ref());
+        }
+        if self.guide.guess.tables.is_empty() {
             return;
         }
-        self.guide.forget_leeway();
         // Taking ground away makes no distance shorter, so a removal leaves the tables true.
         for (slot, before) in outdated {
-            let old = self.guide.tables.entry(*slot).take().zip(before.as_ref());
+            let old = self.guide.guess.tables.entry(*slot).take().zip(before.as_ref());
             let inherited = self.has_tile(*slot).then(|| inherit(&self.tile(*slot).shape, old));
-            *self.guide.tables.entry(*slot) = inherited;
+            *self.guide.guess.tables.entry(*slot) = inherited;
         }
         let mut meets_unknown = Vec::new();
         for &(slot, _) in outdated {
@@ -38,7 +42,7 @@ impl NavMesh {
         }
         // Ground with no distances could hide any shortcut.
         if meets_unknown.into_iter().any(|slot| !self.estimate(slot)) {
-            self.guide = Default::default();
+            self.guide.guess = Default::default();
         }
     }
 
@@ -56,10 +60,10 @@ impl NavMesh {
     /// Fills in a new tile's unknown distances, and notes any shortcut. False if it leads from ground
     /// with distances to ground with none.
     fn estimate(&mut self, slot: u32) -> bool {
-        let mut table = self.guide.tables.entry(slot).take().unwrap_or_default();
+        let mut table = self.guide.guess.tables.entry(slot).take().unwrap_or_default();
         let twins = self.twin_pivots(slot).filter(|twins| twins.1.slot != slot);
         let twins: Vec<_> =
-            twins.map(|(ours, theirs)| (ours as usize, self.guide.distances(theirs))).collect();
+            twins.map(|(ours, theirs)| (ours as usize, *self.guide.guess.distances(theirs))).collect();
         let mut walked = table.to_vec();
         for &(ours, theirs) in &twins {
             walked[ours] = walked[ours].or_lower(theirs);
@@ -74,15 +78,15 @@ impl NavMesh {
             saving = saving.raised_to(kept.minus(walked));
             *kept = if kept.is_known() { *kept } else { walked };
         }
-        *self.guide.tables.entry(slot) = Some(table);
+        *self.guide.guess.tables.entry(slot) = Some(table);
         // A path may take more than one shortcut.
         let slack = ROUGHNESS * self.agent().cell_size + 2.0 * saving.greatest();
-        self.guide.slack = self.guide.slack.max(slack);
+        self.guide.guess.slack = self.guide.guess.slack.max(slack);
         is_known_across
     }
 }
 
-fn inherit(shape: &Shape, old: Option<(Arc<[Distances]>, &Arc<Shape>)>) -> Arc<[Distances]> {
+pub(super) fn inherit(shape: &Shape, old: Option<(Table, &Arc<Shape>)>) -> Table {
     let mut table: Arc<[_]> = std::iter::repeat_n(Distances::UNKNOWN, shape.pivot_count()).collect();
     if let Some((old_table, old_shape)) = old {
         let rows = Arc::make_mut(&mut table);

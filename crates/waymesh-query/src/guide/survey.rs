@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Distances, Guide, LANDMARKS};
+use super::{Chart, Distances, Guide, LANDMARKS, Proof};
 use crate::NavMesh;
 use crate::filter::Ground;
 use crate::mesh::Key;
@@ -13,8 +13,12 @@ use crate::search::ExactSearch;
 /// A search of a smaller island is quick without landmarks.
 const SMALLEST_ISLAND: u32 = 48;
 /// No landmark is begun after this many steps for each polygon, and one that takes as many again is
-/// given up. Open ground is what takes many, and there the straight line guides well enough.
-const STEPS_PER_POLYGON: usize = 40;
+/// given up.
+const STEPS_PER_POLYGON: usize = 64;
+/// Ground is open if ways are on average less than this many times the straight line.
+const OPEN: f64 = 1.15;
+/// There the straight line guides well and landmarks take many steps, so this many are enough.
+const STEPS_PER_OPEN_POLYGON: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -36,6 +40,8 @@ struct Site {
     island_size: u32,
     remoteness: f32,
     place: Option<(Key, DVec2)>,
+    /// Where its latest landmark is.
+    latest: DVec2,
 }
 
 /// The work of [`NavMesh::survey`], in slices or on another thread.
@@ -52,8 +58,10 @@ pub struct Survey {
     sites: Vec<Site>,
     search: ExactSearch,
     steps: usize,
-    step_limit: usize,
-    guide: Guide,
+    polygons: usize,
+    /// Sums of the distances from the first landmarks: over the ground, and in a straight line.
+    windings: [f64; 2],
+    chart: Chart,
 }
 
 impl NavMesh {
@@ -68,7 +76,8 @@ impl NavMesh {
     /// Takes the tables of a survey of this navmesh as it was earlier, finishing it first if need be.
     pub fn adopt(&mut self, mut survey: Survey) {
         survey.advance(usize::MAX);
-        self.guide = survey.guide;
+        let proof = Proof::new(&survey.snapshot, survey.chart.clone());
+        self.guide = Guide { guess: survey.chart, proof, link_clock: survey.snapshot.links.clock };
         self.catch_up_guide(&survey.snapshot);
     }
 }
@@ -76,8 +85,7 @@ impl NavMesh {
 impl Survey {
     /// A survey of `navmesh` as it is now, with nothing done yet.
     pub fn new(navmesh: &NavMesh) -> Self {
-        let (sites, search) = Default::default();
-        let guide = Guide { link_clock: navmesh.links.clock, ..Guide::default() };
+        let (sites, search, chart) = Default::default();
         Self {
             snapshot: navmesh.clone(),
             slots: navmesh.fixed_tiles().map(|(slot, _)| slot).collect(),
@@ -87,8 +95,9 @@ impl Survey {
             sites,
             search,
             steps: 0,
-            step_limit: 0,
-            guide,
+            polygons: 0,
+            windings: [0.0; 2],
+            chart,
         }
     }
 
@@ -103,12 +112,13 @@ impl Survey {
 
     fn measure(&mut self, budget: usize) -> usize {
         let ground = Ground::unfiltered(&self.snapshot);
-        let allowed = budget.min(2 * self.step_limit - self.steps);
+        let most = 2 * STEPS_PER_POLYGON * self.polygons;
+        let allowed = budget.min(most - self.steps);
         let steps = (0..allowed).take_while(|_| self.search.flood_step(ground).is_some()).count();
         self.steps += steps;
         if steps < allowed {
             self.enter(Stage::Record);
-        } else if self.steps == 2 * self.step_limit {
+        } else if self.steps == most {
             self.enter(Stage::Agree { again: false });
         }
         steps
@@ -134,13 +144,22 @@ impl Survey {
         let next = match self.stage {
             Stage::Agree { again: true } => Stage::Agree { again: false },
             Stage::Agree { .. } => Stage::Done,
-            _ if self.landmark == LANDMARKS || self.steps >= self.step_limit => Stage::Agree { again: false },
+            _ if self.has_enough() => Stage::Agree { again: false },
             _ => {
                 self.plant_landmarks();
                 Stage::Measure
             }
         };
         self.enter(next);
+    }
+
+    fn is_open(&self) -> bool {
+        self.landmark > 0 && self.windings[0] < OPEN * self.windings[1]
+    }
+
+    fn has_enough(&self) -> bool {
+        let allowed = if self.is_open() { STEPS_PER_OPEN_POLYGON } else { STEPS_PER_POLYGON };
+        self.landmark == LANDMARKS || self.steps >= allowed * self.polygons
     }
 
     fn enter(&mut self, stage: Stage) {
@@ -159,8 +178,8 @@ impl Survey {
             }
             site.island_size += 1;
         }
-        self.step_limit += STEPS_PER_POLYGON * (tile.states.len() + tile.lanes.len() / 4);
-        *self.guide.tables.entry(slot) = Some(vec![Distances::UNKNOWN; tile.shape.pivot_count()].into());
+        self.polygons += tile.states.len() + tile.lanes.len() / 4;
+        *self.chart.tables.entry(slot) = Some(vec![Distances::UNKNOWN; tile.shape.pivot_count()].into());
     }
 
     /// Islands do not meet, so one flood measures a landmark on each.
@@ -168,21 +187,34 @@ impl Survey {
         self.search.clear(Ground::unfiltered(&self.snapshot));
         for site in self.sites.iter_mut().filter(|site| site.island_size >= SMALLEST_ISLAND) {
             site.place.into_iter().for_each(|(polygon, at)| self.search.start_at(polygon, at));
-            site.remoteness = 0.0;
+            (site.remoteness, site.latest) = (0.0, site.place.unwrap_or_default().1);
         }
     }
 
     fn record(&mut self, slot: u32) {
-        let Some(table) = self.guide.tables.entry(slot).as_mut().map(Arc::make_mut) else { return };
+        let is_open = self.is_open();
+        let Some(table) = self.chart.tables.entry(slot).as_mut().map(Arc::make_mut) else { return };
         for (distances, index) in table.iter_mut().zip(0..) {
             let distance = self.search.distance_to(Key { slot, index });
             *distances.lane(self.landmark) = if distance.is_finite() { distance } else { f32::NAN };
         }
-        for portal in self.snapshot.tile(slot).portals.iter() {
-            let Some(&distances) = table.get(portal.pivots[0] as usize) else { continue };
-            let remoteness = distances.least_of(self.landmark + 1);
-            let polygon = Key { slot, index: portal.from };
-            let site = &mut self.sites[group(&self.snapshot, polygon)];
+        for portals in self.snapshot.tile(slot).portals.chunk_by(|a, b| a.from == b.from) {
+            let (portal, polygon) = (&portals[0], Key { slot, index: portals[0].from });
+            let Some(distances) = table.get(portal.pivots[0] as usize).filter(|row| row.is_known()) else {
+                continue;
+            };
+            let (site, distances) =
+                (&mut self.sites[group(&self.snapshot, polygon)], distances.first(self.landmark + 1));
+            // In the middle of open ground a landmark is of no use, and the sum keeps it to the rim.
+            let remoteness = if is_open {
+                distances.map(f32::sqrt).sum()
+            } else {
+                distances.fold(f32::INFINITY, f32::min)
+            };
+            if self.landmark == 0 {
+                self.windings[0] += f64::from(remoteness);
+                self.windings[1] += site.latest.distance(portal.right);
+            }
             if remoteness > site.remoteness {
                 *site = Site { remoteness, place: Some((polygon, portal.right)), ..*site };
             }
@@ -194,14 +226,14 @@ impl Survey {
     fn agree(&mut self, slot: u32) {
         /// Portals are not compared with more than this many others of their polygon.
         const GROUP: usize = 16;
-        let mut table = self.guide.tables.get(slot).map_or_else(Vec::new, |table| table.to_vec());
+        let mut table = self.chart.tables.get(slot).map_or_else(Vec::new, |table| table.to_vec());
         let (mut gain, noise) = (Distances::splat(0.0), self.snapshot.agent().cell_size / 64.0);
         let mut lower = |ours: &mut Distances, to: Distances| {
             gain = gain.raised_to(ours.minus(to));
             *ours = ours.lowered_to(to);
         };
         for (ours, theirs) in self.snapshot.twin_pivots(slot) {
-            let (ours, theirs) = (&mut table[ours as usize], self.guide.distances(theirs));
+            let (ours, theirs) = (&mut table[ours as usize], *self.chart.distances(theirs));
             lower(ours, theirs);
             *ours = ours.or_lower(theirs);
         }
@@ -212,7 +244,7 @@ impl Survey {
             for (portal, end) in portals.iter().flat_map(|portal| [(portal, 0), (portal, 1)]) {
                 let pivot = portal.pivot(slot, end);
                 if ends.iter().all(|&(other, _, _)| other != pivot) {
-                    ends.push((pivot, portal.ends()[end], self.guide.distances(pivot)));
+                    ends.push((pivot, portal.ends()[end], *self.chart.distances(pivot)));
                 }
             }
             for &(pivot, at, _) in ends.iter().filter(|end| end.0.slot == slot) {
@@ -224,7 +256,7 @@ impl Survey {
         if gain.greatest() > noise {
             self.stage = Stage::Agree { again: true };
         }
-        *self.guide.tables.entry(slot) = Some(table.into());
+        *self.chart.tables.entry(slot) = Some(table.into());
     }
 }
 

@@ -1,6 +1,6 @@
 //! A bounding-box hierarchy over the polygons or seams of one tile.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
@@ -24,7 +24,8 @@ impl Bounds {
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+        let is_below = |low: Vec3, high: Vec3| Vec3A::from(low).cmple(high.into());
+        (is_below(self.min, other.max) & is_below(other.min, self.max)).all()
     }
 
     pub fn union(self, other: Self) -> Self {

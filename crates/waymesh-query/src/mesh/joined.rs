@@ -174,6 +174,11 @@ impl JoinedTile {
         (Key::LANE + first as u32..).zip(here)
     }
 
+    #[inline(never)]
+    pub fn has_lanes_on(&self, polygon: u32) -> bool {
+        self.lanes_of(polygon).next().is_some()
+    }
+
     pub fn inner_portals(&self, slot: u32) -> impl Iterator<Item = Portal> {
         self.shape.inner_edges.iter().map(move |&(edge, index)| {
             let pivots = [edge.right, edge.left];

@@ -33,7 +33,7 @@ use islands::Islands;
 pub(crate) use joined::{JoinedTile, Portal, State, States};
 pub use polygon::{Exit, Neighbour, Polygon, PolygonId};
 pub use shape::PreparedTile;
-pub(crate) use shape::Shape;
+pub(crate) use shape::{Rim, Shape};
 pub(crate) use slots::Slots;
 use surfaces::Surfaces;
 pub use surfaces::{Surface, SurfaceId};
@@ -53,6 +53,12 @@ impl Key {
     pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
     /// Marks the index of a lane, so that its key can stand where a portal's does.
     pub const LANE: u32 = 1 << 31;
+
+    /// One number that sorts as the key does.
+    #[inline]
+    pub fn packed(self) -> u64 {
+        u64::from(self.slot) << 32 | u64::from(self.index)
+    }
 
     /// Also true of [`NONE`](Self::NONE).
     #[inline]

@@ -46,6 +46,24 @@ pub(crate) struct Edge {
     pub left: u32,
 }
 
+/// The most that stands in the way of walking round a pivot within its tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rim {
+    Enclosed,
+    Seam,
+    Wall,
+}
+
+impl Rim {
+    fn of(across: Across) -> Self {
+        match across {
+            Across::Polygon(_) => Self::Enclosed,
+            Across::Seam => Self::Seam,
+            Across::Wall => Self::Wall,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Shape {
     pub tile: Arc<Tile>,
@@ -55,8 +73,7 @@ pub(crate) struct Shape {
     pivot_vertices: Vec<u32>,
     /// A hash of the place of each pivot that has its place to itself, with the pivot, in order.
     places: Vec<(u32, u32)>,
-    /// Whether each pivot has only inner edges.
-    enclosed: Vec<bool>,
+    rims: Vec<Rim>,
     /// Each edge inside the tile, with the polygon across it.
     pub inner_edges: Vec<(Edge, u32)>,
     pub seams: Vec<Edge>,
@@ -66,6 +83,8 @@ pub(crate) struct Shape {
     /// The part of each polygon: polygons joined by inner edges are in one part.
     pub parts: Vec<u32>,
     pub part_count: usize,
+    /// A hash of the polygons of each part.
+    pub part_prints: Vec<u64>,
     /// How far rounding may have moved a vertex.
     pub rounding: f64,
     /// The plan-view area of the polygons up to and including each one.
@@ -79,7 +98,7 @@ impl Shape {
         let polygons = 0..tile.polygon_count();
         let (pivots, pivot_count) = label_pivots(&tile);
         let (mut pivot_vertices, mut parts) = (vec![0; pivot_count], Sets::new(polygons.len()));
-        let mut enclosed = vec![true; pivot_count];
+        let mut rims = vec![Rim::Enclosed; pivot_count];
         let (mut inner_edges, mut seams, mut first) = (Vec::new(), Vec::new(), 0);
         for polygon in polygons.clone() {
             let corners = tile.corners(polygon);
@@ -87,7 +106,9 @@ impl Shape {
                 let (right, left) = (pivots[first + at], pivots[first + (at + 1) % corners.len()]);
                 let edge = Edge { polygon: polygon as u32, right, left };
                 pivot_vertices[right as usize] = corner.vertex;
-                enclosed[right as usize] &= matches!(corner.across, Across::Polygon(_));
+                for end in [right, left] {
+                    rims[end as usize] = rims[end as usize].max(Rim::of(corner.across));
+                }
                 match corner.across {
                     Across::Wall => {}
                     Across::Seam => seams.push(edge),
@@ -127,11 +148,12 @@ impl Shape {
         let running_size = polygons.scan(0.0, add_up).collect();
         let ((parts, part_count), rounding) = (parts.into_labels(), tile.rounding());
         Self {
+            part_prints: part_prints(&tile, &parts, part_count),
             places: places(&tile, &pivot_vertices),
             tile,
             polygon_tree,
             pivot_vertices,
-            enclosed,
+            rims,
             inner_edges,
             seams,
             seam_tree,
@@ -144,10 +166,9 @@ impl Shape {
         }
     }
 
-    /// Whether polygons of this tile go all the way round `pivot`.
     #[inline]
-    pub fn is_enclosed(&self, pivot: u32) -> bool {
-        self.enclosed.get(pivot as usize) == Some(&true)
+    pub fn rim(&self, pivot: u32) -> Rim {
+        self.rims[pivot as usize]
     }
 
     /// Each pivot that is in the same place as one of `other`, with that one.
@@ -214,14 +235,28 @@ fn label_pivots(tile: &Tile) -> (Vec<u32>, usize) {
     pivots.into_labels()
 }
 
+/// Written out, so that it is the same on every platform.
+fn hash_vertex(tile: &Tile, seed: u64, vertex: u32) -> u64 {
+    let mix =
+        |hash: u64, part: f64| (hash.rotate_left(29) ^ part.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    tile.vertex(vertex).to_array().into_iter().fold(seed, mix)
+}
+
+fn part_prints(tile: &Tile, parts: &[u32], part_count: usize) -> Vec<u64> {
+    let mut prints = vec![0_u64; part_count];
+    for (polygon, &part) in parts.iter().enumerate() {
+        let corners =
+            tile.corners(polygon).iter().map(|corner| (corner.vertex, corner.across == Across::Wall));
+        let of_heights = tile.height_triangles(polygon).as_flattened().iter().map(|&vertex| (vertex, false));
+        let mix =
+            |hash: u64, (vertex, is_wall)| hash_vertex(tile, hash + 1 - u64::from(is_wall), vertex) >> 1;
+        prints[part as usize] = prints[part as usize].wrapping_add(corners.chain(of_heights).fold(0, mix));
+    }
+    prints
+}
+
 fn places(tile: &Tile, pivot_vertices: &[u32]) -> Vec<(u32, u32)> {
-    let hash = |&vertex| {
-        // Written out, so that it is the same on every platform.
-        let mix = |hash: u64, part: f64| {
-            (hash.rotate_left(29) ^ part.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        (tile.vertex(vertex).to_array().into_iter().fold(0, mix) >> 32) as u32
-    };
+    let hash = |&vertex| (hash_vertex(tile, 0, vertex) >> 32) as u32;
     let mut places: Vec<_> = pivot_vertices.iter().map(hash).zip(0..).collect();
     places.sort_unstable();
     places.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() == 1).map(|same| same[0]).collect()

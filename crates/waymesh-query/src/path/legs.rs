@@ -34,11 +34,15 @@ pub(super) struct Legs {
     pub hops: Vec<Hop>,
     /// The corners of the leg that was pulled last, whose gates count from its own first.
     pub bends: Vec<Bend>,
-    rates: Vec<f32>,
-    hints: Vec<DVec2>,
+    /// The cost of a unit of distance on each polygon.
+    pub rates: Vec<f32>,
+    /// Where the search went through each gate, if it says.
+    pub hints: Vec<DVec2>,
+    /// The portals round a vertex, each with the polygon beyond.
+    pub fan: Vec<(Key, Key)>,
     borders: [Vec<Bend>; 2],
     ends: [DVec2; 2],
-    tolerance: f64,
+    pub tolerance: f64,
 }
 
 impl Legs {
@@ -70,7 +74,10 @@ impl Legs {
             [DVec2::ZERO; 2]
         }));
         self.rates.clear();
-        self.rates.extend(self.polygons.iter().map(|&polygon| ground.cost(polygon).unwrap_or(1.0)));
+        match ground.cheapest() {
+            (rate, true) => self.rates.resize(self.polygons.len(), rate),
+            _ => self.rates.extend(self.polygons.iter().map(|&polygon| ground.cost(polygon).unwrap_or(1.0))),
+        }
     }
 
     /// The gates that a leg goes through. It starts on the polygon before the first.

@@ -6,6 +6,7 @@ mod ground;
 mod legs;
 mod puller;
 mod refract;
+mod straighten;
 
 use glam::{DVec2, Vec3};
 use waymesh_core::Area;

@@ -34,13 +34,16 @@ impl Puller {
         path.corners.push(start.position());
         let (mesh, mut from, mut cost) = (ground.mesh, start, 0.0);
         for leg in 0..self.0.hops.len() {
-            let hop = self.0.hops[leg];
-            let ends = [hop.lane.from, hop.lane.to].map(|foot| foot.slid(mesh, hop.offset));
-            cost += self.write_leg(mesh, leg, [from, ends[0]], path);
-            cost += self.write_crossing(ground, &hop, ends, path);
+            let Hop { lane, offset, .. } = self.0.hops[leg];
+            let ends = [lane.from, lane.to].map(|foot| foot.slid(mesh, offset));
+            cost += self.write_leg(ground, leg, [from, ends[0]], path);
+            cost += self.write_crossing(ground, &self.0.hops[leg], ends, path);
             from = ends[1];
         }
-        path.cost = (cost + self.write_leg(mesh, self.0.hops.len(), [from, end], path)) as f32;
+        path.cost = (cost + self.write_leg(ground, self.0.hops.len(), [from, end], path)) as f32;
+        for (crossing, hop) in path.crossings.iter_mut().zip(&self.0.hops) {
+            crossing.polygons_after = self.0.gates.len() - hop.gate;
+        }
         if path.corners.len() == 1 {
             path.corners.push(end.position());
         }
@@ -48,8 +51,8 @@ impl Puller {
     }
 
     /// Gives its cost.
-    fn write_leg(&mut self, mesh: &NavMesh, leg: usize, ends: [Spot; 2], path: &mut Path) -> f64 {
-        let cost = self.0.pull(leg, ends.map(|end| end.plan));
+    fn write_leg(&mut self, ground: Ground<'_>, leg: usize, ends: [Spot; 2], path: &mut Path) -> f64 {
+        let (mesh, cost) = (ground.mesh, self.0.pull_free(ground, leg, ends.map(|end| end.plan)));
         self.write_stretches(mesh, leg, ends, path);
         self.write_corners(mesh, leg, ends, path);
         cost
@@ -63,9 +66,8 @@ impl Puller {
         };
         add_corner(path, at_stop(start));
         let (kind, corner) = (CrossingKind::of(mesh, lane), path.corners.len() - 1);
-        let (cost, polygons_after) =
-            (lane.length(mesh) * ground.filter.cost(lane.area), self.0.gates.len() - hop.gate);
-        path.crossings.push(Crossing { kind, start, end, area: lane.area, cost, corner, polygons_after });
+        let cost = lane.length(mesh) * ground.filter.cost(lane.area);
+        path.crossings.push(Crossing { kind, start, end, area: lane.area, cost, corner, polygons_after: 0 });
         path.corners.push(at_stop(end));
         cost.into()
     }

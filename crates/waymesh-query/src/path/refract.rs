@@ -3,6 +3,8 @@
 //! It is taut between the portals at which the cost changes, and bends at those as light does. So we
 //! pull each stretch taut and slide each crossing to its best place, in turns, until little is gained.
 
+use std::ops::Range;
+
 use glam::DVec2;
 
 use super::funnel::{Bend, bends};
@@ -55,10 +57,10 @@ impl Row<'_> {
         }
     }
 
-    fn refine(&self, crossings: &mut Vec<Bend>, line: &mut Vec<Bend>) -> f64 {
+    fn refine(&self, crossings: &mut [Bend], line: &mut Vec<Bend>) -> f64 {
         let mut cost = self.pull_between(crossings, line);
         for _ in 0..MOST_ROUNDS {
-            self.slide(line, crossings);
+            (0..crossings.len()).for_each(|number| self.slide(crossings, number));
             let before = std::mem::replace(&mut cost, self.pull_between(crossings, line));
             if before - cost <= SETTLED * cost {
                 break;
@@ -89,19 +91,33 @@ impl Row<'_> {
         cost
     }
 
-    /// Moves each crossing to where it is cheapest between the corners before and after it.
-    fn slide(&self, line: &mut [Bend], crossings: &mut Vec<Bend>) {
-        crossings.clear();
-        for number in 0..line.len() {
-            let gate = line[number].gate;
-            if self.changes_at(gate) {
-                let from = number.checked_sub(1).map_or(self.ends[0], |before| line[before].at);
-                let to = line.get(number + 1).map_or(self.ends[1], |next| next.at);
-                let rates = [self.rates[gate], self.rates[gate + 1]].map(f64::from);
-                line[number].at = cheapest_crossing([from, to], rates, self.gates[gate], 24);
-                crossings.push(line[number]);
-            }
+    /// Moves a crossing towards where it is cheapest between the corners before and after it. On the way
+    /// the line may catch on other corners, so it goes only as far as truly saves something.
+    fn slide(&self, crossings: &mut [Bend], number: usize) {
+        let Bend { at, gate, .. } = crossings[number];
+        let before =
+            number.checked_sub(1).map_or((self.ends[0], 0), |n| (crossings[n].at, crossings[n].gate + 1));
+        let after =
+            crossings.get(number + 1).map_or((self.ends[1], self.gates.len()), |next| (next.at, next.gate));
+        let rates = [self.rates[gate], self.rates[gate + 1]].map(f64::from);
+        let by_way_of = |point: DVec2| {
+            let (first, [_, last_corner]) = self.taut(before.1..gate, before.0, point);
+            let (second, [next_corner, _]) = self.taut(gate + 1..after.1, point, after.0);
+            (rates[0] * first + rates[1] * second, [last_corner, next_corner])
+        };
+        let (cost, corners) = by_way_of(at);
+        let best = cheapest_crossing(corners, rates, self.gates[gate], 24);
+        let mut tries = [1.0, 0.5, 0.2, 0.05].into_iter().map(|share| at.lerp(best, share));
+        crossings[number].at = tries.find(|&point| point == at || by_way_of(point).0 < cost).unwrap_or(at);
+    }
+
+    /// The length of the taut line through some gates, its second point, and its last but one.
+    fn taut(&self, gates: Range<usize>, from: DVec2, to: DVec2) -> (f64, [DVec2; 2]) {
+        let (mut length, mut second, mut last) = (0.0, None, from);
+        for Bend { at, .. } in bends(&self.gates[gates], from, Some(to), self.tolerance) {
+            (length, second, last) = (length + last.distance(at), second.or(Some(at)), at);
         }
+        (length + last.distance(to), [second.unwrap_or(to), last])
     }
 }
 

@@ -109,7 +109,7 @@ impl Query<'_> {
         let (start, ground, buffers) = (self.locate(start)?, self.ground, &mut *self.scratch.0);
         let ((cheapest, uniform), planner) = (ground.cheapest(), &mut buffers.planner);
         if uniform {
-            planner.exact.begin(ground, start);
+            planner.exact.begin_orderly(ground, start);
         } else {
             planner.sampled.begin(ground, start, 0.0);
         }

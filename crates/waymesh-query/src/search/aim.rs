@@ -7,18 +7,22 @@ use crate::filter::Ground;
 use crate::guide::Bearing;
 use crate::mesh::Key;
 use crate::ways::Foot;
-use crate::{NavMesh, Quality, Spot};
+use crate::{NavMesh, Spot};
 
 #[derive(Debug, Default)]
 pub(crate) struct Aim {
     /// In order of polygon, each with its number in the caller's list.
     pub goals: Vec<(Spot, usize)>,
+    /// The lowest and highest of their polygons, packed, which rules out most others at once.
+    goal_range: [u64; 2],
     /// Holds the goals.
     pub circle: Target,
     /// The lowest cost of a unit of distance, on the ground or off it.
     pub cheapest: f64,
     /// Whether all ground costs the same.
     pub uniform: bool,
+    /// The lowest cost of a unit of distance on the ground.
+    on_foot: f32,
     /// `cheapest` as a share of the cost of the cheapest ground.
     pub discount: f64,
     /// Whether the straight line to `circle` is all there is to an estimate, but for landmarks.
@@ -28,17 +32,18 @@ pub(crate) struct Aim {
 }
 
 impl Aim {
-    /// Works out the rest from `goals`.
-    pub fn settle(&mut self, ground: Ground<'_>, quality: Quality) {
+    /// Works out the rest from `goals`, but for the bearing, which only a search needs.
+    pub fn settle(&mut self, ground: Ground<'_>) {
         let mesh = ground.mesh;
         self.goals.sort_unstable_by_key(|goal| (goal.0.key(), goal.1));
+        let ends = [self.goals.first(), self.goals.last()];
+        self.goal_range = ends.map(|goal| goal.map_or(u64::MAX, |goal| goal.0.key().packed()));
         let goals = self.goals.iter().map(|goal| &goal.0);
         self.circle =
             Target::around(goals.map(|goal| mesh.plan_in_world(goal.key().slot, goal.plan, goal.height)));
         let (on_foot, uniform) = ground.cheapest();
         (self.cheapest, self.uniform) = (on_foot.min(ground.cheapest_lane()).into(), uniform);
-        self.discount = self.cheapest / f64::from(on_foot);
-        self.bearing = Bearing::new(mesh, self.goals.iter().map(|goal| goal.0), quality);
+        (self.on_foot, self.discount) = (on_foot, self.cheapest / f64::from(on_foot));
         self.warps.aim_at(ground, self.circle, self.cheapest);
         self.is_plain = self.warps.targets.is_empty() && mesh.surfaces.is_empty() && self.discount == 1.0;
     }
@@ -46,20 +51,32 @@ impl Aim {
     /// The goals on `polygon`, each with its place in `goals`.
     #[inline]
     pub fn goals_on(&self, polygon: Key) -> impl Iterator<Item = (usize, DVec2)> {
-        let first = self.goals.partition_point(|goal| goal.0.key() < polygon);
+        let first =
+            if self.may_have_goal_on(polygon) { self.first_goal_on(polygon) } else { self.goals.len() };
         let here = self.goals[first..].iter().take_while(move |goal| goal.0.key() == polygon);
         (first..).zip(here.map(|goal| goal.0.plan))
     }
 
-    /// Whether `polygon` is a dead end with no goal or lane on it. Where some ground is not admitted
-    /// none is skipped, since the search may fail, and a partial path may then end there.
     #[inline]
-    pub fn can_skip(&self, ground: Ground<'_>, polygon: Key) -> bool {
-        let tile = ground.mesh.tile(polygon.slot);
-        tile.portal_range(polygon.index).len() == 1
-            && ground.admits_all
-            && self.goals_on(polygon).next().is_none()
-            && (tile.lanes.is_empty() || tile.lanes_of(polygon.index).next().is_none())
+    pub fn has_goal_on(&self, polygon: Key) -> bool {
+        self.may_have_goal_on(polygon) && self.goals[self.first_goal_on(polygon)].0.key() == polygon
+    }
+
+    #[inline]
+    fn may_have_goal_on(&self, polygon: Key) -> bool {
+        let [low, high] = self.goal_range;
+        polygon.packed().wrapping_sub(low) <= high - low
+    }
+
+    #[inline(never)]
+    fn first_goal_on(&self, polygon: Key) -> usize {
+        self.goals.partition_point(|goal| goal.0.key() < polygon)
+    }
+
+    /// What a unit of distance costs on `polygon`, if it is admitted.
+    #[inline]
+    pub fn rate_on(&self, ground: Ground<'_>, polygon: Key) -> Option<f32> {
+        if self.uniform && ground.admits_all { Some(self.on_foot) } else { ground.cost(polygon) }
     }
 
     /// The circle of the goals, in the space of `slot`.

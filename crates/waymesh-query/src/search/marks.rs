@@ -3,15 +3,14 @@
 use crate::NavMesh;
 use crate::mesh::Key;
 
-/// Tiles get their room when first touched, and stamps stand in for clearing, so time and memory go
-/// with the size of the search and not of the navmesh.
+/// Tiles get their room when first touched, so time and memory go with the size of the search and not
+/// of the navmesh.
 #[derive(Debug, Default)]
 pub(crate) struct Marks<T> {
     stamp: u32,
     /// For each slot, a stamp and where its values start.
     blocks: Vec<(u32, usize)>,
-    values: Vec<(u32, T)>,
-    used: usize,
+    values: Vec<T>,
 }
 
 impl<T: Copy + Default> Marks<T> {
@@ -19,27 +18,39 @@ impl<T: Copy + Default> Marks<T> {
     pub fn clear(&mut self, slot_count: usize) {
         if self.stamp == u32::MAX {
             self.blocks.fill((0, 0));
-            self.values.fill_with(Default::default);
             self.stamp = 0;
         }
         self.stamp += 1;
-        self.used = 0;
+        self.values.clear();
         if self.blocks.len() < slot_count {
             self.blocks.resize(slot_count, (0, 0));
         }
     }
 
     /// The value of `key`, whose tile has `count` things of its kind.
-    #[inline]
+    #[inline(always)]
     pub fn entry(&mut self, key: Key, count: impl FnOnce() -> usize) -> &mut T {
+        let place = self.place(key, count);
+        self.at(place)
+    }
+
+    /// Where that value is, until the next `clear`.
+    #[inline(always)]
+    pub fn place(&mut self, key: Key, count: impl FnOnce() -> usize) -> usize {
         if self.blocks[key.slot as usize].0 != self.stamp {
             self.make_room(key.slot, count());
         }
-        let value = &mut self.values[self.blocks[key.slot as usize].1 + key.index as usize];
-        if value.0 != self.stamp {
-            *value = (self.stamp, T::default());
-        }
-        &mut value.1
+        self.blocks[key.slot as usize].1 + key.index as usize
+    }
+
+    #[inline]
+    pub fn at(&mut self, place: usize) -> &mut T {
+        &mut self.values[place]
+    }
+
+    #[inline]
+    pub fn peek(&self, place: usize) -> Option<&T> {
+        self.values.get(place)
     }
 
     /// The value of a lane, among those of its tile.
@@ -50,14 +61,12 @@ impl<T: Copy + Default> Marks<T> {
     pub fn get(&self, key: Key) -> T {
         let (stamp, first) = self.blocks[key.slot as usize];
         let value = self.values.get(first + key.index as usize);
-        value.filter(|value| stamp == self.stamp && value.0 == stamp).map_or_else(T::default, |value| value.1)
+        value.filter(|_| stamp == self.stamp).copied().unwrap_or_default()
     }
 
+    #[inline(never)]
     fn make_room(&mut self, slot: u32, count: usize) {
-        self.blocks[slot as usize] = (self.stamp, self.used);
-        self.used += count;
-        if self.values.len() < self.used {
-            self.values.resize_with(self.used, Default::default);
-        }
+        self.blocks[slot as usize] = (self.stamp, self.values.len());
+        self.values.resize(self.values.len() + count, T::default());
     }
 }

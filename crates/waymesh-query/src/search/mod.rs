@@ -11,6 +11,7 @@ mod sampled;
 mod sightline;
 mod trail;
 mod warps;
+mod way;
 
 pub(crate) use aim::Aim;
 pub(crate) use exact::ExactSearch;
@@ -21,3 +22,4 @@ use queue::Queue;
 pub(crate) use sampled::SampledSearch;
 pub(crate) use sightline::Sightline;
 pub(crate) use trail::{Arrival, Step, Trail};
+use way::Way;

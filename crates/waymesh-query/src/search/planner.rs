@@ -6,6 +6,7 @@ use super::fast::FastSearch;
 use super::warps::Target;
 use super::{Aim, Arrival, ExactSearch, Flood, SampledSearch, Trail};
 use crate::filter::Ground;
+use crate::guide::Bearing;
 use crate::path::Puller;
 use crate::plan::plan;
 use crate::query::{Nearest, nearest_where};
@@ -92,28 +93,26 @@ impl Planner {
     /// Whether the search came to its end before the work reached `limit`.
     fn search(&mut self, ground: Ground<'_>, method: Method, limit: usize) -> bool {
         let Self { aim, trail, work, .. } = self;
-        let mut run = |step: &mut dyn FnMut() -> bool| {
-            (*work..limit).any(|_| {
-                *work += 1;
-                !step()
-            })
-        };
         match method {
             Method::Straight => true,
-            Method::Fast => run(&mut || self.fast.step(ground, aim, trail)),
-            Method::Exact => run(&mut || self.exact.step(ground, aim, trail)),
-            Method::Sampled => run(&mut || self.sampled.step(ground, aim, trail)),
+            Method::Fast => run(work, limit, || self.fast.step(ground, aim, trail)),
+            Method::Exact => run(work, limit, || self.exact.step(ground, aim, trail)),
+            Method::Sampled => run(work, limit, || self.sampled.step(ground, aim, trail)),
         }
     }
 
     fn set_out(&mut self, ground: Ground<'_>, journey: Journey) {
-        self.aim.settle(ground, journey.quality);
+        self.aim.settle(ground);
         let method = match journey.quality {
             _ if self.goes_straight(ground, journey.start) => Method::Straight,
             Quality::Fast => Method::Fast,
             Quality::Shortest if self.aim.uniform => Method::Exact,
             Quality::Shortest => Method::Sampled,
         };
+        if method != Method::Straight {
+            self.aim.bearing =
+                Bearing::new(ground.mesh, self.aim.goals.iter().map(|goal| goal.0), journey.quality);
+        }
         self.start_search(ground, Journey { method, ..journey });
     }
 
@@ -134,7 +133,7 @@ impl Planner {
             return false;
         };
         self.trail.clear();
-        self.trail.steps.clone_from(&self.flood.trail.steps);
+        self.trail.steps.extend_from_slice(&self.flood.trail.steps);
         self.trail.arrival = Arrival { step, goal: 0, cost: start.plan.distance(goal.plan) };
         true
     }
@@ -176,6 +175,15 @@ impl Planner {
         self.aim.goals.clear();
         self.aim.goals.push((end.unwrap_or(journey.start), journey.wish.1));
     }
+}
+
+/// Whether `step` came to its end before `work` reached `limit`.
+#[inline(never)]
+fn run(work: &mut usize, limit: usize, mut step: impl FnMut() -> bool) -> bool {
+    (*work..limit).any(|_| {
+        *work += 1;
+        !step()
+    })
 }
 
 /// Looks in ever wider circles, since the islands usually come near.

@@ -2,10 +2,13 @@
 
 use glam::DVec2;
 
-use super::Flood;
+use super::{Flood, Step};
 use crate::Spot;
 use crate::filter::Ground;
 use crate::mesh::{Key, Portal};
+
+/// A walk that keeps no marks could go round a vertex for ever, so after this many polygons it floods.
+const LONGEST_WALK: usize = 256;
 
 /// A line with a little width, so that one along an edge or through a vertex needs no special case.
 #[derive(Clone, Copy, Debug)]
@@ -52,11 +55,31 @@ impl Flood {
         most: f64,
     ) -> Option<u32> {
         let line = Sightline::new(start.plan, goal.1, ground.mesh.vertex_tolerance());
-        let is_cheap = |polygon| ground.cost(polygon).is_some_and(|cost| f64::from(cost) <= most);
+        let is_all_cheap =
+            ground.admits_all && matches!(ground.cheapest(), (cost, true) if f64::from(cost) <= most);
+        let is_cheap =
+            |polygon| is_all_cheap || ground.cost(polygon).is_some_and(|cost| f64::from(cost) <= most);
         if !is_cheap(start.key()) {
             return None;
         }
-        self.fill(ground, start.key(), |portal| line.touch(portal).is_some() && is_cheap(portal.to));
+        let passes = |portal: &Portal| line.touch(portal).is_some() && is_cheap(portal.to);
+        self.trail.clear();
+        let (mut step, mut behind) = (Step::first(start.key()), Key::NONE);
+        for _ in 0..LONGEST_WALK {
+            let (parent, here) = (self.trail.push(step), step.polygon);
+            if here == goal.0 {
+                return Some(parent);
+            }
+            let exits = ground.mesh.tile(here.slot).portals_of(here.index);
+            let mut exits = exits.filter(|exit| exit.1.to != behind && passes(exit.1));
+            let (index, portal) = exits.next()?;
+            if exits.next().is_some() {
+                break;
+            }
+            (step, behind) = (Step { polygon: portal.to, portal: Key { index, ..here }, parent }, here);
+        }
+        // The line has met a vertex, or runs along an edge.
+        self.fill(ground, start.key(), passes);
         self.step_into(goal.0)
     }
 }

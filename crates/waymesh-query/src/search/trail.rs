@@ -62,12 +62,6 @@ impl Trail {
         }
     }
 
-    /// The polygon that a step walked in from, if it did.
-    #[inline]
-    pub fn polygon_before(&self, step: &Step) -> Key {
-        if step.portal.is_lane() { Key::NONE } else { self.steps[step.parent as usize].polygon }
-    }
-
     /// The steps from `last` back to the start.
     pub fn back_from(&self, last: u32) -> impl Iterator<Item = &Step> {
         std::iter::successors(self.steps.get(last as usize), |later| self.steps.get(later.parent as usize))

@@ -93,6 +93,12 @@ impl Lane {
         Self { from: self.to, to: self.from, is_reversed: !self.is_reversed, ..*self }
     }
 
+    /// Whether both join the same points of the same tiles, however their polygons are numbered.
+    pub fn runs_as(&self, other: &Self) -> bool {
+        let place = |foot: Foot| (foot.polygon.slot, foot.at, foot.height);
+        [self.from, self.to].map(place) == [other.from, other.to].map(place)
+    }
+
     /// Whether it can be taken in this direction.
     #[inline]
     pub fn is_open(&self) -> bool {

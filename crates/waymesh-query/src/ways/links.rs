@@ -39,6 +39,8 @@ pub(crate) struct Record {
     pub attachment: Attachment,
     /// The time at which it last got a lane that an earlier survey cannot know.
     pub since: u64,
+    /// The same, counting lanes that a rebuilt tile has only nudged.
+    pub moved: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -214,7 +216,7 @@ impl NavMesh {
         layout.squares(self.grid()).for_each(|square| self.links.squares.insert(square, id.number));
         let attachment = layout.attach(self, Owner::Link(id.number));
         let since = self.links.tick();
-        self.links.put(id.number, Some(Record { id, layout, attachment, since }), rewiring);
+        self.links.put(id.number, Some(Record { id, layout, attachment, since, moved: since }), rewiring);
     }
 
     fn unlist(&mut self, id: LinkId, layout: &Layout) {
@@ -230,16 +232,17 @@ impl NavMesh {
         numbers.sort_unstable();
         numbers.dedup();
         for number in numbers {
-            let Record { id, layout, attachment: old, since } = self.links.record(number);
-            let (id, layout, attachment) = (*id, *layout, layout.attach(self, Owner::Link(number)));
+            let &Record { id, layout, attachment: ref old, since, moved } = self.links.record(number);
+            let attachment = layout.attach(self, Owner::Link(number));
             if attachment == *old {
                 continue;
             }
-            // After a rebuild the tables are a guess anyway, and this link is about where it was.
-            let is_known = upheaval == Upheaval::TilesAdded && !old.lanes.is_empty()
-                || attachment.lanes.iter().all(|lane| lane.moves || old.lanes.contains(lane));
-            let since = if is_known { *since } else { self.links.tick() };
-            self.links.put(number, Some(Record { id, layout, attachment, since }), rewiring);
+            let is_old = |lane: &Lane| lane.moves || old.lanes.iter().any(|old| old.runs_as(lane));
+            let is_unmoved = attachment.lanes.iter().all(is_old);
+            let is_nudged = upheaval == Upheaval::TilesAdded && !old.lanes.is_empty();
+            let moved = if is_unmoved { moved } else { self.links.tick() };
+            let since = if is_unmoved || is_nudged { since } else { moved };
+            self.links.put(number, Some(Record { id, layout, attachment, since, moved }), rewiring);
         }
     }
 

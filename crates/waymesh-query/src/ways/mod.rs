@@ -10,7 +10,7 @@ mod squares;
 
 pub(crate) use docks::Berth;
 pub(crate) use lane::{Foot, Lane, Owner, Span};
-pub(crate) use links::Links;
 pub use links::{LinkId, LooseEnd};
+pub(crate) use links::{Links, Record};
 pub(crate) use network::{Network, Upheaval};
 pub(crate) use routes::Reach;

@@ -5,13 +5,14 @@ use glam::{DVec2, Vec3, vec2, vec3};
 use waymesh_core::{Across, Area, Corner, Tile, TileBuilder, TileCoord, TileGrid};
 use waymesh_query::{Filter, NavMesh, PathSearch, Quality, QueryError, Survey};
 
-use crate::paths::{QUALITIES, assert_nearly_shortest, check_paths};
-use crate::worlds::{World, assert_near, random_floor, rectangle, whole_tile};
+use crate::links::linked_world;
+use crate::paths::{QUALITIES, assert_nearly_shortest, check_paths, spots};
+use crate::worlds::{World, assert_near, random_floor, rectangle, seeds, whole_tile};
 
 #[test]
 fn paths_match_brute_force_after_tiles_change() {
     let mut excess = Vec::new();
-    for seed in 0..12 {
+    for seed in seeds(12) {
         let (mut world, mut rng) = (World::random(seed), Rng::with_seed(seed));
         let mut navmesh = world.navmesh();
         let earlier = Survey::new(&navmesh);
@@ -34,14 +35,46 @@ fn paths_match_brute_force_after_tiles_change() {
     assert_nearly_shortest(excess, 0.005, 0.04);
 }
 
+#[test]
+fn landmarks_change_no_shortest_path_whatever_tiles_come_after_the_survey() {
+    for seed in seeds(40) {
+        let (mut world, mut guided) = linked_world(seed);
+        let mut rng = Rng::with_seed(seed);
+        if seed % 2 == 0 {
+            guided = world.navmesh();
+        }
+        for _ in 0..seed / 2 % 4 {
+            let (x, z, holes) = (rng.i32(0..5), rng.i32(0..3), 0.3 * rng.f32());
+            guided.add_tile(world.put(x, z, &random_floor(&mut rng, 0.0, holes)));
+        }
+        let mut unguided = NavMesh::new(&world.index);
+        unguided.add_tiles(world.tiles.clone());
+        unguided.add_links(guided.links().map(|link| *link.1)).unwrap();
+        let mut queries = [&guided, &unguided].map(NavMesh::query);
+        for pair in spots(&mut guided.query(), seed, 40).windows(2) {
+            let [found, expected] = queries.each_mut().map(|query| {
+                query
+                    .set_quality(Quality::Shortest)
+                    .path(pair[0].position(), pair[1].position())
+                    .unwrap()
+                    .cost()
+            });
+            assert!(
+                f64::from(found - expected).abs() <= 6.0 * world.slop(),
+                "seed {seed}: {found}, not {expected}"
+            );
+        }
+    }
+}
+
 /// Rows of floor, joined at alternate ends.
 fn switchbacks() -> World {
     World::floor(1.0, 0, 21, |x, z| z % 2 == 0 || x == [20, 0][z as usize / 2 % 2])
 }
 
-fn steps(navmesh: &NavMesh, start: Vec3, goal: Vec3) -> usize {
+fn steps(navmesh: &NavMesh, quality: Quality, start: Vec3, goal: Vec3) -> usize {
     let mut search = PathSearch::default();
-    search.begin(&navmesh.query(), start, goal).unwrap();
+    search.begin(navmesh.query().set_quality(quality), start, goal).unwrap();
     search.advance(usize::MAX);
     search.steps()
 }
@@ -59,13 +92,17 @@ fn a_new_shortcut_is_taken_before_any_survey() {
 
 #[test]
 fn landmarks_keep_a_search_out_of_dead_ends_even_after_an_obstacle_lands() {
-    let (mut world, start, goal) = (switchbacks(), vec3(12.0, 0.0, 252.0), vec3(12.0, 0.0, 204.0));
+    let (mut world, start, goal) =
+        (World::floor(1.0, 0, 21, |x, z| x != 1 || z == 20), vec3(60.0, 0.0, 12.0), vec3(12.0, 0.0, 12.0));
     let (mut guided, mut unguided) = (world.navmesh(), NavMesh::new(&world.index));
     unguided.add_tiles(world.tiles.clone());
-    let before = steps(&guided, start, goal);
-    assert!(before + 15 < steps(&unguided, start, goal));
-    guided.add_tile(world.put(5, 10, &[rectangle(vec2(0.0, 3.0), vec2(24.0, 24.0), 0.0)]));
-    assert!(steps(&guided, start, goal) <= before + 3);
+    let steps = |navmesh: &NavMesh| QUALITIES.map(|quality| steps(navmesh, quality, start, goal));
+    let (before, blind) = (steps(&guided), steps(&unguided));
+    guided.add_tile(world.put(15, 15, &[rectangle(vec2(0.0, 3.0), vec2(24.0, 24.0), 0.0)]));
+    for (quality, after) in steps(&guided).into_iter().enumerate() {
+        let spared = blind[quality].saturating_sub(before[quality]);
+        assert!(spared > 30 && after < before[quality] + spared / 2, "{before:?}, {after}, {blind:?}");
+    }
 }
 
 #[test]
@@ -79,7 +116,7 @@ fn a_survey_in_slices_gives_the_same_paths() {
     for seed in 0..50 {
         let [start, goal] =
             [seed, seed + 50].map(|seed| whole.query().random_point(seed).unwrap().position());
-        assert_eq!(steps(&whole, start, goal), steps(&sliced, start, goal));
+        assert_eq!(steps(&whole, Quality::Fast, start, goal), steps(&sliced, Quality::Fast, start, goal));
         assert_eq!(whole.query().path(start, goal), sliced.query().path(start, goal));
     }
 }

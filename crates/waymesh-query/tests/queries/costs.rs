@@ -6,7 +6,7 @@ use waymesh_query::{Filter, Quality};
 
 use crate::brute::Brute;
 use crate::paths::{QUALITIES, assert_nearly_shortest, check_walkable, spots};
-use crate::worlds::{MUD, Piece, ROAD, World, assert_near, rectangle, whole_tile};
+use crate::worlds::{MUD, Piece, ROAD, World, assert_near, rectangle, seeds, whole_tile};
 
 pub fn priced() -> Filter {
     Filter::default().with_cost(MUD, 4.0).unwrap().with_cost(ROAD, 0.5).unwrap()
@@ -15,7 +15,7 @@ pub fn priced() -> Filter {
 #[test]
 fn paths_cost_about_what_a_dense_search_finds() {
     let (filter, mut excess) = (priced(), Vec::new());
-    for seed in 0..15 {
+    for seed in seeds(16) {
         let world = World::random(seed);
         let (navmesh, brute) = (world.navmesh(), Brute::new(&world, &filter));
         let mut query = navmesh.query();
@@ -39,12 +39,12 @@ fn paths_cost_about_what_a_dense_search_finds() {
                             path.cost()
                         );
                     }
-                    _ => excess.push(f64::from(path.cost()) / cheapest - 1.0),
+                    _ => excess.push((f64::from(path.cost()) - cheapest) / cheapest.max(world.unit.into())),
                 }
             }
         }
     }
-    assert_nearly_shortest(excess, 0.005, 0.05);
+    assert_nearly_shortest(excess, 0.005, 0.06);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use waymesh_query::{
 };
 
 use crate::brute::{Brute, Leap};
+use crate::costs::priced;
 use crate::paths::{QUALITIES, assert_nearly_shortest, spots};
 use crate::worlds::{MUD, ROAD, World, assert_near, plan, rectangle, squares, whole_tile};
 
@@ -102,7 +103,7 @@ pub fn check_followable(query: &mut Query, path: &Path, stride: f32) {
 }
 
 /// Links come before the survey, after it, or some of each; and some go again.
-fn linked_world(seed: u64) -> (World, NavMesh) {
+pub fn linked_world(seed: u64) -> (World, NavMesh) {
     let world = World::random(seed);
     let mut navmesh = world.navmesh();
     let links = random_links(&navmesh, seed);
@@ -169,6 +170,12 @@ fn paths_with_links_are_as_short_as_brute_force_finds() {
     let filters = [Filter::default(), Filter::default().without(MUD), cheap_jumps];
     let check = |seed| check_against_brute_force(seed, &filters[seed as usize / 2 % 3], true);
     assert_nearly_shortest(crate::worlds::seeds(32).flat_map(check).collect(), 0.005, 0.04);
+}
+
+#[test]
+fn priced_paths_with_links_cost_about_what_a_dense_search_finds() {
+    let check = |seed| check_against_brute_force(seed, &priced(), false);
+    assert_nearly_shortest(crate::worlds::seeds(16).flat_map(check).collect(), 0.005, 0.05);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use glam::Vec3;
 use waymesh_query::{Filter, NavMesh, Path, PathSearch, Progress, Quality, Query, QueryError, Spot};
 
 use crate::brute::Brute;
-use crate::worlds::{MUD, World, assert_near, plan, plan_length};
+use crate::worlds::{MUD, World, assert_near, plan, plan_length, seeds};
 
 pub const QUALITIES: [Quality; 2] = [Quality::Fast, Quality::Shortest];
 
@@ -94,7 +94,7 @@ fn paths_match_brute_force() {
         let world = World::random(seed);
         check_paths(&world, &world.navmesh(), &Filter::default(), seed)
     };
-    assert_nearly_shortest((60..80).flat_map(check).collect(), 0.005, 0.04);
+    assert_nearly_shortest(seeds(20).map(|seed| 60 + seed).flat_map(check).collect(), 0.005, 0.04);
 }
 
 #[test]
@@ -103,7 +103,23 @@ fn paths_match_brute_force_with_an_area_excluded() {
         let world = World::random(seed);
         check_paths(&world, &world.navmesh(), &Filter::default().without(MUD), seed)
     };
-    assert_nearly_shortest((100..120).flat_map(check).collect(), 0.005, 0.04);
+    assert_nearly_shortest(seeds(20).map(|seed| 100 + seed).flat_map(check).collect(), 0.005, 0.04);
+}
+
+#[test]
+fn a_path_turns_only_at_walls() {
+    for seed in seeds(30) {
+        let world = World::random(seed);
+        let navmesh = world.navmesh();
+        let mut query = navmesh.query();
+        for pair in spots(&mut query, seed, 40).windows(2) {
+            let path = query.path(pair[0], pair[1]).unwrap();
+            for &corner in &path.corners()[1..path.corners().len() - 1] {
+                let wall = query.nearest_wall(corner, 4.0 * world.slop() as f32).unwrap();
+                assert!(wall.is_some(), "seed {seed}: {corner} of {:?}", path.corners());
+            }
+        }
+    }
 }
 
 #[test]

@@ -1,0 +1,83 @@
+//! Two points of the plan in one vector, so that both sides of a funnel are worked out at once and
+//! choices between them take no branch.
+
+use std::ops::{Add, Sub};
+
+use glam::{BVec4A, Vec2, Vec4, Vec4Swizzles};
+
+/// A right point, then a left one. What is worked out for each fills both of its lanes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair(Vec4);
+
+impl Pair {
+    pub const ZERO: Self = Self(Vec4::ZERO);
+
+    #[inline]
+    pub fn new(right: Vec2, left: Vec2) -> Self {
+        Self(Vec4::from((right, left)))
+    }
+
+    #[inline]
+    pub fn both(point: Vec2) -> Self {
+        Self::new(point, point)
+    }
+
+    #[inline]
+    pub fn right(self) -> Vec2 {
+        self.0.xy()
+    }
+
+    #[inline]
+    pub fn left(self) -> Vec2 {
+        self.0.zw()
+    }
+
+    #[inline]
+    pub fn swapped(self) -> Self {
+        Self(self.0.zwxy())
+    }
+
+    #[inline]
+    pub fn lengths(self) -> Vec4 {
+        let squares = self.0 * self.0;
+        (squares + squares.yxwz()).sqrt()
+    }
+
+    /// Taking these as the right and left limits of a view, whether each hides that point of `other`.
+    #[inline]
+    pub fn hides(self, other: Self) -> BVec4A {
+        let products = self.0 * other.0.yxwz();
+        products.xxww().cmplt(products.yyzz())
+    }
+
+    /// The points of `self` on the sides that are `chosen`, and elsewhere those of `other`.
+    #[inline]
+    pub fn or_else(self, chosen: BVec4A, other: Self) -> Self {
+        Self(Vec4::select(chosen, self.0, other.0))
+    }
+
+    /// On both sides, the right point if that is `chosen`, or else the left if that is, or else zero.
+    #[inline]
+    pub fn first(self, chosen: BVec4A) -> Self {
+        let (kept, marks) = (self.or_else(chosen, Self::ZERO).0, Vec4::select(chosen, Vec4::ONE, Vec4::ZERO));
+        Self(Vec4::select(marks.xxxx().cmpgt(Vec4::ZERO), kept.xyxy(), kept.zwzw()))
+    }
+}
+
+impl Add for Pair {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Pair {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}

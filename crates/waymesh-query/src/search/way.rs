@@ -1,0 +1,35 @@
+//! Most polygons leave a search no choice, and so need no place in its queue.
+
+use crate::filter::Ground;
+use crate::mesh::{Key, Portal};
+
+/// Where a polygon leads someone who has come in through a portal.
+pub(crate) enum Way<'a> {
+    /// Nowhere.
+    DeadEnd,
+    /// To one other portal, which has this number.
+    Passage(u32, &'a Portal),
+    /// To a lane, or a choice of portals.
+    Junction,
+}
+
+impl<'a> Way<'a> {
+    /// Where some ground is not admitted nothing is a dead end, since the search may fail, and a partial
+    /// path may then end there.
+    #[inline(always)]
+    pub fn on(ground: Ground<'a>, behind: Key, polygon: Key) -> Self {
+        let tile = ground.mesh.tile(polygon.slot);
+        let range = tile.portal_range(polygon.index);
+        if range.end - range.start > 2 || !tile.lanes.is_empty() && tile.has_lanes_on(polygon.index) {
+            return Self::Junction;
+        }
+        match &tile.portals[range.start as usize..range.end as usize] {
+            exits @ [first, _] => {
+                let other = u32::from(first.to == behind);
+                Self::Passage(range.start + other, &exits[other as usize])
+            }
+            _ if ground.admits_all => Self::DeadEnd,
+            _ => Self::Junction,
+        }
+    }
+}
