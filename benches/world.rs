@@ -93,17 +93,24 @@ fn report(what: &str, mut times: Vec<Duration>) {
     println!("{what:<36} median {median:>9.1?}   mean {mean:>9.1?}   99th percentile {slow:>9.1?}");
 }
 
-/// All that one move costs, from the call to the commit, shared among the tiles that it changes.
+/// All that one move costs, from the call to the commit, shared among the tiles that it rebuilds.
 fn rebuilds(traffic: &mut Traffic) {
-    let mut times = Vec::new();
+    traffic.world.set_mode(Mode::TilePerFrame).unwrap();
+    let (mut of_tiles, mut of_moves) = (Vec::new(), Vec::new());
     for car in (0..OBSTACLES).cycle().take(10 * OBSTACLES) {
+        let mut tiles = 0;
         let time = timed(|| {
             traffic.drive(car);
-            traffic.world.update().unwrap();
+            while !traffic.world.is_settled() {
+                traffic.world.update().unwrap();
+                tiles += 1;
+            }
         });
-        times.extend(time.checked_div(traffic.world.changed_tiles().len() as u32));
+        of_tiles.push(time / tiles);
+        of_moves.push(time);
     }
-    report("rebuilding a tile", times);
+    report("rebuilding a tile", of_tiles);
+    report("moving an obstacle", of_moves);
 }
 
 /// Each frame asks for the same paths, whether or not anything moves.

@@ -33,7 +33,7 @@ use crate::level::Level;
 use crate::stage::Stage;
 
 /// Keeps a busy world's surveys to about a tenth of the time that it spends on tiles.
-const SURVEY_STEPS_PER_TILE: usize = 64;
+const SURVEY_STEPS_PER_TILE: usize = 24;
 
 #[derive(Clone, Copy)]
 struct Job {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use tempfile::TempDir;
+use waymesh_bake::{Baker, LinkSearch};
 use waymesh_core::{
     AgentType, BakedSurface, Gate, Link, LinkSettings, Placement, Shape, read_indexes, read_surface,
 };
@@ -85,4 +86,26 @@ fn a_damaged_tile_is_named_and_the_others_load() {
     assert_says(world.update(), &["tile_0_0_"]);
     assert_eq!(world.navmesh().tiles().count(), 3);
     world.update().unwrap();
+}
+
+#[test]
+fn a_level_that_is_baked_in_several_batches_has_the_links_of_a_search_of_all_at_once() {
+    let (mut scene, mut agent) = (with_drops(yard(60.0)), person());
+    agent.tile_size = 8;
+    scene.set_agents([("person", agent.clone())]).unwrap();
+    for step in (0..18).map(|step| step as f32) {
+        scene.add(block([4.0, 2.0, 4.0], [6.1 * step - 54.0, 1.0, 3.0 * step - 20.0])).unwrap();
+        scene.add(block([4.0, 2.0, 4.0], [36.0, 1.0, 6.1 * step - 54.0])).unwrap();
+    }
+    let index = waymesh_core::read_index(baked(&scene).path()).unwrap();
+    assert!(index.tiles.len() > 2048 && index.generated_links.len() > 100);
+
+    let (baker, settings) = (Baker::new(&scene, &agent).unwrap(), scene.link_settings());
+    let (tiles, search) = (baker.bake_all().unwrap(), LinkSearch::new(&agent, &settings).unwrap());
+    let from = |tile: &waymesh_core::Tile| {
+        let place = |coord| tiles.binary_search_by_key(&coord, |it| it.coord()).ok();
+        let near: Vec<_> = tile.coord().and_around(3).filter_map(place).map(|it| tiles[it].clone()).collect();
+        search.links_from(tile, Default::default(), &near, baker.geometry())
+    };
+    assert_eq!(index.generated_links, tiles.iter().flat_map(from).collect::<Vec<_>>());
 }

@@ -93,3 +93,15 @@ fn a_seed_with_no_ground_earns_a_warning_and_alone_hides_nothing() {
     assert!(warnings.len() == 1 && warnings[0].contains("4, 9, 3"), "{warnings:?}");
     assert_eq!(kept(&scene, [[4.0, 0.0, 3.0], [16.0, 0.0, 3.0]]), [true; 2]);
 }
+
+#[test]
+fn a_reload_shows_ground_that_has_become_reachable_though_its_tiles_are_the_same() {
+    let mut scene = pads(&[0.0; 3]);
+    let folder = baked(&scene);
+    let mut world = loaded(&folder);
+    assert!(!covers(&world, [28.0, 0.0, 3.0]));
+    scene.add_link(Link::new([18.0, 0.0, 3.0], [26.0, 0.0, 3.0])).unwrap();
+    bake_folder(&scene, &folder).unwrap();
+    world.reload().and_then(|_| world.finish()).unwrap();
+    assert!(connects(&world, [14.0, 0.0, 3.0], [30.0, 0.0, 3.0]));
+}
