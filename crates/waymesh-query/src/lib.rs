@@ -17,6 +17,8 @@ mod search;
 mod ways;
 
 pub use corridor::Corridor;
+#[doc(hidden)]
+pub use corridor::{RawCorridor, RawSpot};
 pub use error::{EditError, QueryError};
 pub use filter::Filter;
 pub use guide::Survey;

@@ -21,6 +21,8 @@
 #[cfg(feature = "bake")]
 pub use waymesh_bake as bake;
 pub use waymesh_core::*;
+#[cfg(feature = "crowd")]
+pub use waymesh_crowd as crowd;
 #[cfg(feature = "detour")]
 pub use waymesh_detour as detour;
 #[cfg(feature = "import")]

@@ -3,6 +3,7 @@
 mod bake;
 mod check;
 mod clear;
+mod crowd;
 mod edge_path;
 mod export;
 mod import;
@@ -21,6 +22,7 @@ pub enum Command {
     Info(info::Info),
     Path(path::FindPaths),
     View(view::View),
+    Crowd(crowd::RunCrowd),
     Export(export::Export),
     Import(import::Import),
     EdgePath(edge_path::EdgePath),
@@ -36,6 +38,7 @@ impl Command {
             Self::Info(command) => command.run(console),
             Self::Path(command) => command.run(console),
             Self::View(command) => command.run(console),
+            Self::Crowd(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Import(command) => command.run(console),
             Self::EdgePath(command) => command.run(console),

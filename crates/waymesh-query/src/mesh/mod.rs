@@ -168,6 +168,12 @@ impl NavMesh {
         self.islands().count
     }
 
+    /// True only if no tile, polygon state, gate or lane differs. It may be false when none does.
+    #[doc(hidden)]
+    pub fn has_same_ways(&self, other: &Self) -> bool {
+        self.tiles.is_clone_of(&other.tiles)
+    }
+
     fn polygons_in(&self, slot: u32) -> impl Iterator<Item = Polygon<'_>> {
         let count = self.tiles.get(slot).map_or(0, |tile| tile.states.len() as u32);
         (0..count).map(move |index| Polygon::new(self, Key { slot, index }))

@@ -17,6 +17,12 @@ pub struct PolygonId {
     pub(crate) generation: u32,
 }
 
+impl PolygonId {
+    /// Stale in every navmesh.
+    #[doc(hidden)]
+    pub const GONE: Self = Self { key: Key::NONE, generation: 0 };
+}
+
 /// A convex polygon of a navmesh.
 #[derive(Clone, Copy)]
 pub struct Polygon<'a> {

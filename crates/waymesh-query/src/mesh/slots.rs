@@ -25,6 +25,11 @@ impl<T: Clone> Slots<T> {
         self.0.iter().flat_map(|chunk| chunk.iter().flatten())
     }
 
+    /// Whether one is a clone of the other, and neither has been written to since.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Whether nothing has ever been written.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -17,6 +17,12 @@ pub struct SurfaceId {
     generation: u32,
 }
 
+impl SurfaceId {
+    /// Stale in every navmesh.
+    #[doc(hidden)]
+    pub const GONE: Self = Self { number: u32::MAX, generation: 0 };
+}
+
 /// A prefab that has been placed in a navmesh: a lift, ferry or platform.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface<'a>(&'a Placed);

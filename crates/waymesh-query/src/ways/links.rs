@@ -20,6 +20,12 @@ pub struct LinkId {
     generation: u32,
 }
 
+impl LinkId {
+    /// Stale in every navmesh.
+    #[doc(hidden)]
+    pub const GONE: Self = Self { number: u32::MAX, generation: 0 };
+}
+
 /// An end of a link that has no ground near it. The link is not used until it has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -1,8 +1,12 @@
 //! A path that is kept up to date as its ends move and the ground changes.
 
+mod raw;
+
 use std::collections::VecDeque;
 
 use glam::{DVec2, Vec3};
+
+pub use raw::{RawCorridor, RawSpot};
 
 use crate::mesh::{Key, Portal};
 use crate::path::{Bend, bends};

@@ -1,0 +1,201 @@
+//! `waymesh crowd`.
+
+use std::fmt;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Serialize;
+use waymesh::Vec3;
+use waymesh::crowd::{AgentSettings, AgentState, Avoidance, Crowd, CrowdError};
+use waymesh::query::{NavMesh, QueryError};
+
+use super::path::no_ground;
+use crate::baked::Folder;
+use crate::console::{Console, Status, counted};
+use crate::numbers::{milliseconds, rounded};
+use crate::output_file;
+use crate::points::read_pairs;
+
+const MOST_STEPS: f64 = 1e7;
+
+/// Walk agents from their starts to their goals
+#[derive(clap::Args)]
+pub struct RunCrowd {
+    #[command(flatten)]
+    folder: Folder,
+    /// A file with an agent's start and goal on each line: six numbers
+    #[arg(long, value_name = "FILE")]
+    pairs: PathBuf,
+    /// How long they walk
+    #[arg(long, value_name = "S", value_parser = positive)]
+    seconds: f32,
+    /// Steps in a second
+    #[arg(long, value_name = "HZ", value_parser = rate, default_value_t = 30.0)]
+    rate: f32,
+    /// How far they keep from each other's centers [default: the radius that was baked]
+    #[arg(long, value_name = "R", value_parser = positive)]
+    radius: Option<f32>,
+    /// Their top speed [default: 1.75 agent heights a second]
+    #[arg(long, value_name = "V", value_parser = positive)]
+    speed: Option<f32>,
+    /// Their top acceleration [default: 4 agent heights a second each second]
+    #[arg(long, value_name = "A", value_parser = positive)]
+    max_acceleration: Option<f32>,
+    /// How much care they take to pass each other
+    #[arg(long, value_enum, default_value_t = Care::Medium)]
+    avoidance: Care,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Write every agent's place at every step, as CSV
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Care {
+    None,
+    Low,
+    Medium,
+    High,
+    Highest,
+}
+
+fn positive(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (1e-6..=1e9).contains(number)).ok_or("give a number above 0, up to 1e9")
+}
+
+fn rate(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|rate| (0.1..=10_000.0).contains(rate)).ok_or("give a number from 0.1 to 10000")
+}
+
+#[derive(Default, Serialize)]
+struct Outcome {
+    agents: usize,
+    arrived: usize,
+    no_path: usize,
+    stuck: usize,
+    steps: u32,
+    step_ms_mean: f64,
+    step_ms_max: f64,
+}
+
+impl RunCrowd {
+    pub fn run(self, console: &Console) -> Result<Status> {
+        let steps = (f64::from(self.seconds) * f64::from(self.rate)).round().max(1.0);
+        ensure!(steps <= MOST_STEPS, "--seconds and --rate make {steps} steps, but the most is {MOST_STEPS}");
+        let (pairs, navmesh) = (read_pairs(&self.pairs, console)?, self.folder.load()?);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
+        let outcome = pool.install(|| {
+            let mut walk = Walk::new(&navmesh, &pairs, self.settings(&navmesh), &self.pairs)?;
+            walk.crowd.set_parallel(pool.current_num_threads() > 1);
+            match &self.trace {
+                Some(file) => {
+                    output_file::replace(file, |trace| walk.run(steps as u32, self.rate, Some(trace)))?
+                }
+                None => walk.run(steps as u32, self.rate, None)?,
+            }
+            anyhow::Ok(walk.outcome())
+        })?;
+        console.report(&outcome)
+    }
+
+    fn settings(&self, navmesh: &NavMesh) -> AgentSettings {
+        let mut settings = AgentSettings::new(navmesh.agent());
+        settings.radius = self.radius.unwrap_or(settings.radius);
+        settings.max_speed = self.speed.unwrap_or(settings.max_speed);
+        settings.max_acceleration = self.max_acceleration.unwrap_or(settings.max_acceleration);
+        settings.avoidance = match self.avoidance {
+            Care::None => Avoidance::None,
+            Care::Low => Avoidance::Low,
+            Care::Medium => Avoidance::Medium,
+            Care::High => Avoidance::High,
+            Care::Highest => Avoidance::Highest,
+        };
+        settings
+    }
+}
+
+/// A crowd on its way, and the time that it has taken.
+struct Walk<'a> {
+    navmesh: &'a NavMesh,
+    crowd: Crowd,
+    /// Setting the destinations counts as part of the first step.
+    ordering: Duration,
+    steps: u32,
+    total: Duration,
+    slowest: Duration,
+}
+
+impl<'a> Walk<'a> {
+    /// `pairs` are in the level's own axes, and come from `file`.
+    fn new(navmesh: &'a NavMesh, pairs: &[[Vec3; 2]], settings: AgentSettings, file: &Path) -> Result<Self> {
+        let (mut crowd, up) = (Crowd::new(navmesh), navmesh.up_axis());
+        let refusal = |number: usize, end: &str, error: CrowdError| {
+            let cause = match error {
+                CrowdError::Query(QueryError::OffMesh { point }) => no_ground(&navmesh.query(), point),
+                other => other.to_string(),
+            };
+            anyhow!("{}: the {end} of pair {}: {cause}; move it nearer", file.display(), number + 1)
+        };
+        let add = |(number, pair): (usize, &[Vec3; 2])| {
+            crowd.add(up.to_y_up(pair[0]), settings.clone()).map_err(|error| refusal(number, "start", error))
+        };
+        let agents: Vec<_> = pairs.iter().enumerate().map(add).collect::<Result<_>>()?;
+        let started = Instant::now();
+        for (number, (agent, pair)) in agents.into_iter().zip(pairs).enumerate() {
+            let sent = crowd.agent_mut(agent)?.set_destination(up.to_y_up(pair[1]));
+            sent.map_err(|error| refusal(number, "goal", error))?;
+        }
+        let (steps, total, slowest) = Default::default();
+        Ok(Self { navmesh, crowd, ordering: started.elapsed(), steps, total, slowest })
+    }
+
+    fn run(&mut self, steps: u32, rate: f32, mut trace: Option<&mut dyn Write>) -> Result<()> {
+        trace.iter_mut().try_for_each(|trace| writeln!(trace, "step,agent,x,y,z"))?;
+        for step in 0..steps {
+            let started = Instant::now();
+            self.crowd.step(self.navmesh, rate.recip()).context("--rate")?;
+            let time = started.elapsed() + std::mem::take(&mut self.ordering);
+            (self.steps, self.total, self.slowest) = (step + 1, self.total + time, self.slowest.max(time));
+            trace.iter_mut().try_for_each(|trace| self.write_places(step, trace))?;
+        }
+        Ok(())
+    }
+
+    fn write_places(&self, step: u32, trace: &mut dyn Write) -> std::io::Result<()> {
+        self.crowd.agents().try_for_each(|agent| {
+            let Vec3 { x, y, z } = self.navmesh.up_axis().to_level(agent.position()) + 0.0;
+            writeln!(trace, "{step},{},{x},{y},{z}", agent.id().index())
+        })
+    }
+
+    fn outcome(&self) -> Outcome {
+        let count = |state| self.crowd.agents().filter(|agent| agent.state() == state).count();
+        Outcome {
+            agents: self.crowd.len(),
+            arrived: count(AgentState::Arrived),
+            no_path: count(AgentState::NoPath),
+            stuck: count(AgentState::Stuck),
+            steps: self.steps,
+            step_ms_mean: milliseconds(self.total) / f64::from(self.steps),
+            step_ms_max: milliseconds(self.slowest),
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} arrived", self.arrived, counted(self.agents, "agent"))?;
+        let walking = self.agents - self.arrived - self.no_path - self.stuck;
+        let others = [(walking, "on the way"), (self.no_path, "with no path"), (self.stuck, "stuck")];
+        others
+            .iter()
+            .filter(|other| other.0 > 0)
+            .try_for_each(|(count, how)| write!(f, ", {count} {how}"))?;
+        let [mean, max] = [self.step_ms_mean, self.step_ms_max].map(rounded);
+        write!(f, "\n{}: {mean} ms on average, {max} ms at most", counted(self.steps as usize, "step"))
+    }
+}

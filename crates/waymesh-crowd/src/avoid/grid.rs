@@ -1,0 +1,108 @@
+//! Finding the bodies near a point.
+
+use std::ops::Range;
+
+use glam::{DVec2, I64Vec2};
+
+use super::Body;
+
+/// Bodies sorted by square cells. The grid wraps round, so its size goes with the number of bodies
+/// and not with how far apart they are.
+#[derive(Debug, Default)]
+pub(crate) struct Grid {
+    bodies: Vec<Body>,
+    /// The bodies' places again, since most are turned down by that alone.
+    places: Vec<DVec2>,
+    /// Where the bodies of each cell start, row by row.
+    starts: Vec<u32>,
+    cells_per_unit: f64,
+    /// Both are powers of two.
+    size: I64Vec2,
+    pub widest_radius: f32,
+}
+
+impl Grid {
+    /// Sorts `bodies` into cells of about the distance that they will be searched for.
+    pub fn fill(&mut self, bodies: &[Body], cell_size: f32) {
+        self.cells_per_unit = f64::from(cell_size).recip();
+        self.size = self.size_for(bodies);
+        self.widest_radius = bodies.iter().fold(0.0, |widest, body| body.radius.max(widest));
+        self.starts.clear();
+        self.starts.resize(self.size.element_product() as usize + 1, 0);
+        for body in bodies {
+            let cell = self.number(self.cell(body.at));
+            self.starts[cell] += 1;
+        }
+        for cell in 1..self.starts.len() {
+            self.starts[cell] += self.starts[cell - 1];
+        }
+        self.bodies.resize(bodies.len(), Body::default());
+        self.places.resize(bodies.len(), DVec2::ZERO);
+        for body in bodies.iter().rev() {
+            let cell = self.number(self.cell(body.at));
+            self.starts[cell] -= 1;
+            let place = self.starts[cell] as usize;
+            (self.bodies[place], self.places[place]) = (*body, body.at);
+        }
+    }
+
+    #[inline]
+    pub fn body(&self, number: u32) -> &Body {
+        &self.bodies[number as usize]
+    }
+
+    /// Lists the number of each body whose center is within `reach` of `center`.
+    pub fn find(&self, center: DVec2, reach: f32, found: &mut Vec<u32>) {
+        let reach = f64::from(reach);
+        let low = self.cell(center - reach);
+        let count = self.cell(center + reach).saturating_sub(low).min(self.size - 1) + 1;
+        let before_wrap = count.x.min(self.size.x - (low.x & (self.size.x - 1)));
+        found.clear();
+        for row in (0..count.y).map(|row| low.y.wrapping_add(row)) {
+            for (column, cells) in [(low.x, before_wrap), (0, count.x - before_wrap)] {
+                if cells > 0 {
+                    let first = self.number(I64Vec2::new(column, row));
+                    self.sift(self.starts[first]..self.starts[first + cells as usize], center, reach, found);
+                }
+            }
+        }
+    }
+
+    /// Whether a body is near is a toss-up, so each is written down, and kept without a branch.
+    #[inline]
+    fn sift(&self, numbers: Range<u32>, center: DVec2, reach: f64, found: &mut Vec<u32>) {
+        let mut kept = found.len();
+        found.resize(kept + numbers.len(), 0);
+        for (place, number) in self.places[numbers.start as usize..].iter().zip(numbers) {
+            found[kept] = number;
+            kept += usize::from(place.distance_squared(center) <= reach * reach);
+        }
+        found.truncate(kept);
+    }
+
+    /// Enough to hold the bodies without wrapping, unless that is many cells for each.
+    fn size_for(&self, bodies: &[Body]) -> I64Vec2 {
+        let widen = |(low, high): (DVec2, DVec2), body: &Body| (low.min(body.at), high.max(body.at));
+        let (low, high) = bodies.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), widen);
+        let cells = ((high - low) * self.cells_per_unit + 2.0).clamp(DVec2::ONE, DVec2::splat(65_536.0));
+        let mut size = cells.as_i64vec2().map(|cells| (cells as u64).next_power_of_two() as i64);
+        while size.element_product() > 16 + 4 * bodies.len() as i64 {
+            let longer = size.max_position();
+            size[longer] /= 2;
+        }
+        size
+    }
+
+    /// Rounds down by way of a bias, since `floor` is a slow call on the oldest processors.
+    #[inline]
+    fn cell(&self, point: DVec2) -> I64Vec2 {
+        const BIAS: f64 = (1_u64 << 36) as f64;
+        (point * self.cells_per_unit + BIAS).as_i64vec2()
+    }
+
+    #[inline]
+    fn number(&self, cell: I64Vec2) -> usize {
+        let cell = cell & (self.size - 1);
+        (cell.y * self.size.x + cell.x) as usize
+    }
+}

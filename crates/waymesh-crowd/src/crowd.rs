@@ -1,0 +1,141 @@
+//! The crowd, and who is in it.
+
+use std::fmt;
+
+use glam::Vec3;
+use waymesh_query::NavMesh;
+
+use crate::plan::Planner;
+use crate::roster::{Profile, Roster};
+use crate::step::Workspace;
+use crate::walker::Walker;
+use crate::{Agent, AgentId, AgentMut, AgentSettings, CrowdError, Event};
+
+/// Agents that share a world and avoid each other.
+///
+/// It keeps a snapshot of each navmesh, as it was last given, for the calls between steps.
+pub struct Crowd {
+    /// One for each agent type, and never none.
+    pub(crate) navmeshes: Vec<NavMesh>,
+    pub(crate) roster: Roster,
+    pub(crate) planner: Planner,
+    pub(crate) events: Vec<Event>,
+    /// Seconds so far.
+    pub(crate) clock: f64,
+    pub(crate) workspace: Workspace,
+}
+
+impl Crowd {
+    /// An empty crowd with one agent type, which walks on `navmesh`.
+    pub fn new(navmesh: &NavMesh) -> Self {
+        Self::on(vec![navmesh.clone()])
+    }
+
+    /// An empty crowd with an agent type for each navmesh, in order. Agents of all types avoid each other.
+    ///
+    /// # Errors
+    /// There are no navmeshes.
+    pub fn with_types<'a>(navmeshes: impl IntoIterator<Item = &'a NavMesh>) -> Result<Self, CrowdError> {
+        let navmeshes: Vec<_> = navmeshes.into_iter().cloned().collect();
+        if navmeshes.is_empty() {
+            return Err(CrowdError::NoNavMesh { agent_type: 0, given: 0 });
+        }
+        Ok(Self::on(navmeshes))
+    }
+
+    fn on(navmeshes: Vec<NavMesh>) -> Self {
+        let (roster, planner, events, workspace) = Default::default();
+        Self { navmeshes, roster, planner, events, clock: 0.0, workspace }
+    }
+
+    /// Settings that suit the first navmesh.
+    pub fn default_settings(&self) -> AgentSettings {
+        AgentSettings::new(self.navmeshes[0].agent())
+    }
+
+    /// Adds an idle agent on the ground nearest `position`.
+    ///
+    /// # Errors
+    /// A setting is out of range, or the position is not finite or has no ground near.
+    pub fn add(&mut self, position: impl Into<Vec3>, settings: AgentSettings) -> Result<AgentId, CrowdError> {
+        let profile = Profile::new(settings, &self.navmeshes)?;
+        let feet = position.into() - Vec3::Y * profile.settings.base_offset;
+        let walker = self.workspace.ask(&profile, &self.navmeshes, |query| {
+            query.nearest(feet).map(|spot| Walker::new(spot, query.navmesh()))
+        })?;
+        Ok(self.roster.insert(profile, walker))
+    }
+
+    /// Takes an agent out.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn remove(&mut self, agent: AgentId) -> Result<(), CrowdError> {
+        self.roster.remove(agent)
+    }
+
+    /// An agent, to read.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn agent(&self, agent: AgentId) -> Result<Agent<'_>, CrowdError> {
+        self.roster.get(agent).map(|member| Agent::new(member, &self.navmeshes))
+    }
+
+    /// An agent, to give orders to.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn agent_mut(&mut self, agent: AgentId) -> Result<AgentMut<'_>, CrowdError> {
+        let Self { navmeshes, roster, workspace, clock, .. } = self;
+        Ok(AgentMut { member: roster.get_mut(agent)?, navmeshes, workspace, now: *clock })
+    }
+
+    /// Every agent, in order of [`AgentId::index`].
+    pub fn agents(&self) -> impl Iterator<Item = Agent<'_>> {
+        self.roster.iter().map(|member| Agent::new(member, &self.navmeshes))
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.roster.len()
+    }
+
+    /// Whether there are no agents.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// What happened in the last step. Each agent's events are in order.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// How much planning a step may do, in polygons looked across.
+    pub fn planning_budget(&self) -> usize {
+        self.planner.budget
+    }
+
+    /// Sets how much planning a step may do. A long search is spread over steps, and with 0 none is made.
+    pub fn set_planning_budget(&mut self, budget: usize) {
+        self.planner.budget = budget;
+    }
+
+    /// How much of its budget the last step used. It can go over by the length of a few paths.
+    pub fn planning_work(&self) -> usize {
+        self.planner.spent
+    }
+
+    /// Sets whether steps run across the threads of the current rayon pool. At first they do not. The
+    /// result is the same either way.
+    #[cfg(feature = "rayon")]
+    pub fn set_parallel(&mut self, parallel: bool) {
+        self.workspace.is_parallel = parallel;
+    }
+}
+
+impl fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Crowd").field("agents", &self.len()).finish_non_exhaustive()
+    }
+}

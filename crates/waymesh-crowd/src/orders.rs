@@ -1,0 +1,170 @@
+//! Telling an agent what to do.
+
+use std::fmt;
+
+use glam::{Vec3, Vec3Swizzles};
+use waymesh_query::{NavMesh, Place, Query};
+
+use crate::roster::{Member, Profile};
+use crate::step::Workspace;
+use crate::walker::{Order, Walker};
+use crate::{Agent, AgentId, AgentSettings, CrowdError};
+
+/// An agent of a [`Crowd`](crate::Crowd), to give orders to. A call that fails changes nothing.
+pub struct AgentMut<'a> {
+    pub(crate) member: &'a mut Member,
+    pub(crate) navmeshes: &'a [NavMesh],
+    pub(crate) workspace: &'a mut Workspace,
+    pub(crate) now: f64,
+}
+
+impl AgentMut<'_> {
+    /// The agent, to read.
+    pub fn get(&self) -> Agent<'_> {
+        Agent::new(self.member, self.navmeshes)
+    }
+
+    /// Sends it to the ground nearest `goal`. This may be called at every step: a goal that has moved a
+    /// little needs no search, and the agent keeps to its old path while it waits for a new one.
+    ///
+    /// # Errors
+    /// The goal is not finite, or has no ground near that the agent may use.
+    pub fn set_destination(&mut self, goal: impl Into<Place>) -> Result<(), CrowdError> {
+        let now = self.now;
+        self.with_query(|walker, settings, query| {
+            walker.go_to(query.locate(goal)?, settings, query, now);
+            Ok(())
+        })
+    }
+
+    /// Has it keep up with another agent, wherever that goes. It stops short by their two radii and its
+    /// stopping distance. If the other has been removed, the next step says
+    /// [`TargetLost`](crate::EventKind::TargetLost).
+    ///
+    /// # Errors
+    /// The other is itself.
+    pub fn follow(&mut self, target: AgentId) -> Result<(), CrowdError> {
+        if target == self.member.id {
+            return Err(CrowdError::FollowsItself);
+        }
+        if self.member.walker.trip.order != Order::Follow(target) {
+            self.member.walker.take_order(Order::Follow(target), self.now);
+        }
+        Ok(())
+    }
+
+    /// Has it walk with this velocity, up to its top speed, in place of any destination. It still keeps
+    /// to the ground and avoids others. The upward part is ignored.
+    ///
+    /// # Errors
+    /// The velocity is not finite.
+    pub fn drive(&mut self, velocity: impl Into<Vec3>) -> Result<(), CrowdError> {
+        let velocity = CrowdError::check_vector("a part of the velocity", velocity.into())?;
+        match &mut self.member.walker.trip.order {
+            Order::Drive(driven) => *driven = velocity.xz(),
+            _ => self.member.walker.take_order(Order::Drive(velocity.xz()), self.now),
+        }
+        Ok(())
+    }
+
+    /// Takes back its orders. It brakes, and is idle where it comes to rest.
+    pub fn cancel(&mut self) {
+        self.member.walker.take_order(Order::None, self.now);
+    }
+
+    /// Has it brake and wait until [`resume`](Self::resume). It keeps its orders, takes new ones, and
+    /// finishes any link that it is on.
+    pub fn stop(&mut self) {
+        self.member.walker.trip.is_stopped = true;
+    }
+
+    /// Lets it go on after [`stop`](Self::stop).
+    pub fn resume(&mut self) {
+        self.member.walker.trip.is_stopped = false;
+    }
+
+    /// Puts it at rest on the ground nearest `position`. It keeps its orders, and plans afresh.
+    ///
+    /// # Errors
+    /// The position is not finite, or has no ground near that the agent may use.
+    pub fn teleport(&mut self, position: impl Into<Vec3>) -> Result<(), CrowdError> {
+        let feet = self.feet_at(position.into())?;
+        self.with_query(|walker, _, query| {
+            walker.teleport(query.nearest(feet)?);
+            Ok(())
+        })
+    }
+
+    /// Says where the game has moved it. It keeps its path, if it can have walked there.
+    ///
+    /// This is for agents that do not [move by themselves](AgentSettings::auto_move), and those on a link
+    /// that has been [handed over](AgentSettings::auto_cross). They may be off the ground. Any other is
+    /// back on the ground after the next step.
+    ///
+    /// # Errors
+    /// The position is not finite.
+    pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<(), CrowdError> {
+        let feet = self.feet_at(position.into())?;
+        self.with_query(|walker, settings, query| walker.put(feet, settings, query));
+        Ok(())
+    }
+
+    /// Turns it at once. The upward part is ignored.
+    ///
+    /// # Errors
+    /// The direction is not finite, or has no level part.
+    pub fn set_facing(&mut self, direction: impl Into<Vec3>) -> Result<(), CrowdError> {
+        let direction = CrowdError::check_vector("a part of the direction", direction.into())?.xz();
+        CrowdError::check_size("the direction's level length", direction.length())?;
+        self.member.walker.motion.facing = direction.normalize();
+        Ok(())
+    }
+
+    /// Puts it at the far end of the link that it is on, from where it walks on.
+    ///
+    /// # Errors
+    /// It is not on one.
+    pub fn finish_crossing(&mut self) -> Result<(), CrowdError> {
+        self.get().crossing().ok_or(CrowdError::NotCrossing)?;
+        self.with_query(|walker, _, query| walker.land(query));
+        Ok(())
+    }
+
+    /// Changes any of its settings. It plans afresh if they bear on its path.
+    ///
+    /// # Errors
+    /// A setting is out of range, or its new agent type has no ground near.
+    pub fn edit(&mut self, change: impl FnOnce(&mut AgentSettings)) -> Result<(), CrowdError> {
+        let Member { profile, walker, .. } = &mut *self.member;
+        let mut settings = profile.settings.clone();
+        change(&mut settings);
+        let changed = Profile::new(settings, self.navmeshes)?;
+        if changed.settings.agent_type != profile.settings.agent_type {
+            let old = &self.navmeshes[profile.settings.agent_type];
+            self.workspace.ask(&changed, self.navmeshes, |query| walker.change_navmesh(old, query))?;
+        } else if !changed.plans_like(profile) {
+            walker.change_filter();
+        }
+        if changed.settings.stopping_distance < profile.settings.stopping_distance {
+            walker.trip.rest = None;
+        }
+        *profile = changed;
+        Ok(())
+    }
+
+    fn feet_at(&self, position: Vec3) -> Result<Vec3, CrowdError> {
+        let position = CrowdError::check_vector("a part of the position", position)?;
+        Ok(position - Vec3::Y * self.member.profile.settings.base_offset)
+    }
+
+    fn with_query<T>(&mut self, act: impl FnOnce(&mut Walker, &AgentSettings, &mut Query) -> T) -> T {
+        let Member { profile, walker, .. } = &mut *self.member;
+        self.workspace.ask(profile, self.navmeshes, |query| act(walker, &profile.settings, query))
+    }
+}
+
+impl fmt::Debug for AgentMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(f)
+    }
+}

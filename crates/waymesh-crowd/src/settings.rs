@@ -1,0 +1,117 @@
+//! What an agent is, and how it walks.
+
+use serde::{Deserialize, Serialize};
+use waymesh_core::{AgentType, Area};
+use waymesh_query::Quality;
+
+use crate::CrowdError;
+
+/// How much care an agent takes to pass others smoothly. Every level but `None` rules out overlaps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Avoidance {
+    /// It walks through others and never makes way. They still avoid it.
+    None,
+    /// It tries 8 velocities against 3 neighbours.
+    Low,
+    /// It tries 16 velocities against 6 neighbours.
+    #[default]
+    Medium,
+    /// It tries 24 velocities against 10 neighbours, and sees a quarter farther.
+    High,
+    /// It tries 32 velocities against 16 neighbours, and sees half as far again.
+    Highest,
+}
+
+/// An upright cylinder, and how it walks. Lengths are in the level's units, and times in seconds.
+///
+/// Start from [`Crowd::default_settings`](crate::Crowd::default_settings) and change fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AgentSettings {
+    /// Which of the crowd's navmeshes it walks on, counted from 0.
+    pub agent_type: usize,
+    /// How far it keeps from other agents. Its distance from walls is baked into the navmesh.
+    pub radius: f32,
+    /// Agents ignore those that are wholly above or below them.
+    pub height: f32,
+    /// How far above the ground its position is given and taken.
+    pub base_offset: f32,
+    /// Its top speed in plan view. Nothing pushes it faster.
+    pub max_speed: f32,
+    /// How quickly it speeds up, brakes and swerves. Only a body or a wall in the way stops it sooner.
+    pub max_acceleration: f32,
+    /// How quickly it turns to face its way, in degrees a second. It slows down for a turn that is long.
+    pub turn_rate: f32,
+    /// How far short of its destination it stops, along its path.
+    pub stopping_distance: f32,
+    /// How much care it takes to pass others smoothly.
+    pub avoidance: Avoidance,
+    /// The smaller number has the right of way, and has its paths planned sooner.
+    pub priority: u8,
+    /// If false, nothing moves it but its own orders, and others go round it.
+    pub makes_way: bool,
+    /// If false, steps leave it where it is. The game moves it, by
+    /// [`desired_velocity`](crate::Agent::desired_velocity) or otherwise, and says where to with
+    /// [`set_position`](crate::AgentMut::set_position).
+    pub auto_move: bool,
+    /// If false, it waits at each link until the game has taken it over and called
+    /// [`finish_crossing`](crate::AgentMut::finish_crossing).
+    pub auto_cross: bool,
+    /// How long it gets no nearer before it says that it is stuck. Halfway there, it looks for another way.
+    pub patience: f32,
+    /// The areas that it may use, with bit `1 << area.id()` set for each.
+    pub area_mask: u64,
+    /// The areas that cost it something other than the level's own costs.
+    #[serde(with = "crate::save::plain")]
+    pub area_costs: Vec<(Area, f32)>,
+    /// How hard its searches try for the shortest path.
+    #[serde(with = "crate::save::plain")]
+    pub path_quality: Quality,
+}
+
+impl AgentSettings {
+    /// An agent of the size that `baked` is for. At a height of 2 it walks at 3.5 and accelerates at 8,
+    /// and at other heights in proportion.
+    pub fn new(baked: &AgentType) -> Self {
+        Self {
+            agent_type: 0,
+            radius: if baked.radius > 0.0 { baked.radius } else { baked.height / 4.0 },
+            height: baked.height,
+            base_offset: 0.0,
+            max_speed: 1.75 * baked.height,
+            max_acceleration: 4.0 * baked.height,
+            turn_rate: 720.0,
+            stopping_distance: 0.0,
+            avoidance: Avoidance::default(),
+            priority: 50,
+            makes_way: true,
+            auto_move: true,
+            auto_cross: true,
+            patience: 6.0,
+            area_mask: !(1 << Area::UNWALK.id()),
+            area_costs: Vec::new(),
+            path_quality: Quality::Fast,
+        }
+    }
+
+    /// Checks every number against its range.
+    ///
+    /// # Errors
+    /// Names the first that is out of range, and the range.
+    pub fn validate(&self) -> Result<(), CrowdError> {
+        CrowdError::check_size("radius", self.radius)?;
+        CrowdError::check_size("height", self.height)?;
+        CrowdError::check_offset("base_offset", self.base_offset)?;
+        CrowdError::check_amount("max_speed", self.max_speed)?;
+        CrowdError::check_size("max_acceleration", self.max_acceleration)?;
+        CrowdError::check_size("turn_rate", self.turn_rate)?;
+        CrowdError::check_amount("stopping_distance", self.stopping_distance)?;
+        CrowdError::check_size("patience", self.patience)?;
+        self.area_costs.iter().try_for_each(|&(_, cost)| CrowdError::check_size("an area's cost", cost))
+    }
+
+    pub(crate) fn is_firm(&self) -> bool {
+        !self.makes_way || self.avoidance == Avoidance::None || self.max_speed == 0.0
+    }
+}

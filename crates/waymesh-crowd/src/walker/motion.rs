@@ -1,0 +1,241 @@
+//! Where an agent is, and moving it over the ground.
+
+use glam::{DVec2, Quat, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+use waymesh_core::Area;
+use waymesh_query::{Extents, NavMesh, Query, Spot};
+
+use super::{Passage, Turn, Walker};
+use crate::agent::level;
+use crate::{AgentSettings, EventKind};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Motion {
+    #[serde(with = "crate::save::plain")]
+    pub feet: Vec3,
+    /// What `feet` cannot hold. Far from the origin, that can be all of a slow agent's step.
+    #[serde(with = "crate::save::plain")]
+    remainder: Vec2,
+    #[serde(with = "crate::save::plain")]
+    pub velocity: Vec2,
+    #[serde(with = "crate::save::plain")]
+    pub desired: Vec3,
+    #[serde(with = "crate::save::plain")]
+    pub facing: Vec2,
+    /// How far the game has moved it since the last step.
+    #[serde(with = "crate::save::plain")]
+    shifted: Vec2,
+    /// How the surface that it rides was turned, when last seen.
+    #[serde(with = "crate::save::plain")]
+    carrier: Option<Quat>,
+    #[serde(with = "crate::save::plain")]
+    pub area: Area,
+    pub is_off_mesh: bool,
+}
+
+impl Motion {
+    pub fn new(spot: Spot, navmesh: &NavMesh) -> Self {
+        Self {
+            feet: spot.position(),
+            remainder: Vec2::ZERO,
+            velocity: Vec2::ZERO,
+            desired: Vec3::ZERO,
+            facing: Vec2::Y,
+            shifted: Vec2::ZERO,
+            carrier: None,
+            area: navmesh.polygon(spot.polygon()).map_or(Area::WALK, |polygon| polygon.area()),
+            is_off_mesh: false,
+        }
+    }
+
+    #[inline]
+    pub fn at(&self) -> DVec2 {
+        self.feet.xz().as_dvec2() + self.remainder.as_dvec2()
+    }
+
+    pub fn is_carried(&self) -> bool {
+        self.carrier.is_some()
+    }
+
+    pub(super) fn stand_at(&mut self, spot: Spot) {
+        (self.feet, self.remainder, self.carrier, self.is_off_mesh) =
+            (spot.position(), Vec2::ZERO, None, false);
+    }
+
+    pub(super) fn halt_at(&mut self, spot: Spot) {
+        self.stand_at(spot);
+        (self.velocity, self.desired, self.shifted) = Default::default();
+    }
+
+    /// An agent that the game moves has the velocity of those moves.
+    pub(super) fn measure(&mut self, turn: &Turn) {
+        if turn.seconds > 0.0 {
+            let shifted = std::mem::take(&mut self.shifted);
+            if !turn.settings.auto_move {
+                self.velocity = (shifted / turn.seconds.max(1e-6)).clamp_length_max(1e9);
+            }
+        }
+    }
+
+    /// As near `wanted` as its acceleration allows.
+    pub(super) fn accelerated(&self, wanted: Vec2, turn: &Turn) -> Vec2 {
+        let settings = turn.settings;
+        // The game's body may lag, and must not hold the wish back with it.
+        let from = if settings.auto_move { self.velocity } else { self.desired.xz() };
+        from.move_towards(wanted, settings.max_acceleration * turn.seconds)
+            .clamp_length_max(settings.max_speed)
+    }
+
+    /// Turns towards its motion, or towards `heading` while it is slow. A step aside turns nobody.
+    pub(super) fn face(&mut self, heading: Option<Vec2>, turn: &Turn) {
+        let lead = heading.map(|heading| self.desired.xz() + 0.3 * turn.settings.max_speed * heading);
+        let Some(wanted) = lead.and_then(Vec2::try_normalize) else { return };
+        let most = turn.settings.turn_rate.to_radians() * turn.seconds;
+        // Up to this, an angle is less than 1.1 times its chord.
+        let is_slight = self.facing.distance(wanted) <= (most / 1.1).min(1.4);
+        let (sine, cosine) = (self.facing.perp_dot(wanted), self.facing.dot(wanted));
+        if is_slight || libm::atan2f(sine, cosine).abs() <= most {
+            self.facing = wanted;
+        } else {
+            let (sine, cosine) = libm::sincosf(most.copysign(sine));
+            self.facing = Vec2::new(cosine, sine).rotate(self.facing).normalize();
+        }
+    }
+}
+
+impl Walker {
+    pub(super) fn move_by(&mut self, velocity: Vec2, turn: &mut Turn) {
+        self.motion.desired = level(velocity);
+        if !turn.settings.auto_move {
+            return;
+        }
+        self.motion.velocity = velocity;
+        if velocity == Vec2::ZERO {
+            return;
+        }
+        let (start, polygon) = (self.motion.at(), self.corridor.position().polygon());
+        if !self.slide_to(start + (velocity * turn.seconds).as_dvec2(), &mut turn.query) {
+            // A wall has turned it, perhaps towards a neighbour.
+            let slid =
+                ((self.motion.at() - start).as_vec2() / turn.seconds).clamp_length_max(velocity.length());
+            let share = turn.around.safe_share(slid, turn.settings);
+            if share < 1.0 {
+                self.slide_to(start + (slid * share * turn.seconds).as_dvec2(), &mut turn.query);
+            }
+            self.motion.velocity = slid * share;
+        }
+        if self.corridor.position().polygon() != polygon {
+            self.aim.iter_mut().for_each(|aim| aim.outdate());
+        }
+    }
+
+    /// True if no wall was in the way.
+    fn slide_to(&mut self, target: DVec2, query: &mut Query) -> bool {
+        let rounded = Vec3::new(target.x as f32, self.motion.feet.y, target.y as f32);
+        let Ok(spot) = self.corridor.move_to(query, rounded) else { return false };
+        let is_clear = spot.position().xz() == rounded.xz();
+        self.motion.feet = spot.position();
+        self.motion.remainder =
+            if is_clear { (target - rounded.xz().as_dvec2()).as_vec2() } else { Vec2::ZERO };
+        is_clear
+    }
+
+    /// Takes the place to which the game has moved it.
+    pub fn put(&mut self, feet: Vec3, settings: &AgentSettings, query: &mut Query) {
+        self.motion.shifted += (feet - self.motion.feet).xz();
+        (self.motion.feet, self.motion.remainder) = (feet, Vec2::ZERO);
+        if self.passage.is_some() {
+            return;
+        }
+        let is_under = |spot: Spot| {
+            let offset = spot.position() - feet;
+            offset.xz().length() <= 1.5 * settings.radius && offset.y.abs() <= settings.height
+        };
+        let here = self.corridor.position();
+        let can_walk = query.can_use(here.polygon()) && query.move_along(here, feet).is_ok_and(is_under);
+        self.motion.is_off_mesh = false;
+        self.aim.iter_mut().for_each(|aim| aim.outdate());
+        if !(can_walk && self.corridor.move_to(query, feet).is_ok()) {
+            match query.nearest(feet) {
+                Ok(spot) => self.replan_from(spot),
+                Err(_) => self.motion.is_off_mesh = true,
+            }
+        }
+    }
+
+    /// Rides along with its surface, and finds new ground if the old has gone.
+    pub(super) fn keep_footing(&mut self, turn: &mut Turn) {
+        let (navmesh, spot) = (turn.query.navmesh(), self.corridor.position());
+        if self.motion.is_off_mesh || !turn.query.can_use(spot.polygon()) {
+            return self.find_footing(turn);
+        }
+        let carrier = navmesh.surface_of(spot).map(|surface| surface.pose().rotation);
+        if let (Some(now), Some(before)) = (carrier, self.motion.carrier) {
+            let turned = |way: Vec2| (now * (before.inverse() * level(way))).xz();
+            self.motion.facing = turned(self.motion.facing).normalize_or(Vec2::Y);
+            self.motion.velocity = turned(self.motion.velocity);
+        }
+        self.motion.carrier = carrier;
+        if carrier.is_some() {
+            self.aim.iter_mut().for_each(|aim| aim.outdate());
+            self.manner.walls.forget();
+        }
+        if turn.settings.auto_move {
+            self.motion.feet = navmesh.position_of(spot);
+        }
+    }
+
+    #[cold]
+    fn find_footing(&mut self, turn: &mut Turn) {
+        let (settings, old) = (turn.settings, self.corridor.position());
+        let is_hopeless = self.motion.is_off_mesh && settings.auto_move && !self.trip.is_unchecked;
+        let was_carried = turn.query.navmesh().surface_of(old).is_some() && settings.auto_move;
+        if was_carried {
+            self.motion.feet = turn.query.navmesh().position_of(old);
+        }
+        if is_hopeless && !was_carried {
+            return;
+        }
+        let Some(spot) = footing_near(self.motion.feet, old, &mut turn.query) else {
+            self.motion.is_off_mesh = true;
+            (self.motion.velocity, self.motion.desired, self.manner.stance) = Default::default();
+            self.trip.is_at_crossing = false;
+            self.trip.is_unchecked = false;
+            return;
+        };
+        self.motion.is_off_mesh = false;
+        self.replan_from(spot);
+        let distance = self.offset_to(spot.position()).length();
+        if settings.auto_move && distance > 0.01 * settings.radius {
+            self.passage = Some(Passage::escape(distance, settings).into());
+        } else if settings.auto_move {
+            self.motion.stand_at(spot);
+        }
+    }
+
+    pub(super) fn notice_area(&mut self, turn: &mut Turn) {
+        self.tell_of_link(turn);
+        let Ok(polygon) = turn.query.navmesh().polygon(self.corridor.position().polygon()) else { return };
+        let (old, new) = (self.motion.area, polygon.area());
+        if old != new {
+            self.motion.area = new;
+            turn.tell(EventKind::AreaLeft(old));
+            turn.tell(EventKind::AreaEntered(new));
+        }
+    }
+}
+
+/// The nearest ground on the same storey, and on the layer of `old`. Where the tile is still there, an
+/// obstacle has taken the ground, and that may be wide. Where it is not, it may be back soon.
+fn footing_near(feet: Vec3, old: Spot, query: &mut Query) -> Option<Spot> {
+    let (navmesh, usual, layer) = (query.navmesh(), query.extents(), old.to_raw().layer);
+    let has_tile = navmesh.tile_on(layer, navmesh.grid().tile_at(feet.xz().as_dvec2())).is_some();
+    let widest = if has_tile { 16.0 } else { 1.0 };
+    let tries =
+        [(1.0, 0.25), (4.0, 0.5), (1.0, 1.0), (16.0, 1.0)].into_iter().filter(|scale| scale.0 <= widest);
+    query.set_layer(Some(layer));
+    let mut extents = tries.map(|(across, up)| Extents { across: across * usual.across, up: up * usual.up });
+    let found = extents.find_map(|extents| query.nearest_within(feet, extents).ok());
+    query.set_layer(None);
+    found
+}
