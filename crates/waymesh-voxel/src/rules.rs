@@ -16,7 +16,7 @@ pub struct Rules {
     pub climb: f32,
     /// The rise over the run of the steepest ground.
     pub steepest: f64,
-    /// Extra climb for a walkable slope that rises by more than the climb in one cell.
+    /// Extra climb for a walkable slope that can rise by more than the climb from one cell to the next.
     pub slope_allowance: f32,
     /// How far a marked area may lie under plain ground and still mark it.
     pub mark_depth: f32,
@@ -29,6 +29,9 @@ impl Rules {
         let (headroom, climb) = (agent.height - rounding, agent.max_climb + rounding);
         // libm gives every platform the same tangent. The margin admits a ramp of exactly that slope.
         let steepest = libm::tan(f64::from(agent.max_slope).to_radians()) + 1e-4;
+        // From a cell's centre, the far corner of the next is under 1.6 cells away.
+        let rise = agent.cell_size * steepest as f32;
+        let needed_on_slopes = rise.max(1.6 * rise - climb);
         Self {
             cell_size: agent.cell_size,
             tile_size: agent.tile_size as i32,
@@ -38,7 +41,7 @@ impl Rules {
             climb,
             steepest,
             // Capped so that a cell never joins two floors of one column.
-            slope_allowance: (agent.cell_size * steepest as f32).min((headroom - climb) / 4.0),
+            slope_allowance: needed_on_slopes.min((headroom - climb) / 4.0),
             mark_depth: agent.cell_height / 4.0,
         }
     }

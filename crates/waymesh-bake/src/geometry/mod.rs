@@ -19,7 +19,7 @@ pub(crate) use level::{Kind, Level};
 pub(crate) use threads::Threads;
 
 /// Raise this whenever the same input would bake to other bytes, so that old tiles are rebuilt.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 /// A mesh, an obstacle, a volume or a gate, ready to be baked into the tiles that it touches.
 ///

@@ -169,3 +169,23 @@ fn the_partitions_cover_the_same_ground_with_different_polygons() {
         assert_ne!(a.tiles, b.tiles);
     }
 }
+
+#[test]
+fn a_steep_ramp_joins_the_floors_at_both_ends_wherever_they_fall_in_a_cell() {
+    let top = 3.0 * 44_f32.to_radians().tan();
+    let ramp =
+        Level::face(&[vec3(0.0, 0.0, 0.0), vec3(0.0, 0.0, 4.0), vec3(3.0, top, 4.0), vec3(3.0, top, 0.0)]);
+    let level =
+        Level::floor([-3.0, 0.0], [0.0, 4.0], 0.0).and(ramp).and(Level::floor([3.0, 0.0], [6.0, 4.0], top));
+    for (climb, degrees) in
+        [0.0, 0.2, 0.4].into_iter().flat_map(|climb| [0.0, 20.0, 45.0, 270.0].map(|it| (climb, it)))
+    {
+        for offset in (0..8).map(|eighth| eighth as f32 * 0.3 / 8.0) {
+            let place = yaw(degrees, vec3(offset, 0.0, offset));
+            let baked = bake(&level.clone().moved(place), &with(&person(), |agent| agent.max_climb = climb));
+            let [foot, head] =
+                [vec3(-2.0, 0.0, 2.0), vec3(5.0, top, 2.0)].map(|it| place.transform_point3(it));
+            assert!(baked.connects(foot, head), "climb {climb}, yaw {degrees}, offset {offset}");
+        }
+    }
+}

@@ -78,7 +78,9 @@ impl<S: Simd> Shapes<S> {
             |end: usize| IVec2::new(self.cells[0][end][lane], self.cells[1][end][lane]) - window.origin;
         let (first, last) = (cell(0).max(IVec2::ZERO), cell(1).min(IVec2::splat(window.size - 1)));
         let gradient = [self.plane.gradient[0][lane], self.plane.gradient[1][lane]];
-        let rises_fast = (gradient[0].abs() > rules.climb) | (gradient[1].abs() > rules.climb);
+        // The cell where a ramp ends has the height of its top, which may be at that cell's far corner.
+        let [x, z] = gradient.map(f32::abs);
+        let rises_fast = (1.5 * x + 0.5 * z > rules.climb) | (0.5 * x + 1.5 * z > rules.climb);
         let tag = (face.facing == Facing::Up).then_some(Tag::new(face.area, rises_fast));
         first.cmple(last).all().then_some(Shape {
             anchor: cell(0),

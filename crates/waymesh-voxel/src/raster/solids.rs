@@ -10,7 +10,7 @@ use waymesh_core::Area;
 use crate::lanes::LANES;
 use crate::{Rules, Window};
 
-/// A floor's area, and whether it rises by more than the climb in one cell.
+/// A floor's area, and whether it can rise by more than the climb from one cell to the next.
 #[derive(Clone, Copy)]
 pub(crate) struct Tag(pub i32);
 
