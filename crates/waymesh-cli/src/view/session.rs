@@ -142,14 +142,15 @@ impl Session {
 
     /// If it fails, the error is shown and all else stays.
     fn rebake(&mut self, source: Source, is_level_new: bool) -> Result<()> {
-        let had_level = self.subject.level.is_some();
+        // How a level is opened up depends on its ground.
+        let had_ground = self.subject.navmesh().island_count() > 0;
         let outcome = self.replace_subject(source);
         let has_failed = outcome.is_err();
         self.show_failure(outcome);
         if has_failed {
             return Ok(());
         }
-        if is_level_new || had_level != self.subject.level.is_some() {
+        if is_level_new || !had_ground {
             figures::show_level(&self.subject, &mut self.board);
         }
         self.show_navmesh()

@@ -1,5 +1,6 @@
 //! What is being viewed: a level that is baked here, or a folder that was baked before.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use tempfile::TempDir;
 use waymesh::import::{Level, Overrides, read_level};
 use waymesh::query::NavMesh;
 use waymesh::world::{FolderBake, World};
-use waymesh::{FolderWriter, Index, Scene};
+use waymesh::{FolderWriter, Index, Scene, Vec3};
 
 /// Where a subject comes from.
 #[derive(Clone, Default)]
@@ -36,6 +37,8 @@ pub struct Subject {
     /// Why the navmesh is empty, if it is.
     pub failure: Option<anyhow::Error>,
     pub bake_time: Option<Duration>,
+    /// The outermost points, once they have been found.
+    pub outline: OnceCell<Vec<Vec3>>,
     /// What a level was baked into. It goes when this is dropped.
     folder: Option<TempDir>,
 }
@@ -79,8 +82,20 @@ impl Subject {
             }
             Err(failure) => (World::new(&scene).context(name.clone())?, None, Some(failure.context(name))),
         };
-        let (level, folder) = (Some((source.path.clone(), scene)), Some(folder));
-        Ok(Self { source, level, world, agent, all_agents, files, warnings, failure, bake_time, folder })
+        let (level, folder, outline) = (Some((source.path.clone(), scene)), Some(folder), OnceCell::new());
+        Ok(Self {
+            source,
+            level,
+            world,
+            agent,
+            all_agents,
+            files,
+            warnings,
+            failure,
+            bake_time,
+            outline,
+            folder,
+        })
     }
 
     fn of_folder(source: Source) -> Result<Self> {
@@ -96,8 +111,20 @@ impl Subject {
         };
         let all_agents = world.navmeshes().map(|(name, _)| name.to_owned()).collect();
         let (files, agent) = (vec![folder.join(Index::FILE_NAME)], index.agent_name);
-        let (failure, bake_time, folder) = Default::default();
-        Ok(Self { source, level, world, agent, all_agents, files, warnings, failure, bake_time, folder })
+        let (failure, bake_time, outline, folder) = Default::default();
+        Ok(Self {
+            source,
+            level,
+            world,
+            agent,
+            all_agents,
+            files,
+            warnings,
+            failure,
+            bake_time,
+            outline,
+            folder,
+        })
     }
 
     pub fn navmesh(&self) -> &NavMesh {

@@ -156,21 +156,40 @@ export function shadowTarget(gl, side) {
   return framebuffer;
 }
 
-/**
- * One pixel of four whole numbers.
- * @param {WebGL2RenderingContext} gl
- */
-export function pickTarget(gl) {
-  const framebuffer = gl.createFramebuffer();
-  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-  for (const [attachment, format] of [
-    [gl.COLOR_ATTACHMENT0, gl.RGBA32UI],
-    [gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24],
-  ]) {
-    const storage = gl.createRenderbuffer();
-    gl.bindRenderbuffer(gl.RENDERBUFFER, storage);
-    gl.renderbufferStorage(gl.RENDERBUFFER, format, 1, 1);
-    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, storage);
+/** Colour and depth to draw into, away from the canvas. */
+export class Target {
+  #size = "";
+
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {number} format Of the colour.
+   * @param {number} samples For each pixel, to smooth edges; or 0.
+   */
+  constructor(gl, format, samples) {
+    this.gl = gl;
+    this.samples = Math.min(samples, gl.getParameter(gl.MAX_SAMPLES));
+    this.framebuffer = gl.createFramebuffer();
+    this.attachments = [
+      { point: gl.COLOR_ATTACHMENT0, format, storage: gl.createRenderbuffer() },
+      { point: gl.DEPTH_ATTACHMENT, format: gl.DEPTH_COMPONENT24, storage: gl.createRenderbuffer() },
+    ];
   }
-  return framebuffer;
+
+  /**
+   * Its framebuffer, at this size.
+   * @param {number} width
+   * @param {number} height
+   */
+  sized(width, height) {
+    const { gl, framebuffer } = this;
+    if (this.#size === `${width} ${height}`) return framebuffer;
+    this.#size = `${width} ${height}`;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+    for (const { point, format, storage } of this.attachments) {
+      gl.bindRenderbuffer(gl.RENDERBUFFER, storage);
+      gl.renderbufferStorageMultisample(gl.RENDERBUFFER, this.samples, format, width, height);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, point, gl.RENDERBUFFER, storage);
+    }
+    return framebuffer;
+  }
 }

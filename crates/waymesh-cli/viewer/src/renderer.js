@@ -1,7 +1,7 @@
 // Draws the parts, and tells what is under a pixel.
 
 import { sunLens } from "viewer/camera.js";
-import { Model, Program, pickTarget, shadowTarget } from "viewer/gl.js";
+import { Model, Program, Target, shadowTarget } from "viewer/gl.js";
 import { SHADERS } from "viewer/shaders.js";
 import { add, axesOf, distance, subtract } from "viewer/vectors.js";
 /** @import { Camera, Lens } from "viewer/camera.js" */
@@ -33,6 +33,7 @@ const SUN = axesOf(-0.75, 0.95);
 const SHADOW_PIXELS = 3072;
 const CLAY = [0.82, 0.81, 0.81, 1];
 const CREASE = [0.06, 0.08, 0.13, 0.42];
+const WARNING = [1, 0.71, 0.33, 1];
 const SHADOW_CASTERS = ["level", "solids", "obstacles"];
 
 export class Renderer {
@@ -42,6 +43,7 @@ export class Renderer {
   #pass = {};
   /** What the shadows were cast for, or "" if that has changed. */
   #shadowed = "";
+  #isDraft = false;
 
   /**
    * @param {WebGL2RenderingContext} gl
@@ -56,7 +58,11 @@ export class Renderer {
       Object.entries(SHADERS).map(([name, code]) => [name, new Program(gl, code)]),
     );
     this.shadowPixels = Math.min(SHADOW_PIXELS, gl.getParameter(gl.MAX_TEXTURE_SIZE));
-    this.targets = { shadow: shadowTarget(gl, this.shadowPixels), pick: pickTarget(gl) };
+    this.targets = {
+      shadow: shadowTarget(gl, this.shadowPixels),
+      pick: new Target(gl, gl.RGBA32UI, 0),
+      smooth: new Target(gl, gl.RGBA8, 4),
+    };
     gl.enable(gl.DEPTH_TEST);
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
@@ -72,11 +78,13 @@ export class Renderer {
     if (SHADOW_CASTERS.includes(name)) this.#shadowed = "";
   }
 
-  /** @param {boolean} isDraft Whether to leave out shadows and fine lines, for speed. */
+  /** @param {boolean} isDraft Whether to leave out shadows, smoothing, fine lines and small faces, for speed. */
   draw(isDraft) {
     const { gl, camera, look } = this;
+    this.#isDraft = isDraft;
+    const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const [lens, sunlight] = [camera.lens(), isDraft ? undefined : this.#castShadows()];
-    this.#begin(null, lens, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    this.#begin(isDraft ? null : this.targets.smooth.sized(width, height), lens, width, height);
     gl.clear(gl.COLOR_BUFFER_BIT);
     if (sunlight) {
       const texel = (1.1 * distance(...look.bounds)) / this.shadowPixels;
@@ -98,6 +106,17 @@ export class Renderer {
     gl.depthMask(false);
     if (!isDraft) this.#fineLines(ground);
     this.#overlays();
+    gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, null);
+    if (!isDraft)
+      gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    this.#isDraft = false;
+  }
+
+  /** Waits until all is drawn. */
+  finish() {
+    const { gl } = this;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
   }
 
   /**
@@ -109,7 +128,7 @@ export class Renderer {
   pick(pixel, withObstacles) {
     const { gl } = this;
     const [lens, words] = [this.camera.lens(pixel), new Uint32Array(4)];
-    this.#begin(this.targets.pick, lens, 1, 1);
+    this.#begin(this.targets.pick.sized(1, 1), lens, 1, 1);
     gl.clearBufferuiv(gl.COLOR, 0, words);
     this.#solids("pick", { hole: NO_HOLE });
     this.#use("pick", this.#onLevel(1));
@@ -139,7 +158,6 @@ export class Renderer {
     const unset = {
       lift: 0,
       pull: 0,
-      texel: 0,
       glow: 0,
       dim: 0,
       canGrab: 0,
@@ -155,7 +173,10 @@ export class Renderer {
    * @param {Uniforms} [uniforms]
    */
   #use(program, uniforms) {
-    this.programs[program].use({ ...this.#pass, ...uniforms });
+    this.programs[this.#isDraft && program === "lit" ? "shadowless" : program].use({
+      ...this.#pass,
+      ...uniforms,
+    });
   }
 
   /** @param {number} order Things of a higher order lie over those of a lower. */
@@ -189,8 +210,9 @@ export class Renderer {
   #solids(program, uniforms) {
     const { gl } = this;
     this.#use(program, { ...this.#aroundStage(true), opacity: 1, ...uniforms });
+    const level = this.look.level === "hidden" ? undefined : this.#models.get("level");
     if (this.#inner) gl.enable(gl.CULL_FACE);
-    if (this.look.level !== "hidden") this.#models.get("level")?.indexed("faces", this.#inner, CLAY);
+    level?.indexed("faces", this.#isDraft ? level.facts.draft_faces : this.#inner, CLAY);
     gl.disable(gl.CULL_FACE);
     this.#models.get("solids")?.triangles();
   }
@@ -231,7 +253,7 @@ export class Renderer {
       model?.ribbons();
     } else {
       const isSolid = stage === "voxels";
-      this.#use("lit", isSolid ? { texel: 0 } : { ...this.#onLevel(0), glow: 0.6 });
+      this.#use("shadowless", isSolid ? {} : { ...this.#onLevel(0), glow: 0.6 });
       model?.triangles();
       this.#use("plain", isSolid ? { pull: 2 } : this.#onLevel(1));
       model?.lines();
@@ -272,5 +294,9 @@ export class Renderer {
       this.#use("ribbon", { ...this.#onLevel(3), width: 4 });
       path.ribbons();
     }
+    gl.disable(gl.DEPTH_TEST);
+    this.#use("ribbon", { ...this.#onLevel(3), width: 3, ink: WARNING, cut: NO_CUT });
+    this.#models.get("explanation")?.ribbons();
+    gl.enable(gl.DEPTH_TEST);
   }
 }

@@ -45,13 +45,17 @@ export class Settings {
     };
   }
 
+  /** @param {string} name */
+  canChange(name) {
+    return this.#fields.get(name)?.disabled === false;
+  }
+
   /**
-   * Rebakes with one setting changed. An empty value gives it back to the level.
-   * @param {string} name
-   * @param {string} value
+   * Rebakes with these settings changed. An empty value gives one back to the level.
+   * @param {[string, string][]} changes
    */
-  change(name, value) {
-    return this.#rebake(new Map([...this.#given, [name, value]]));
+  change(changes) {
+    return this.#rebake(new Map([...this.#given, ...changes]));
   }
 
   /** @param {Map<string, string>} given */
@@ -91,7 +95,7 @@ export class Settings {
       field.append(...CHOICES[name].map((choice) => new Option(choice)));
     else Object.assign(field, { type: "number", min: "0", step: name === "tile_size" ? "1" : "any" });
     field.name = name;
-    field.onchange = () => field.reportValidity() && this.change(name, field.value);
+    field.onchange = () => field.reportValidity() && this.change([[name, field.value]]);
     byId("settings-fields").append(
       element("label", { title: MEANINGS[name] }, sentence(name.split("_").slice(0, 2).join(" ")), field),
     );

@@ -86,7 +86,8 @@ bool isCutAway() {
 }
 `;
 
-const LIT = `${FRAGMENT}
+/** @type {(hasShadows: boolean) => string} */
+const lit = (hasShadows) => `${FRAGMENT}
 uniform highp sampler2DShadow shadows;
 uniform mat4 toSun;
 uniform vec3 sun, sunShift;
@@ -114,7 +115,7 @@ void main() {
   vec3 normal = normalize(cross(dFdx(point), dFdy(point)));
   if (isCutAway()) discard;
   vec3 base = heights.y > heights.x ? ramp((point.y + origin.y - heights.x) / (heights.y - heights.x)) : paint.rgb;
-  float direct = max(dot(normal, sun), 0.0) * (texel > 0.0 ? sunshine(normal) : 1.0);
+  float direct = max(dot(normal, sun), 0.0) * ${hasShadows ? "sunshine(normal)" : "1.0"};
   vec3 sky = mix(vec3(0.36, 0.38, 0.46), vec3(0.48, 0.53, 0.65), 0.5 + 0.5 * normal.y) + 0.05 * normal.z;
   float headlamp = 0.2 * dot(normal, normalize(eye - point));
   vec3 light = mix(sky + headlamp + direct * vec3(0.56, 0.48, 0.33), vec3(1.0), glow) * (gl_FrontFacing ? 1.0 : 0.55);
@@ -145,7 +146,8 @@ void main() {
 }`;
 
 export const SHADERS = {
-  lit: [VERTEX, LIT],
+  lit: [VERTEX, lit(true)],
+  shadowless: [VERTEX, lit(false)],
   plain: [VERTEX, PLAIN],
   facing: [FACING, PLAIN],
   ribbon: [RIBBON, PLAIN],

@@ -9,9 +9,8 @@ import { distance } from "viewer/vectors.js";
 /** @import { Look } from "viewer/renderer.js" */
 /** @import { Vec3 } from "viewer/vectors.js" */
 
-/** After a few frames that take longer, those of a moving view are drafts. */
+/** If a frame takes longer, those of a moving view are drafts. */
 const SLOW_FRAME_MS = 50;
-const SLOW_FRAMES = 3;
 /** The view is at rest after this long. */
 const REST_MS = 250;
 const FLASH_MS = 700;
@@ -41,15 +40,15 @@ export class Viewport extends EventTarget {
   /** @type {Vec3[]} The ground's outermost points. */
   #outline = [];
   #isDue = false;
-  #lastFrame = -Infinity;
-  #slowFrames = 0;
+  /** @type {boolean | undefined} Not known until the level has been drawn. */
+  #isSlow = false;
   #restTimer = 0;
   #flashEnd = 0;
 
   /** @param {Parts} parts */
   constructor(parts) {
     super();
-    const gl = this.canvas.getContext("webgl2");
+    const gl = this.canvas.getContext("webgl2", { antialias: false });
     if (!gl) throw new Error("The viewer needs WebGL2, which this browser lacks or has switched off.");
     this.renderer = new Renderer(gl, this.camera, this.look);
     this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
@@ -68,6 +67,7 @@ export class Viewport extends EventTarget {
   }
 
   redraw() {
+    clearTimeout(this.#restTimer);
     if (!this.#isDue) requestAnimationFrame((time) => this.#frame(time));
     this.#isDue = true;
   }
@@ -113,7 +113,9 @@ export class Viewport extends EventTarget {
     this.camera.range = [setting.height / 4, 20 * (distance(...bounds) + setting.height)];
     const isFirst = !this.#outline.length;
     this.#outline = outline;
-    if (isFirst) this.frameAll();
+    if (!isFirst) return;
+    this.#isSlow = undefined;
+    this.frameAll();
   }
 
   #measure() {
@@ -124,18 +126,27 @@ export class Viewport extends EventTarget {
   #frame(time) {
     this.#isDue = false;
     this.look.flash = Math.max(0, (this.#flashEnd - time) / FLASH_MS);
-    const isDraft = this.#slowFrames >= SLOW_FRAMES && time - this.#lastFrame < 4 * REST_MS;
-    this.#lastFrame = time;
+    const isDraft = this.#isSlow ?? false;
     this.#draw(isDraft);
-    clearTimeout(this.#restTimer);
-    if (isDraft) this.#restTimer = setTimeout(() => this.#isDue || this.#draw(false), REST_MS);
-    else requestAnimationFrame(() => requestAnimationFrame((later) => this.#judge((later - time) / 2)));
+    this.#isSlow ??= this.#isDrawingSlow();
+    if (isDraft) {
+      // Or frames would queue up, and lag behind the pointer.
+      this.renderer.finish();
+      this.#restTimer = setTimeout(() => this.#draw(false), REST_MS);
+    }
     if (this.look.flash > 0) this.redraw();
   }
 
-  /** @param {number} milliseconds What a whole frame took. */
-  #judge(milliseconds) {
-    this.#slowFrames = milliseconds > SLOW_FRAME_MS ? this.#slowFrames + 1 : 0;
+  /** The first frame also prepares shaders and shadows, so it draws more: a few, unless they are very slow. */
+  #isDrawingSlow() {
+    this.renderer.finish();
+    for (const giveUp = performance.now() + 3 * SLOW_FRAME_MS; performance.now() < giveUp;) {
+      const start = performance.now();
+      this.renderer.draw(false);
+      this.renderer.finish();
+      if (performance.now() - start < SLOW_FRAME_MS) return false;
+    }
+    return true;
   }
 
   /** @param {boolean} isDraft */

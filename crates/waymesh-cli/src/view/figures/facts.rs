@@ -25,7 +25,7 @@ pub fn about(subject: &Subject) -> Value {
     let walkable: f64 = islands.iter().map(|island| island.1).sum();
     let island = |(rank, &(_, size))| (island_colour(rank), format!("{:.1}%", 100.0 * size / walkable));
     let areas: BTreeSet<_> = navmesh.polygons().map(Polygon::area).collect();
-    let outline = outline(subject);
+    let outline = subject.outline.get_or_init(|| outline(subject));
     let bounds = [Vec3::min, Vec3::max].map(|pick| outline.iter().copied().reduce(pick).unwrap_or_default());
     json!({
         "name": subject.source.name(),

@@ -12,6 +12,8 @@ use crate::view::board::Part;
 
 /// Faces whose normals have a smaller dot product meet in a crease: about 35°.
 const SMOOTH: f32 = 0.82;
+/// A machine that draws slowly shows only this many faces of a view that is moving.
+const DRAFT_FACES: usize = 20_000;
 
 /// Triangles that share their equal vertices.
 #[derive(Default)]
@@ -28,6 +30,7 @@ pub fn level(scene: &Scene, navmesh: &NavMesh) -> Part {
     let placed = placed.flat_map(|it| scene.meshes_of_prefab(&it.prefab).map(|mesh| mesh.posed(it.pose)));
     let mut surface = Surface::welding(fixed.chain(placed));
     let inner_faces = inside::put_first(&mut surface, navmesh);
+    let draft_faces = surface.put_largest_first(inner_faces.unwrap_or(surface.triangles.len()));
     let mut inner_creases = Sketch::default();
     surface.for_each_crease(inner_faces.unwrap_or(0), |ends, normals| {
         for normal in normals {
@@ -36,7 +39,9 @@ pub fn level(scene: &Scene, navmesh: &NavMesh) -> Part {
         }
     });
     let vertices: Vec<_> = surface.vertices.iter().map(Vec3::to_array).collect();
-    let part = inner_creases.into_part(json!({ "inner_faces": inner_faces })).with("vertices", &vertices);
+    let part = inner_creases
+        .into_part(json!({ "inner_faces": inner_faces, "draft_faces": draft_faces }))
+        .with("vertices", &vertices);
     part.with("faces", &surface.triangles).with("creases", &surface.creases())
 }
 
@@ -56,6 +61,18 @@ impl Surface {
             surface.triangles.extend(sound.map(|triangle| triangle.map(|vertex| welded[vertex as usize])));
         }
         surface
+    }
+
+    /// Reorders the first `count` triangles. Returns how many of them a draft shows.
+    fn put_largest_first(&mut self, count: usize) -> usize {
+        let size = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|vertex| self.vertices[vertex as usize]);
+            (b - a).cross(c - a).length()
+        };
+        if count > DRAFT_FACES {
+            self.triangles[..count].select_nth_unstable_by(DRAFT_FACES, |a, b| size(b).total_cmp(&size(a)));
+        }
+        count.min(DRAFT_FACES)
     }
 
     /// The edges at which it ends, or turns sharply.

@@ -7,7 +7,8 @@ import { pin } from "viewer/markers.js";
 /** @import { Vec3 } from "viewer/vectors.js" */
 
 /** @typedef {{ status: string, ends: Vec3[], length: number, cost: number, corners: number, crossings: number, micros: number }} Path */
-/** @typedef {{ reason: string, at: Vec3, message: string, advice: string, remedy: [string, string] | null }} Explanation */
+/** @typedef {{ reason: string, at: Vec3, message: string, advice: string }} Barrier */
+/** @typedef {{ barriers: Barrier[], settings: [string, string][] }} Explanation */
 
 /** An explanation takes a bake or more, so it waits until a drag has paused. */
 const PAUSE_MS = 250;
@@ -24,6 +25,7 @@ export class PathTool {
     this.bench = bench;
     bench.parts.on("path", (part) => this.#show(part?.facts));
     bench.parts.on("explanation", (part) => this.#explain(part?.facts));
+    bench.parts.onAny((name) => ["path", "explanation"].includes(name) && this.#askWhy());
   }
 
   /** @param {Hit} hit */
@@ -75,7 +77,6 @@ export class PathTool {
   /** @param {Path | undefined} path */
   #show(path) {
     if (path && !this.#ends.length) this.#pin(path.ends);
-    clearTimeout(this.#timer);
     byId("path-result").hidden = !path;
     if (!path) return;
     const { status, length, cost, corners, crossings, micros } = path;
@@ -93,24 +94,34 @@ export class PathTool {
         "path-detail",
         status === "partial" ? "the line ends as near to B as it can" : "an end has no ground near it",
       );
-      this.#timer = setTimeout(() => this.bench.server.ask({ do: "explain" }), PAUSE_MS);
     }
   }
 
+  #askWhy() {
+    const { parts, server } = this.bench;
+    clearTimeout(this.#timer);
+    if (parts.facts("explanation") || (parts.facts("path")?.status ?? "complete") === "complete") return;
+    this.#timer = setTimeout(() => server.ask({ do: "explain" }), PAUSE_MS);
+  }
+
   /** @param {Explanation | undefined} explanation */
-  #explain(explanation) {
+  #explain({ barriers, settings: remedy } = { barriers: [], settings: [] }) {
     const { viewport, settings } = this.bench;
-    byId("explanation").hidden = !explanation;
-    viewport.markers.set("explanation", []);
-    if (!explanation) return;
-    const { reason, at, message, advice, remedy } = explanation;
-    const title = sentence(reason.replaceAll("-", " "));
-    say("explanation-text", `${[message, advice].filter(Boolean).map(sentence).join(". ")}.`);
-    say("remedy", remedy ? `Try ${remedy[0].replaceAll("_", " ")} ${remedy[1]}` : "");
-    byId("remedy").onclick = () => remedy && settings.change(...remedy);
-    byId("go-there").onclick = () => viewport.closeIn(at);
-    viewport.markers.set("explanation", [
-      { at, node: element("div", { className: "cause" }, element("b", {}, title)) },
-    ]);
+    const entries = barriers.map(({ reason, at, message, advice }) => {
+      const title = sentence(reason.replaceAll("-", " "));
+      const link = element(
+        "button",
+        { className: "link", title: "Go there", onclick: () => viewport.closeIn(at) },
+        title,
+      );
+      const item = element("li", {}, link, sentence(message), element("small", {}, sentence(advice)));
+      return { at, item, node: element("div", { className: "cause" }, element("b", {}, title)) };
+    });
+    byId("explanation").hidden = !entries.length;
+    byId("barriers").replaceChildren(...entries.map(({ item }) => item));
+    viewport.markers.set("explanation", entries);
+    const canTry = remedy.length > 0 && remedy.every(([name]) => settings.canChange(name));
+    say("remedy", canTry ? `Try ${remedy.map((it) => it.join(" ").replaceAll("_", " ")).join(" and ")}` : "");
+    byId("remedy").onclick = () => settings.change(remedy);
   }
 }
