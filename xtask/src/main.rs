@@ -1,5 +1,5 @@
-//! `cargo xtask COMMAND …` is `waymesh COMMAND …`, optimised. It adds two things: `bake` with no
-//! level bakes the sample, and `sample` prints the sample level.
+//! `cargo xtask COMMAND …` is `waymesh COMMAND …`, optimised. It adds two things: `bake` and `view`
+//! with no level take the sample, and `sample` prints the sample level.
 
 mod courtyard;
 

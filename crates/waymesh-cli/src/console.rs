@@ -71,9 +71,9 @@ impl Console {
         }
     }
 
-    /// Suggests how to draw the navmesh in `folder`.
+    /// Suggests how to see the navmesh in `folder`.
     pub fn hint_at_picture(&self, folder: &Path) {
-        self.hint("See it:", format_args!("export {} --output navmesh.png", shell_word(folder)));
+        self.hint("See it:", format_args!("view {}", shell_word(folder)));
     }
 
     /// Suggests what to do with the navmesh that `level` has become.
@@ -82,10 +82,7 @@ impl Console {
         let [from, to] = sample.map_or(["X,Y,Z"; 2].map(Into::into), |it| [it.from, it.to].map(typed));
         let (word, ends) = (shell_word(folder), format!("--from {from} --to {to}"));
         self.hint("Find a path:", format_args!("path {word} {ends}"));
-        match sample {
-            Some(_) => self.hint("See it:", format_args!("export {word} {ends} --output navmesh.png")),
-            None => self.hint_at_picture(folder),
-        }
+        self.hint_at_picture(folder);
     }
 
     pub fn fail(&self, error: &anyhow::Error) -> Status {

@@ -32,7 +32,7 @@ struct Arguments {
     json: bool,
 }
 
-/// A level for `bake` to take when it is given none, and two points on it that a path joins.
+/// A level for `bake` and `view` to take when they are given none, and two points on it that a path joins.
 #[derive(Clone, Debug)]
 #[allow(missing_docs, reason = "the type's description covers the fields")]
 pub struct Sample {
@@ -71,7 +71,9 @@ fn parse(
     if let Some(sample) = sample {
         let optional =
             |level: clap::Arg| level.required(false).default_value(sample.level.clone().into_os_string());
-        parser = parser.mut_subcommand("bake", |bake| bake.mut_arg("level", optional));
+        for name in ["bake", "view"] {
+            parser = parser.mut_subcommand(name, |command| command.mut_arg("level", optional));
+        }
     }
     Arguments::from_arg_matches(&parser.try_get_matches_from(arguments)?)
 }

@@ -12,6 +12,7 @@ mod save;
 mod session;
 mod settings;
 mod subject;
+mod throng;
 
 use std::net::TcpListener;
 use std::sync::{Mutex, PoisonError};

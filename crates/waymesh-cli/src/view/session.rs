@@ -7,12 +7,14 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
 use waymesh::import::AgentSettings;
+use waymesh::query::NavMesh;
 use waymesh::world::Id;
 use waymesh::{Obstacle, Scene, Shape, Vec3};
 
 use super::board::{Board, Part};
 use super::figures::{self, Ground};
 use super::subject::{Source, Subject};
+use super::throng::Throng;
 use super::{route, save, settings};
 use crate::watch::Watch;
 
@@ -55,6 +57,17 @@ enum Action {
     Inspect {
         at: Option<[f32; 3]>,
     },
+    Gather {
+        at: [f32; 3],
+        count: usize,
+    },
+    Send {
+        to: [f32; 3],
+    },
+    Step {
+        seconds: f32,
+    },
+    Disband,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -81,14 +94,15 @@ pub struct Session {
     ends: Option<[Vec3; 2]>,
     /// A point in the tile whose stages are shown.
     inspected: Option<Vec3>,
+    throng: Option<Throng>,
 }
 
 impl Session {
     pub fn new(mut subject: Subject) -> Result<Self> {
         let outcome = subject.failure.take().map_or(Ok(()), Err);
         let (watch, board) = (Watch::new(subject.files.clone()), Board::live());
-        let (ground, dropped, ends, inspected) = Default::default();
-        let mut session = Self { subject, watch, board, ground, dropped, ends, inspected };
+        let (ground, dropped, ends, inspected, throng) = Default::default();
+        let mut session = Self { subject, watch, board, ground, dropped, ends, inspected, throng };
         figures::show_level(&session.subject, &mut session.board);
         session.show_navmesh()?;
         session.show_failure(outcome);
@@ -137,6 +151,16 @@ impl Session {
                 self.inspected = at.map(Vec3::from);
                 self.show_stages()
             }
+            Action::Gather { at, count } => {
+                self.throng = Some(Throng::gather(self.subject.navmesh(), at.into(), count)?);
+                self.with_throng(|_, _| Ok(()))
+            }
+            Action::Send { to } => self.with_throng(|throng, _| throng.send(to.into())),
+            Action::Step { seconds } => self.with_throng(|throng, navmesh| throng.step(navmesh, seconds)),
+            Action::Disband => {
+                self.throng = None;
+                self.with_throng(|_, _| Ok(()))
+            }
         }
     }
 
@@ -166,6 +190,7 @@ impl Session {
         subject.world.finish()?;
         (self.subject, self.dropped) = (subject, dropped);
         self.ground.forget();
+        self.throng = self.throng.take().and_then(|throng| throng.moved_to(self.subject.navmesh()).ok());
         Ok(())
     }
 
@@ -226,7 +251,16 @@ impl Session {
             )
         });
         self.board.set("obstacles", figures::obstacles(dropped));
-        self.show_path().and(self.show_stages())
+        self.throng.iter_mut().for_each(Throng::wake);
+        self.with_throng(|_, _| Ok(())).and(self.show_path()).and(self.show_stages())
+    }
+
+    /// Changes the crowd, if there is one, and shows it.
+    fn with_throng(&mut self, change: impl FnOnce(&mut Throng, &NavMesh) -> Result<()>) -> Result<()> {
+        let navmesh = self.subject.navmesh();
+        let outcome = self.throng.as_mut().map_or(Ok(()), |throng| change(throng, navmesh));
+        self.board.set("crowd", self.throng.as_ref().map(|throng| throng.part(navmesh)));
+        outcome
     }
 
     fn show_path(&mut self) -> Result<()> {

@@ -49,15 +49,15 @@ function showWarnings(warnings) {
 }
 
 /**
- * @param {{ count: number, list: Problem[] }} problems
+ * @param {{ count: number, list: Problem[], error?: string }} problems
  * @param {Viewport} viewport
  */
-function showProblems({ count, list }, viewport) {
-  byId("problems").hidden = !count;
+function showProblems({ count, list, error }, viewport) {
+  byId("problems").hidden = !count && !error;
   say("problems-count", short(count));
   say(
     "problems-more",
-    count > list.length ? `waymesh check lists the other ${short(count - list.length)}.` : "",
+    count > list.length ? `waymesh check lists the other ${short(count - list.length)}.` : error,
   );
   const entries = list.map(({ kind, place, object, at, message, advice }) => {
     const title = element("button", { className: "link" }, `${sentence(kind)}: ${object}`);

@@ -27,6 +27,8 @@ export class Settings {
   #fields = new Map();
   /** @type {Map<string, string>} Those that win over the level's own, even if they failed to bake. */
   #given = new Map();
+  /** @type {HTMLElement | undefined} A rebake that ends meanwhile must not overwrite it. */
+  #beingTyped;
 
   /**
    * @param {Parts} parts
@@ -79,7 +81,8 @@ export class Settings {
       const field = this.#fields.get(setting.name) ?? this.#addField(setting);
       const isExact = setting.is_given || setting.name in CHOICES;
       const value = isExact ? setting.value : Number(Number(setting.value).toPrecision(6));
-      Object.assign(field, { value, disabled: !scene_file });
+      if (field !== this.#beingTyped) field.value = String(value);
+      field.disabled = !scene_file;
       field.classList.toggle("given", setting.is_given);
     }
     byId("agent-choice").hidden = agents.length < 2;
@@ -95,7 +98,11 @@ export class Settings {
       field.append(...CHOICES[name].map((choice) => new Option(choice)));
     else Object.assign(field, { type: "number", min: "0", step: name === "tile_size" ? "1" : "any" });
     field.name = name;
-    field.onchange = () => field.reportValidity() && this.change([[name, field.value]]);
+    field.oninput = () => (this.#beingTyped = field);
+    field.onchange = () => {
+      this.#beingTyped = undefined;
+      if (field.reportValidity()) this.change([[name, field.value]]);
+    };
     byId("settings-fields").append(
       element("label", { title: MEANINGS[name] }, sentence(name.split("_").slice(0, 2).join(" ")), field),
     );

@@ -149,6 +149,26 @@ test("the point under the pointer stays there while the view orbits and zooms, a
   assert.ok(await isAt(held, [x - 70, y + 30]));
 });
 
+test("a crowd walks to where it is sent, through a rebake", async (t) => {
+  const visit = await view(t, { "yard.obj": YARD });
+  await visit.press("Crowd");
+  await visit.page.fill("#crowd-size", "6");
+  await visit.click([10, 0, 10]);
+  await visit.text("#crowd-facts", "6 agents, 0 arrived");
+  await visit.click([18, 0, 10]);
+  await visit.set("radius", "0.6");
+  await visit.text("#crowd-facts", "6 agents, 6 arrived");
+  const distances = await visit.page.evaluate(() => {
+    const { buffer, byteOffset } = globalThis.viewer.parts.all.get("crowd").arrays.places;
+    const places = Array.from(
+      { length: 6 },
+      (_, agent) => new Float32Array(buffer, byteOffset + 16 * agent, 3),
+    );
+    return places.map(([x, , z]) => Math.hypot(x - 18, z - 10));
+  });
+  distances.forEach((distance) => near(distance, 0, 4));
+});
+
 test("each stage of a tile is shown", async (t) => {
   const visit = await view(t, { "rooms.obj": ROOMS });
   await visit.press("Stages");

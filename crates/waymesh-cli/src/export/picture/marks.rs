@@ -22,14 +22,14 @@ pub const TRAILS: [Colour; 6] = [
 ];
 
 impl Painter<'_> {
-    pub(super) fn links(&mut self) {
+    pub(super) fn links(&mut self, width: f32) {
         let mut drawing = Drawing::default();
         drawing.add_links(self.navmesh);
         for kind in [LineKind::Link, LineKind::LooseLink] {
             let lines = drawing.lines.iter().filter(|line| line.kind == kind);
             let segments = self.segments(lines.map(|line| line.ends));
-            self.lines(segments.clone(), LineKind::Wall.colour(), self.line * 2.2);
-            self.lines(segments, kind.colour(), self.line * 1.2);
+            self.lines(segments.clone(), LineKind::Wall.colour(), width * 2.2);
+            self.lines(segments, kind.colour(), width * 1.2);
         }
     }
 

@@ -96,7 +96,7 @@ impl Picture {
         let line = view.pixels(navmesh.agent().cell_size / 3.0).clamp(thickest / 8.0, thickest);
         let mut painter = Painter { navmesh, look, view, line, shapes: Vec::new() };
         painter.ground();
-        painter.links();
+        painter.links(line.midpoint(thickest));
         painter.trails(&marks.trails, line.midpoint(thickest));
         painter.paths(&marks.paths, 2.5 * thickest)?;
         painter.legend(marks);

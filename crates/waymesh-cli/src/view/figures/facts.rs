@@ -60,7 +60,7 @@ pub fn problems(file: &Path, scene: &Scene, navmesh: &NavMesh) -> Value {
     (options.up, options.agent_height) = (scene.up_axis(), navmesh.agent().height.into());
     let problems = match check(file, &options) {
         Ok(report) => report.problems,
-        Err(_) => return json!({ "count": null, "list": [] }),
+        Err(error) => return json!({ "count": 0, "list": [], "error": error.to_string() }),
     };
     let list = problems.iter().take(MOST_LISTED).map(|problem| {
         json!({

@@ -17,7 +17,7 @@ use waymesh::query::debug::{Drawing, LineKind};
 pub use facts::{about, session};
 pub use ground::Ground;
 use sketch::Sketch;
-pub use solids::obstacles;
+pub use solids::{obstacles, pawn};
 pub use stages::{STAGES, stages};
 
 use super::board::{Board, Part};

@@ -51,6 +51,12 @@ impl Sketch {
     pub fn into_part(self, facts: Value) -> Part {
         Part::of(facts).with("triangles", &self.triangles).with("lines", &self.lines)
     }
+
+    /// Its triangles, to be drawn at each of `places` in that place's colour.
+    pub fn into_copies(self, facts: Value, places: impl Iterator<Item = (Vec3, Colour)>) -> Part {
+        let places: Vec<_> = places.map(|(place, colour)| vertex(place, colour)).collect();
+        self.into_part(facts).with("places", &places)
+    }
 }
 
 fn vertex(point: Vec3, colour: Colour) -> Vertex {

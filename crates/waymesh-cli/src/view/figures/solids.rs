@@ -1,10 +1,12 @@
-//! Obstacles as solids, and volumes and gates as their edges.
+//! Obstacles and agents as solids, and volumes and gates as their edges.
+
+use std::f32::consts::TAU;
 
 use serde_json::Value;
 use waymesh::bake::mesh_of_shape;
 use waymesh::bake::parry3d::shape::{Capsule, ConvexPolyhedron, Cuboid, Cylinder};
 use waymesh::query::debug::{Colour, area_colour};
-use waymesh::{Area, Mesh, Obstacle, Pose, Scene, Shape, Vec3};
+use waymesh::{AgentType, Area, Mesh, Obstacle, Pose, Scene, Shape, Vec3};
 
 use super::Sketch;
 use super::level::Surface;
@@ -34,6 +36,33 @@ pub fn obstacles(dropped: impl Iterator<Item = (Obstacle, Value)>) -> Part {
     });
     let list = list.collect();
     sketch.into_part(list)
+}
+
+/// An agent that stands at the origin.
+pub fn pawn(agent: &AgentType) -> Sketch {
+    const SIDES: u8 = 12;
+    /// From the foot up, as shares of the radius and of the height.
+    const PROFILE: [[f32; 2]; 8] = [
+        [0.95, 0.0],
+        [0.95, 0.07],
+        [0.6, 0.58],
+        [0.3, 0.68],
+        [0.58, 0.75],
+        [0.64, 0.85],
+        [0.44, 0.96],
+        [0.0, 1.0],
+    ];
+    let (mut sketch, radius) = (Sketch::default(), agent.radius.max(agent.height / 10.0));
+    let at = |[out, up]: [f32; 2], side: u8| {
+        let (sin, cos) = (TAU * f32::from(side) / f32::from(SIDES)).sin_cos();
+        Vec3::new(sin * out * radius, up * agent.height, cos * out * radius)
+    };
+    for (&[low, high], side) in
+        PROFILE.array_windows().flat_map(|band| (0..SIDES).map(move |side| (band, side)))
+    {
+        sketch.quad([at(low, side), at(low, side + 1), at(high, side + 1), at(high, side)], [255; 4]);
+    }
+    sketch
 }
 
 fn add(sketch: &mut Sketch, shape: &Shape, pose: Pose, fill: Option<Colour>, edge: Colour) {

@@ -1,24 +1,35 @@
 // A crowd, which the engine steps as often as the page can draw it.
 
-import { counted, inputById, say, short } from "viewer/dom.js";
+import { counted, element, inputById, say, short } from "viewer/dom.js";
 /** @import { Hit } from "viewer/renderer.js" */
 /** @import { Bench } from "viewer/tools/toolbar.js" */
+/** @import { Vec3 } from "viewer/vectors.js" */
+
+/** @typedef {{ agents: number, arrived: number, stranded: number, goal: Vec3 | null, step_ms: number }} Crowd */
 
 export class CrowdTool {
   #isRunning = false;
+  #flag = element("div", { className: "flag" });
 
   /** @param {Bench} bench */
   constructor(bench) {
     this.bench = bench;
     bench.parts.on("crowd", (part) => {
-      const { agents, arrived, step_ms } = part?.facts ?? {};
-      say(
-        "crowd-facts",
-        part && `${counted(agents, "agent")}, ${short(arrived)} arrived · ${short(step_ms)} ms a step`,
-      );
-      say("crowd-hint", part ? "Click to send them there." : "Click where the crowd starts.");
+      this.#describe(part?.facts);
       if (!this.#isRunning) this.#run();
     });
+  }
+
+  /** @param {Crowd | undefined} crowd */
+  #describe(crowd) {
+    const goals = crowd?.goal ? [{ at: crowd.goal, node: this.#flag }] : [];
+    this.bench.viewport.markers.set("crowd", goals);
+    say("crowd-hint", crowd ? "Click to send them there." : "Click where the crowd starts.");
+    if (!crowd) return say("crowd-facts");
+    const { agents, arrived, stranded, step_ms } = crowd;
+    const counts = [counted(agents, "agent"), `${short(arrived)} arrived`];
+    if (stranded) counts.push(`${short(stranded)} cannot`);
+    say("crowd-facts", `${counts.join(", ")} · ${short(step_ms)} ms a step`);
   }
 
   /** @param {Hit} hit */
