@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 
-use crate::{AgentType, Areas, Gate, Layer, Layers, Link, Placement, Scene, TileCoord, TileGrid};
+use crate::{
+    AgentType, Areas, FormatError, Gate, Layer, Layers, Link, Placement, Scene, Tile, TileCoord, TileGrid,
+    WorldFile,
+};
 
 /// Which axis points up in a level's own file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,6 +83,14 @@ impl TileEntry {
     #[doc(hidden)]
     pub fn on(self, surface: BakedSurface) -> Self {
         Self { surface, ..self }
+    }
+
+    /// The tile in `file`, which must be the one that this lists.
+    #[doc(hidden)]
+    pub fn decode(&self, file: &[u8]) -> Result<Tile, FormatError> {
+        let tile = Tile::from_bytes(file)?;
+        let found = Self::new(tile.coord(), self.input_hash, tile.polygon_count(), file);
+        if found.on(self.surface) == *self { Ok(tile) } else { Err(FormatError::NotAsListed) }
     }
 
     /// What an index's tiles are sorted by.
@@ -186,6 +197,23 @@ impl Index {
     pub fn hidden_in(&self, entry: &TileEntry) -> &[u32] {
         let BakedSurface::Layer(layer) = entry.surface else { return &[] };
         self.hidden.get(&(layer, entry.coord)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Reads the contents of the file that `entry` lists, without the tile's hidden polygons. `None` if
+    /// that leaves none.
+    ///
+    /// # Errors
+    /// The bytes are damaged, or are not those of the entry.
+    pub fn decode_tile(&self, entry: &TileEntry, bytes: &[u8]) -> Result<Option<Tile>, FormatError> {
+        let tile = (entry.polygons > 0).then(|| entry.decode(bytes)).transpose()?;
+        Ok(tile.and_then(|tile| tile.without(self.hidden_in(entry))))
+    }
+
+    /// The names of the other files in the folder that has these indexes, each once. The last is the
+    /// world file, which queries do not need and a folder need not have.
+    pub fn file_names(indexes: &[Self]) -> Vec<String> {
+        let tiles = indexes.iter().flat_map(|index| &index.tiles).filter_map(TileEntry::file_name);
+        BTreeSet::from_iter(tiles).into_iter().chain([WorldFile::name(indexes)]).collect()
     }
 
     /// The surface of the prefab called `name`.

@@ -25,10 +25,12 @@ pub enum WorldError {
     StaleId { kind: &'static str, id: u64 },
     #[error("there is no {kind} called {name:?}")]
     UnknownName { kind: &'static str, name: String },
-    #[error(
-        "mesh {name:?} is dynamic; put it in the scene before the world is made, and add a placement of it"
-    )]
+    #[error("mesh {name:?} is dynamic; give it to `set_prefab`, and add a placement of it")]
     DynamicMesh { name: String },
+    #[error(
+        "no agent type has room to stand on prefab {name:?}; check its size, and that its floors face up"
+    )]
+    EmptyPrefab { name: String },
     #[error(
         "an obstacle that reaches {reach} from its position is too large, as the limit is {limit}; use a volume of \"unwalk\""
     )]

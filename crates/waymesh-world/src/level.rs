@@ -1,19 +1,19 @@
 //! The level that a world starts as, from a scene or from a baked folder.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use waymesh_bake::{BakeError, Baker, Geometry, LinkSearch, bake_tile};
 use waymesh_core::{
     AgentType, BakedSurface, FormatError, Index, LinkSettings, LoadError, Mesh, Part, Placement, Scene,
-    SceneFault, Shape, Tile, WorldFile, WorldRecord, read_surface,
+    SceneFault, Shape, Tile, WorldFile, WorldRecord,
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::WorldError;
 use crate::component::{Stored, is_same, kind_of, name_of};
+use crate::store::Store;
 
 /// By id.
 pub(crate) type Parts = BTreeMap<u64, Arc<Part>>;
@@ -36,7 +36,8 @@ pub(crate) struct Level {
     /// For each agent type.
     pub prefabs: Vec<Prefabs>,
     pub link_settings: LinkSettings,
-    pub folder: Option<PathBuf>,
+    /// `None` for a scene.
+    pub store: Option<Store>,
     pub world_file: Option<WorldFile>,
     /// What a saved world knows it by.
     pub hash: OnceLock<u64>,
@@ -54,21 +55,23 @@ impl Level {
         Ok(level)
     }
 
-    /// `indexes` are the folder's.
-    pub fn of_folder(folder: &Path, indexes: Vec<Index>) -> Result<Self, WorldError> {
-        let (world_file, record) = WorldFile::open(folder, &indexes)?.unzip();
+    /// `indexes` are the store's.
+    pub fn of_store(mut store: Store, indexes: Vec<Index>) -> Result<Self, WorldError> {
+        let (world_file, record) = store.take_world_file(&indexes)?.unzip();
         let mut level = Self::new(indexes, record.unwrap_or_default(), std::iter::empty());
         for index in &level.indexes {
             let read = |(number, name): (u32, &String)| {
-                Ok((name.clone(), read_surface(folder, index, BakedSurface::Prefab(number))?))
+                let entries = index.tiles_of(BakedSurface::Prefab(number)).iter();
+                let tiles = entries.filter_map(|entry| store.tile(entry).transpose());
+                Ok((name.clone(), tiles.collect::<Result<_, LoadError>>()?))
             };
             level.prefabs.push((0..).zip(&index.prefabs).map(read).collect::<Result<_, LoadError>>()?);
         }
-        match (&world_file, level.parts.values().try_for_each(|part| level.check(part))) {
+        match (&world_file, level.parts.values().try_for_each(|part| level.check(part, |_| false))) {
             (Some(file), Err(error)) => {
                 Err(file.damaged(FormatError::Invalid { reason: error.to_string() }).into())
             }
-            _ => Ok(Self { folder: Some(folder.into()), world_file, ..level }),
+            _ => Ok(Self { store: Some(store), world_file, ..level }),
         }
     }
 
@@ -91,11 +94,12 @@ impl Level {
 
     /// False for a folder that has no world file.
     pub fn can_rebuild(&self) -> bool {
-        self.folder.is_none() || self.world_file.is_some()
+        self.store.is_none() || self.world_file.is_some()
     }
 
-    /// Whether `part` is sound, and names only areas, layers and prefabs that the level has.
-    pub fn check(&self, part: &Part) -> Result<(), WorldError> {
+    /// Whether `part` is sound, and names only areas, layers and prefabs that the level has, or
+    /// a prefab that the game has added.
+    pub fn check(&self, part: &Part, is_added: impl Fn(&str) -> bool) -> Result<(), WorldError> {
         let index @ Index { areas, layers, .. } = &self.indexes[0];
         Ok(match part {
             Part::Mesh(mesh, _) if mesh.dynamic => {
@@ -108,7 +112,9 @@ impl Level {
             Part::Volume(volume) => volume.validate(areas, layers),
             Part::Gate(gate, _) => gate.validate(layers),
             Part::Link(link) => link.validate(areas, layers),
-            Part::Placement(Placement { name, prefab, .. }) if index.prefab(prefab).is_none() => {
+            Part::Placement(Placement { name, prefab, .. })
+                if index.prefab(prefab).is_none() && !is_added(prefab) =>
+            {
                 Err(SceneFault::UnknownPrefab(prefab.clone()).of("placement", name))
             }
             Part::Placement(placement) => placement.validate(areas, layers),
@@ -153,7 +159,10 @@ fn reach_of(shape: &Shape) -> f32 {
 }
 
 /// On this thread alone.
-fn bake_alone<'a>(meshes: impl Iterator<Item = &'a Mesh>, agent: &AgentType) -> Result<Vec<Tile>, BakeError> {
+pub(crate) fn bake_alone<'a>(
+    meshes: impl Iterator<Item = &'a Mesh>,
+    agent: &AgentType,
+) -> Result<Vec<Tile>, BakeError> {
     let geometry = meshes.map(|mesh| Geometry::of_mesh(mesh, agent).map(Arc::new));
     let baker = Baker::from_geometry(geometry.collect::<Result<_, _>>()?, agent)?;
     let tiles =

@@ -27,6 +27,7 @@ mod error;
 mod folder;
 mod level;
 mod stage;
+mod store;
 mod world;
 
 pub use component::{Component, Id, Movable};

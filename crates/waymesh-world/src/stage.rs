@@ -85,6 +85,14 @@ impl Stage {
         }
     }
 
+    /// With its tiles for each agent type.
+    pub fn set_prefab(&mut self, name: &str, tiles: &[Vec<PreparedTile>]) {
+        self.navmeshes
+            .iter_mut()
+            .zip(tiles)
+            .for_each(|(it, tiles)| it.set_prefab(name, tiles.iter().cloned()));
+    }
+
     pub fn swap_tiles(&mut self, mut tiles: Vec<(TileKey, Option<PreparedTile>)>) {
         tiles.sort_unstable_by_key(|tile| tile.0);
         for alike in tiles.chunk_by(|a, b| (a.0.agent, a.0.layer) == (b.0.agent, b.0.layer)) {

@@ -54,12 +54,7 @@ pub fn read_index_of(folder: &Path, name: &str) -> Result<Index, LoadError> {
 /// # Errors
 /// The file is missing, damaged, or not the one that the index lists.
 pub fn read_tile(folder: &Path, entry: &TileEntry) -> Result<Option<Tile>, LoadError> {
-    let decode = |bytes: &[u8]| {
-        let tile = Tile::from_bytes(bytes)?;
-        let found = TileEntry::new(tile.coord(), entry.input_hash, tile.polygon_count(), bytes);
-        if found.on(entry.surface) == *entry { Ok(tile) } else { Err(FormatError::NotAsListed) }
-    };
-    entry.file_name().map(|name| read(folder.join(name), decode)).transpose()
+    entry.file_name().map(|name| read(folder.join(name), |bytes| entry.decode(bytes))).transpose()
 }
 
 /// Reads the tiles of one layer or prefab that have polygons, in order of coordinate, without the

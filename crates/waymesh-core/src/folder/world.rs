@@ -1,7 +1,8 @@
 //! The file from which a world rebuilds tiles without the level. Queries never read it.
 
+use std::fmt::Debug;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Cursor, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -12,11 +13,6 @@ use super::LoadError;
 use crate::format::envelope::HEADER_LENGTH;
 use crate::format::{WORLD_MAGIC, world};
 use crate::{FormatError, Index, TileKey, WorldRecord};
-
-/// The name comes from the index, so the two always belong together, and the index says nothing of it.
-pub(super) fn file_name(indexes: &[Index]) -> String {
-    format!("world_{:016x}.bin", xxh3_64(&Index::list_to_bytes(indexes)))
-}
 
 /// The catalogue goes last, so that only one tile's share is in memory at a time.
 pub(super) fn write(
@@ -37,12 +33,17 @@ pub(super) fn write(
     out.flush()
 }
 
+/// A file, or its bytes in memory.
+trait Contents: Read + Seek + Send + Debug {}
+
+impl<T: Read + Seek + Send + Debug> Contents for T {}
+
 /// An open world file, whose tiles' shares are read as they are needed.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct WorldFile {
     path: PathBuf,
-    file: Mutex<File>,
+    file: Mutex<Box<dyn Contents>>,
     /// Where the catalogue's header is, and its bytes, which hold a checksum of the rest.
     stamp: (u64, Vec<u8>),
     /// In order of key.
@@ -50,17 +51,32 @@ pub struct WorldFile {
 }
 
 impl WorldFile {
+    /// The name comes from the index, so the two always belong together, and the index says nothing of it.
+    pub fn name(indexes: &[Index]) -> String {
+        format!("world_{:016x}.bin", xxh3_64(&Index::list_to_bytes(indexes)))
+    }
+
     /// Opens the file that belongs to `indexes`, which are all those of `folder`, if there is one.
     pub fn open(folder: &Path, indexes: &[Index]) -> Result<Option<(Self, WorldRecord)>, LoadError> {
-        let path = folder.join(file_name(indexes));
+        let path = folder.join(Self::name(indexes));
         match File::open(&path).and_then(|file| Ok((file.metadata()?.len(), file))) {
-            Ok((length, file)) => Self::with_catalogue(path, file, length).map(Some),
+            Ok((length, file)) => Self::with_catalogue(path, Box::new(file), length).map(Some),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(LoadError::Unreadable { file: path, cause }),
         }
     }
 
-    fn with_catalogue(path: PathBuf, file: File, length: u64) -> Result<(Self, WorldRecord), LoadError> {
+    /// `path` is only what errors call it.
+    pub fn from_bytes(path: PathBuf, bytes: Vec<u8>) -> Result<(Self, WorldRecord), LoadError> {
+        let length = bytes.len() as u64;
+        Self::with_catalogue(path, Box::new(Cursor::new(bytes)), length)
+    }
+
+    fn with_catalogue(
+        path: PathBuf,
+        file: Box<dyn Contents>,
+        length: u64,
+    ) -> Result<(Self, WorldRecord), LoadError> {
         let mut file = Self { path, file: file.into(), stamp: Default::default(), shares: Vec::new() };
         if file.read(0..length.min(WORLD_MAGIC.len() as u64))? != WORLD_MAGIC {
             return Err(file.damaged(FormatError::WrongKind { expected: "world" }));

@@ -131,7 +131,7 @@ impl FolderWriter {
         record: &WorldRecord,
         shares: impl Iterator<Item = (TileKey, Vec<Vec<u8>>)>,
     ) -> Result<(), WriteError> {
-        let name = world::file_name(indexes);
+        let name = world::WorldFile::name(indexes);
         if !self.folder.join(&name).exists() {
             self.uncommitted.push(name.clone());
         }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use waymesh_bake::{BakeError, Baker, Geometry, Warning, bake_tile, input_hash};
-use waymesh_core::{BakedSurface, LoadError, Part, Tile, TileEntry, TileKey, read_tile};
+use waymesh_core::{BakedSurface, LoadError, Part, Tile, TileEntry, TileKey};
 
 use super::Focus;
 use super::prepared::Prepared;
@@ -145,8 +145,8 @@ impl Ground {
 
     /// The folder's tile, unless it is empty, or a later bake has removed it while the world file is open.
     fn read(&self, entry: &TileEntry) -> Result<Option<Tile>, LoadError> {
-        let Some(folder) = &self.level.folder else { return Ok(None) };
-        match read_tile(folder, entry) {
+        let Some(store) = &self.level.store else { return Ok(None) };
+        match store.tile(entry) {
             Err(LoadError::Unreadable { cause, .. })
                 if cause.kind() == ErrorKind::NotFound && self.level.can_rebuild() =>
             {
@@ -201,7 +201,7 @@ impl Ground {
     /// Before any change, what a bake of the scene would warn of.
     pub fn warnings(&self) -> Result<Vec<Warning>, BakeError> {
         let mut layers = BTreeMap::<_, Vec<_>>::new();
-        for (id, part) in self.level.parts.iter().filter(|_| self.level.folder.is_none()) {
+        for (id, part) in self.level.parts.iter().filter(|_| self.level.store.is_none()) {
             let Part::Mesh(mesh, _) = &**part else { continue };
             for it in &self.listed[id] {
                 layers.entry((it.agent, mesh.layer)).or_default().push(it.geometry.clone());

@@ -102,7 +102,7 @@ impl Leaps {
 
     fn are_as_stored(&self, key: TileKey, ground: &Ground) -> bool {
         let is_unchanged =
-            || self.level.folder.is_some() && self.around(key).all(|near| ground.is_untouched(near));
+            || self.level.store.is_some() && self.around(key).all(|near| ground.is_untouched(near));
         !self.level.link_settings.is_on() || is_unchanged()
     }
 

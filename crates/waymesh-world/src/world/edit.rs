@@ -110,7 +110,11 @@ impl World {
     }
 
     pub(super) fn check(&self, id: u64, after: Option<&Part>, kind: &'static str) -> Result<(), WorldError> {
-        after.map_or(Ok(()), |part| self.level.check(part).and_then(|()| self.level.check_size(part)))?;
+        after.map_or(Ok(()), |part| {
+            self.level
+                .check(part, |name| self.has_own_prefab(name))
+                .and_then(|()| self.level.check_size(part))
+        })?;
         if self.level.can_rebuild() {
             return Ok(());
         }

@@ -1,9 +1,10 @@
-//! Gates' states and placements' poses, which need no builder and so take effect at once.
+//! Gates' states, placements' poses and prefabs, which need no builder and so take effect at once.
 
 use waymesh_core::Part;
 
 use super::World;
 use super::gates::Gates;
+use super::prefabs::Prefab;
 use crate::WorldError;
 use crate::level::Parts;
 use crate::stage::Stage;
@@ -14,6 +15,8 @@ pub(super) enum Switch {
     Gate(u16),
     /// By id.
     Placement(u64),
+    /// By its place among the game's own.
+    Prefab(usize),
 }
 
 impl Switch {
@@ -25,14 +28,21 @@ impl Switch {
         }
     }
 
-    /// Sets it in `stage` as it is in `parts`.
-    pub fn copy(self, parts: &Parts, gates: &Gates, stage: &mut Stage) -> Result<(), WorldError> {
+    /// Sets it in `stage` as it is in the world.
+    pub fn copy(
+        self,
+        parts: &Parts,
+        gates: &Gates,
+        prefabs: &[Prefab],
+        stage: &mut Stage,
+    ) -> Result<(), WorldError> {
         let part = |id| parts.get(&id).map(|part| &**part);
         match self {
             Self::Gate(number) => match gates.numbered(number).and_then(part) {
                 Some(Part::Gate(gate, _)) => stage.set_gate(number, Some(gate)),
                 _ => stage.set_gate(number, None),
             },
+            Self::Prefab(place) => stage.set_prefab(&prefabs[place].name, &prefabs[place].tiles),
             Self::Placement(id) => {
                 if let Some(Part::Placement(placement)) = part(id) {
                     stage.set_pose(id, placement.pose)?;
@@ -47,7 +57,7 @@ impl World {
     /// Sets `switch` in every stage. The one that the builder is away with gets it on its return.
     pub(super) fn throw(&mut self, switch: Switch) {
         for stage in self.next.iter_mut().chain([&mut self.current]) {
-            self.errors.extend(switch.copy(&self.parts, &self.gates, stage).err());
+            self.errors.extend(switch.copy(&self.parts, &self.gates, &self.prefabs, stage).err());
         }
         if self.engine.builder.is_none() {
             self.overtaken.insert(switch);

@@ -3,6 +3,7 @@
 mod edit;
 mod gates;
 mod instant;
+mod prefabs;
 mod reload;
 mod save;
 mod snapshots;
@@ -18,6 +19,7 @@ use waymesh_query::NavMesh;
 
 use gates::Gates;
 use instant::Switch;
+use prefabs::Prefab;
 pub use snapshots::Snapshots;
 pub use update::Pending;
 
@@ -25,6 +27,7 @@ use crate::builder::{Backlog, Builder, Focus, Orders, Outlook};
 use crate::engine::Engine;
 use crate::level::{Level, Parts};
 use crate::stage::Stage;
+use crate::store::Store;
 use crate::{Mode, WorldError};
 
 const FIRST_ADDED_ID: u64 = 1;
@@ -40,6 +43,8 @@ pub struct World {
     parts: Parts,
     next_id: u64,
     gates: Gates,
+    /// The game's own, which win over the level's.
+    prefabs: Vec<Prefab>,
     focus: Focus,
     orders: Orders,
     engine: Engine,
@@ -73,7 +78,21 @@ impl World {
     /// # Errors
     /// Names the file that is missing or damaged.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, WorldError> {
-        Self::of(Level::of_folder(folder.as_ref(), waymesh_core::read_indexes(folder.as_ref())?)?)
+        Self::of_store(Store::Folder(folder.as_ref().into()))
+    }
+
+    /// As [`load`](Self::load), from the names and contents of a folder's files, for a game whose assets
+    /// are packed. [`Index::file_names`](waymesh_core::Index::file_names) lists those beside the index.
+    ///
+    /// # Errors
+    /// Names the file that is missing or damaged.
+    pub fn from_files(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Self, WorldError> {
+        Self::of_store(Store::Memory(files.into_iter().collect()))
+    }
+
+    fn of_store(store: Store) -> Result<Self, WorldError> {
+        let indexes = store.indexes()?;
+        Self::of(Level::of_store(store, indexes)?)
     }
 
     fn of(level: Level) -> Result<Self, WorldError> {
@@ -83,6 +102,7 @@ impl World {
             parts: level.parts.clone(),
             next_id: FIRST_ADDED_ID,
             gates: Gates::of(&level.parts),
+            prefabs: Vec::new(),
             level_hash: builder.level_hash,
             focus: Focus::everywhere(),
             orders: Orders { focus: Some(Focus::everywhere()), ..Orders::default() },

@@ -6,10 +6,12 @@ use waymesh_core::{Gate, Index, Part, SceneFault, read_indexes};
 
 use super::World;
 use super::gates::Gates;
+use super::instant::Switch;
 use crate::WorldError;
 use crate::builder::Builder;
 use crate::component::{Stored, is_same, move_to, pose_of};
 use crate::level::{FIRST_LEVEL_ID, Level, Parts, differences};
+use crate::store::Store;
 
 impl World {
     /// Takes up a later bake of the folder that the world was loaded from, and says whether there was
@@ -26,6 +28,8 @@ impl World {
         let Some(level) = self.later_bake()? else { return Ok(false) };
         let (level, parts) = (Arc::new(level), &self.parts);
         let parts = carried_over(parts, &self.level.parts, &level)?;
+        let mut added = parts.range(..FIRST_LEVEL_ID);
+        added.try_for_each(|(_, part)| level.check(part, |name| self.has_own_prefab(name)))?;
         let mut builder = Builder::new(&level)?;
 
         self.collect(true);
@@ -37,12 +41,13 @@ impl World {
         (self.backlog, self.outlook) = (builder.backlog(), builder.outlook.clone());
         (self.level, self.level_hash) = (level, builder.level_hash);
         self.engine.builder = Some(Box::new(builder));
+        (0..self.prefabs.len()).for_each(|place| self.throw(Switch::Prefab(place)));
         differences(&self.parts, &parts).into_iter().for_each(|(id, part)| self.apply(id, part));
         Ok(true)
     }
 
     fn later_bake(&self) -> Result<Option<Level>, WorldError> {
-        let Some(folder) = &self.level.folder else { return Ok(None) };
+        let Some(Store::Folder(folder)) = &self.level.store else { return Ok(None) };
         let indexes = read_indexes(folder)?;
         if indexes == self.level.indexes
             && self.level.world_file.as_ref().is_none_or(|file| file.is_current())
@@ -55,7 +60,7 @@ impl World {
         if !indexes.iter().map(settings).eq(self.level.indexes.iter().map(settings)) {
             return Err(WorldError::OtherSettings { folder: folder.clone() });
         }
-        let level = Level::of_folder(folder, indexes)?;
+        let level = Level::of_store(Store::Folder(folder.clone()), indexes)?;
         if self.level.can_rebuild() && !level.can_rebuild() {
             return Err(WorldError::CannotRebuild { kind: "reload" });
         }
@@ -76,7 +81,6 @@ fn carried_over(now: &Parts, first: &Parts, level: &Level) -> Result<Parts, Worl
     let mut gates = Gates::of(&parts);
     for (&id, part) in now.range(..FIRST_LEVEL_ID) {
         let mut part = part.clone();
-        level.check(&part)?;
         if let Part::Gate(gate, number) = &*part {
             let refusal = |fault: SceneFault| fault.of(Gate::KIND, &gate.name);
             if gates.named(&gate.name).is_some() {

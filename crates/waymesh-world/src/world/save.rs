@@ -18,10 +18,11 @@ impl World {
         self.saved(self.next_id).to_bytes()
     }
 
-    /// A hash of the level and of what [`save`](Self::save) would hold. Two worlds that have the same
+    /// A hash of the level, the prefabs and what [`save`](Self::save) would hold. Two worlds that have the same
     /// hash settle to the same tiles, however they came to be as they are.
     pub fn hash(&self) -> u64 {
-        xxh3_64_with_seed(&self.saved(FIRST_ADDED_ID).to_bytes(), self.level_hash)
+        let seed = self.prefabs.iter().map(|prefab| prefab.hash).fold(self.level_hash, u64::wrapping_add);
+        xxh3_64_with_seed(&self.saved(FIRST_ADDED_ID).to_bytes(), seed)
     }
 
     /// Undoes every change, and makes those of a saved world of the same level. Only the tiles that

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 use waymesh_bake::{Baker, LinkSearch};
 use waymesh_core::{
-    AgentType, BakedSurface, Gate, Link, LinkSettings, Placement, Shape, read_indexes, read_surface,
+    AgentType, BakedSurface, Gate, Index, Link, LinkSettings, Placement, Shape, read_indexes, read_surface,
 };
 use waymesh_world::{World, bake_folder};
 
@@ -108,4 +108,38 @@ fn a_level_that_is_baked_in_several_batches_has_the_links_of_a_search_of_all_at_
         search.links_from(tile, Default::default(), &near, baker.geometry())
     };
     assert_eq!(index.generated_links, tiles.iter().flat_map(from).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_folders_files_in_memory_make_the_same_world_and_the_same_tiles() {
+    let mut scene = scene_of([0.0, 4.0].map(|y| floor([0.0; 2], [30.0, 8.0], y)));
+    scene.add_seed([2.0, 0.0, 2.0].into()).unwrap();
+    let folder = baked(&scene);
+    let file = |name: String| (name.clone(), fs::read(folder.path().join(name)).unwrap());
+    let indexes = Index::list_from_bytes(&file(Index::FILE_NAME.into()).1).unwrap();
+    let files: Vec<_> =
+        Index::file_names(&indexes).into_iter().chain([Index::FILE_NAME.into()]).map(file).collect();
+    assert_eq!(files.len(), fs::read_dir(&folder).unwrap().count());
+
+    let (index, bytes) =
+        (&indexes[0], |entry: &waymesh_core::TileEntry| entry.file_name().map(|it| file(it).1));
+    let decode = |entry| index.decode_tile(entry, &bytes(entry).unwrap_or_default()).unwrap();
+    let tiles: Vec<_> = index.tiles.iter().filter_map(decode).collect();
+    assert_eq!(tiles, tiles_of(&loaded(&folder)).into_values().collect::<Vec<_>>());
+    let last = index.tiles.iter().rfind(|entry| entry.polygons > 0).unwrap();
+    assert_says(index.decode_tile(last, &files[0].1), &["not the one"]);
+
+    let mut worlds = [World::from_files(files.clone()).unwrap(), loaded(&folder)];
+    for world in &mut worlds {
+        world.add(crate_at(12.0, 4.0)).and_then(|_| world.finish()).unwrap();
+    }
+    assert_same_bytes(&tiles_of(&worlds[0]), &tiles_of(&worlds[1]));
+    assert!(worlds[0].hash() == worlds[1].hash() && !worlds[0].reload().unwrap());
+
+    for place in 0..files.len() {
+        let mut damaged = files.clone();
+        damaged[place].1.pop();
+        assert_says(World::from_files(damaged).and_then(|mut world| world.finish()), &[&files[place].0]);
+    }
+    assert_says(World::from_files([]), &["index.bin"]);
 }

@@ -3,7 +3,8 @@
 use waymesh_bake::mesh_of_shape;
 use waymesh_bake::parry3d::shape::HeightField;
 use waymesh_bake::parry3d::utils::Array2;
-use waymesh_core::{AgentType, Area, Mesh, Vec3};
+use waymesh_core::{AgentType, Area, Mesh, Scene, Vec3};
+use waymesh_world::World;
 
 use crate::kit::*;
 
@@ -27,13 +28,16 @@ fn a_bridge_joins_two_banks_while_it_is_between_them() {
 fn an_empty_world_takes_a_height_field() {
     let heights = Array2::new(9, 9, (0..81).map(|n| (n / 9) as f32 / 2.0).collect());
     let field = mesh_of_shape(&HeightField::new(heights, Vec3::new(32.0, 1.0, 32.0)), Area::WALK).unwrap();
-    let mut world = settled(&scene_of([]));
-    let id = world.add(field).unwrap();
-    world.set_pose(id, [100.0, 10.0, 0.0]).unwrap();
-    world.update().unwrap();
-    for x in [-12.0, 0.0, 7.0] {
-        let found = ground_at(world.navmesh(), [100.0 + x, 12.0 + x / 8.0, 3.0]).unwrap();
-        assert!((found.position().y - 12.0 - x / 8.0).abs() < 0.05);
+    for mode in MODES {
+        let mut world = World::new(&Scene::new()).unwrap();
+        world.set_mode(mode).and(world.update()).unwrap();
+        let id = world.add(field.clone()).unwrap();
+        world.set_pose(id, [100.0, 10.0, 0.0]).unwrap();
+        run_frames(&mut world, |_| ());
+        for x in [-12.0, 0.0, 7.0] {
+            let found = ground_at(world.navmesh(), [100.0 + x, 12.0 + x / 8.0, 3.0]).unwrap();
+            assert!((found.position().y - 12.0 - x / 8.0).abs() < 0.05);
+        }
     }
 }
 

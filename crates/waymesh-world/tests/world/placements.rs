@@ -94,3 +94,34 @@ fn each_agent_type_knows_a_placement_by_a_surface_of_its_own() {
         assert_eq!(navmesh.surface(world.surface_for(agent, deck).unwrap().unwrap()).unwrap().name(), "deck");
     }
 }
+
+#[test]
+fn a_prefab_that_comes_later_is_placed_replaced_and_outlives_work_in_flight_and_a_reload() {
+    let raft = |half: f32| [floor([-2.0, -half], [2.0, half], 0.0)];
+    for mode in MODES {
+        let folder = baked(&harbour());
+        let (mut world, mut other) = (loaded(&folder), loaded(&folder));
+        world.set_mode(mode).unwrap();
+        world.add(crate_at(-15.0, 5.0)).unwrap();
+        world.work();
+        world.set_prefab("raft", &raft(2.0)).unwrap();
+        world.add(Placement::new("raft", [0.0; 3])).unwrap();
+        run_frames(&mut world, |_| ());
+        assert!(connects(&world, QUAY, [0.0; 3]) && !covers(&world, [0.0, 0.0, 5.0]));
+
+        assert_says(other.restore(&world.save()), &["prefab", "\"raft\""]);
+        other.set_prefab("raft", &raft(2.0)).and(other.restore(&world.save())).unwrap();
+        assert_eq!(other.hash(), world.hash());
+        world.set_prefab("raft", &raft(7.0)).unwrap();
+        assert!(covers(&world, [0.0, 0.0, 5.0]) && other.hash() != world.hash());
+
+        let (mut later, [mut namesake]) = (harbour(), raft(2.0));
+        namesake.dynamic = true;
+        later.add(namesake.named("raft")).unwrap();
+        waymesh_world::bake_folder(&later, &folder).unwrap();
+        assert!(world.reload().unwrap());
+        run_frames(&mut world, |_| ());
+        assert_says(world.set_prefab("raft", &raft(0.2)), &["room to stand", "\"raft\""]);
+        assert!(covers(&world, [0.0, 0.0, 5.0]));
+    }
+}
