@@ -1,5 +1,7 @@
 //! A bounding-box hierarchy over the polygons or seams of one tile.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec3, Vec3, Vec3A};
 
 #[derive(Clone, Copy, Debug)]
@@ -65,14 +67,12 @@ impl BoxTree {
     pub fn visit(&self, within: &mut Bounds, mut visitor: impl FnMut(u32, Bounds, &mut Bounds)) {
         let mut next = 0;
         while let Some(node) = self.0.get(next) {
-            if !node.bounds.overlaps(within) {
-                next = node.end as usize;
-                continue;
-            }
-            if node.item != Self::BRANCH {
+            // Only a hit on a leaf is worth a branch: the others are toss-ups.
+            let overlaps = node.bounds.overlaps(within);
+            next = select_unpredictable(overlaps, next + 1, node.end as usize);
+            if select_unpredictable(overlaps, node.item, Self::BRANCH) != Self::BRANCH {
                 visitor(node.item, node.bounds, within);
             }
-            next += 1;
         }
     }
 

@@ -12,8 +12,9 @@ use crate::plan::nearest_on_segment;
 use crate::ways::Lane;
 
 /// The stretch of an edge over which one polygon leads to another. Left and right are those of
-/// someone going through.
+/// someone going through. It fills one cache line.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(crate) struct Portal {
     pub right: DVec2,
     pub left: DVec2,
@@ -121,20 +122,22 @@ impl State {
     }
 }
 
+/// What every step of a search reads comes first, to share a cache line.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct JoinedTile {
-    pub shape: Arc<Shape>,
-    /// Tells this tile from the others that have been in its slot.
-    pub generation: u32,
     /// In order of the polygon that they leave.
     pub portals: Arc<[Portal]>,
     first_portals: Arc<[u32]>,
+    /// In order of the polygon that they leave.
+    pub lanes: Arc<[Lane]>,
+    pub shape: Arc<Shape>,
+    /// Tells this tile from the others that have been in its slot.
+    pub generation: u32,
     pub states: Arc<[State]>,
     pub present: States,
     /// Each part of this tile with a part that it meets at a seam.
     pub bridges: Arc<[(u32, Key)]>,
-    /// In order of the polygon that they leave.
-    pub lanes: Arc<[Lane]>,
     pub sheet: Sheet,
     /// For a moving surface, the layer that it docks to.
     pub layer: Layer,

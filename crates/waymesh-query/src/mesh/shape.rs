@@ -190,7 +190,7 @@ impl Shape {
     }
 
     /// Each edge of `polygon` in plan view, with the inside on its left.
-    #[inline]
+    #[inline(always)]
     pub fn edges(&self, polygon: u32) -> impl Iterator<Item = (DVec2, DVec2, Across)> {
         let corners = self.tile.corners(polygon as usize);
         let last = corners[corners.len() - 1];

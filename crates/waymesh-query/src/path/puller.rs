@@ -7,7 +7,7 @@ use super::legs::{Hop, Legs};
 use super::{AreaChange, Crossing, CrossingKind, Path, Places, Stretch};
 use crate::filter::Ground;
 use crate::mesh::Frame;
-use crate::plan::{crossing, nearest_on_segment, raised, rounding};
+use crate::plan::{nearest_on_segment, raised, rounding};
 use crate::search::Trail;
 use crate::ways::Span;
 use crate::{NavMesh, Spot};
@@ -170,5 +170,6 @@ fn leg_crossing(corner: DVec2, next: DVec2, reached: DVec2, [right, left]: [DVec
     if heading.perp_dot(span).powi(2) <= 1e-10 * heading.length_squared() * span.length_squared() {
         return nearest_on_segment(reached, next, nearest_on_segment(right, left, reached));
     }
-    nearest_on_segment(reached, next, crossing(corner, heading, right, left))
+    let share = span.perp_dot(right - reached) / span.perp_dot(next - reached);
+    if share > 0.0 { reached.lerp(next, share.min(1.0)) } else { reached }
 }

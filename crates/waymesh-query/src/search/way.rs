@@ -20,12 +20,16 @@ impl<'a> Way<'a> {
     pub fn on(ground: Ground<'a>, behind: Key, polygon: Key) -> Self {
         let tile = ground.mesh.tile(polygon.slot);
         let range = tile.portal_range(polygon.index);
-        if range.end - range.start > 2 || !tile.lanes.is_empty() && tile.has_lanes_on(polygon.index) {
+        let exits = &tile.portals[range.start as usize..range.end as usize];
+        // Reading these now fetches them from memory side by side, and before they are needed.
+        let [first, middle, last] = [0, exits.len() / 2, exits.len().wrapping_sub(1)].map(|at| exits.get(at));
+        std::hint::black_box([first, middle, last].map(|exit| exit.map_or(0, |exit| exit.from)));
+        if exits.len() > 2 || !tile.lanes.is_empty() && tile.has_lanes_on(polygon.index) {
             return Self::Junction;
         }
-        match &tile.portals[range.start as usize..range.end as usize] {
-            exits @ [first, _] => {
-                let other = u32::from(first.to == behind);
+        match exits {
+            [first, _] => {
+                let other = u32::from(first.to.packed() == behind.packed());
                 Self::Passage(range.start + other, &exits[other as usize])
             }
             _ if ground.admits_all => Self::DeadEnd,

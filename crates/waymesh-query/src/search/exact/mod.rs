@@ -144,7 +144,7 @@ impl ExactSearch {
             return;
         }
         for (index, portal) in tile.portals_of(here.index) {
-            if portal.to == beam.behind || !ground.admits(portal.to) {
+            if portal.to.packed() == beam.behind.packed() || !ground.admits(portal.to) {
                 continue;
             }
             let exit = (Key { slot: here.slot, index }, portal);

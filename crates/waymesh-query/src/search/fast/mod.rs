@@ -93,7 +93,7 @@ impl FastSearch {
         for (index, portal) in tile.portals_of(here.index) {
             let step = Step { polygon: portal.to, portal: Key { index, ..here }, parent: node.step };
             match aim.rate_on(ground, portal.to) {
-                Some(rate) if rate == funnel.rate && portal.to != node.behind => {
+                Some(rate) if rate == funnel.rate && portal.to.packed() != node.behind.packed() => {
                     self.follow_passage(ground, aim, trail, node, (step, portal));
                 }
                 // Going back only pays after a stretch along the edge of cheaper ground.
@@ -209,6 +209,7 @@ impl FastSearch {
     ) {
         let (slot, gate, width, cheapest) =
             (step.portal.slot, self.gate(portal), portal.width, aim.cheapest as f32);
+        let [right, left] = aim.bearing.least_from_ends(&ground.mesh.guide, slot, portal);
         let costs = funnel.costs_to_ends(gate);
         let best = self.best.entry(step.portal, || ground.mesh.tile(slot).portals.len());
         let (probes, known) =
@@ -222,7 +223,6 @@ impl FastSearch {
         *best = Record { costs: probes.min(known).into(), node: self.nodes.len() as u32 };
         let behind = Key { slot, index: portal.from };
         self.nodes.push(Node { funnel, gate, step: trail.push(step), behind, is_beaten: false });
-        let [right, left] = aim.bearing.least_from_ends(&ground.mesh.guide, slot, portal);
         let guided = Vec4::new(right, right, left, left);
         let outlook = Outlook { funnel, gate, width, costs, guided, cheapest, origin: self.origin };
         let estimate = if aim.is_plain {
