@@ -41,6 +41,8 @@ mod pages {
     mod brushes {}
     #[doc = include_str!("../../../docs/levels.md")]
     mod levels {}
+    #[doc = include_str!("../../../docs/links.md")]
+    mod links {}
     #[doc = include_str!("../../../docs/queries.md")]
     mod queries {}
     #[doc = include_str!("../../../docs/viewer.md")]

@@ -7,8 +7,12 @@ mod frame;
 mod gates;
 mod islands;
 mod joined;
+mod key;
 mod load;
+mod lookup;
+mod overlap;
 mod polygon;
+mod prints;
 mod seams;
 pub(crate) mod sets;
 mod shape;
@@ -18,8 +22,7 @@ mod surfaces;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, Vec3};
-use waymesh_core::{AgentType, Area, Areas, Index, Layer, Layers, Tile, TileCoord, TileGrid, UpAxis};
+use waymesh_core::{AgentType, Areas, Index, Layer, Layers, Tile, TileCoord, TileGrid, UpAxis};
 
 pub(crate) use box_tree::Bounds;
 use directory::Directory;
@@ -31,6 +34,7 @@ use gates::Gates;
 pub use islands::Island;
 use islands::Islands;
 pub(crate) use joined::{JoinedTile, Portal, State, States};
+pub(crate) use key::Key;
 pub use polygon::{Exit, Neighbour, Polygon, PolygonId};
 pub use shape::PreparedTile;
 pub(crate) use shape::{Rim, Shape};
@@ -39,33 +43,8 @@ use surfaces::Surfaces;
 pub use surfaces::{Surface, SurfaceId};
 
 use crate::guide::Guide;
-use crate::ways::{Lane, Links, Network};
+use crate::ways::{Links, Network};
 use crate::{Filter, QueryError};
-
-/// A polygon, portal, lane, pivot or part: the slot of its tile, and its number there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Key {
-    pub slot: u32,
-    pub index: u32,
-}
-
-impl Key {
-    pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
-    /// Marks the index of a lane, so that its key can stand where a portal's does.
-    pub const LANE: u32 = 1 << 31;
-
-    /// One number that sorts as the key does.
-    #[inline]
-    pub fn packed(self) -> u64 {
-        u64::from(self.slot) << 32 | u64::from(self.index)
-    }
-
-    /// Also true of [`NONE`](Self::NONE).
-    #[inline]
-    pub fn is_lane(self) -> bool {
-        self.index >= Self::LANE
-    }
-}
 
 /// The walkable ground for one type of agent: layers of tiles, moving surfaces, gates and links.
 ///
@@ -177,174 +156,6 @@ impl NavMesh {
     fn polygons_in(&self, slot: u32) -> impl Iterator<Item = Polygon<'_>> {
         let count = self.tiles.get(slot).map_or(0, |tile| tile.states.len() as u32);
         (0..count).map(move |index| Polygon::new(self, Key { slot, index }))
-    }
-}
-
-/// For the rest of the crate. Keys come from this same snapshot, so they are trusted.
-impl NavMesh {
-    #[inline]
-    pub(crate) fn tile(&self, slot: u32) -> &JoinedTile {
-        self.tiles.get(slot).expect("portals and checked handles lead only to loaded tiles")
-    }
-
-    #[inline]
-    pub(crate) fn portal(&self, portal: Key) -> &Portal {
-        &self.tile(portal.slot).portals[portal.index as usize]
-    }
-
-    pub(crate) fn joined_tiles(&self) -> impl Iterator<Item = (u32, &JoinedTile)> {
-        self.directory.slots().filter_map(|slot| Some((slot, &**self.tiles.get(slot)?)))
-    }
-
-    pub(crate) fn tiles_of(&self, sheet: Sheet) -> impl Iterator<Item = &JoinedTile> {
-        self.directory.slots_of(sheet).filter_map(|slot| Some(&**self.tiles.get(slot)?))
-    }
-
-    pub(crate) fn keys_of(&self, sheet: Sheet) -> impl Iterator<Item = Key> {
-        self.directory.slots_of(sheet).flat_map(|slot| self.polygons_in(slot)).map(|polygon| polygon.id().key)
-    }
-
-    /// The tiles of the layers.
-    pub(crate) fn fixed_tiles(&self) -> impl Iterator<Item = (u32, &JoinedTile)> {
-        self.joined_tiles().filter(|(_, tile)| matches!(tile.sheet, Sheet::Layer(_)))
-    }
-
-    #[inline]
-    pub(crate) fn lane(&self, lane: Key) -> &Lane {
-        &self.tile(lane.slot).lanes[(lane.index - Key::LANE) as usize]
-    }
-
-    #[inline]
-    pub(crate) fn area(&self, polygon: Key) -> Area {
-        self.tile(polygon.slot).states[polygon.index as usize].area()
-    }
-
-    pub(crate) fn next_generation(&mut self) -> u32 {
-        self.added = self.added.wrapping_add(1);
-        self.added
-    }
-
-    pub(crate) fn has_tile(&self, slot: u32) -> bool {
-        self.tiles.get(slot).is_some()
-    }
-
-    /// How far apart two tiles' copies of one vertex may be.
-    #[inline]
-    pub(crate) fn vertex_tolerance(&self) -> f64 {
-        2.0 * self.rounding
-    }
-
-    /// The pivots of a tile that have a twin across a seam, each with that twin.
-    pub(crate) fn twin_pivots(&self, slot: u32) -> impl Iterator<Item = (u32, Key)> {
-        self.tile(slot).portals.iter().filter(|out| out.is_seam).flat_map(move |out| {
-            let backs = self.tile(out.to.slot).portals_of(out.to.index).map(|exit| exit.1);
-            let back =
-                backs.filter(|back| back.to == Key { slot, index: out.from }).find(|back| back.reverses(out));
-            let twins = |back: &Portal| [0, 1].map(|end| (out.pivots[end], back.pivot(out.to.slot, 1 - end)));
-            back.map(twins).into_iter().flatten().filter(|twins| twins.0 & Portal::AHEAD == 0)
-        })
-    }
-
-    pub(crate) fn slot_count(&self) -> usize {
-        self.directory.slot_count as usize
-    }
-
-    #[inline]
-    pub(crate) fn key(&self, id: PolygonId) -> Result<Key, QueryError> {
-        let holds = |tile: &&Arc<JoinedTile>| {
-            tile.generation == id.generation && (id.key.index as usize) < tile.states.len()
-        };
-        self.tiles.get(id.key.slot).filter(holds).map(|_| id.key).ok_or(QueryError::StalePolygon)
-    }
-
-    #[inline]
-    pub(crate) fn id(&self, key: Key) -> PolygonId {
-        PolygonId { key, generation: self.tile(key.slot).generation }
-    }
-
-    #[inline]
-    pub(crate) fn height(&self, polygon: Key, point: DVec2) -> f32 {
-        self.tile(polygon.slot).shape.tile.height_at(polygon.index as usize, point) as f32
-    }
-
-    #[inline]
-    pub(crate) fn nearest_in(&self, polygon: Key, point: DVec2) -> DVec2 {
-        self.tile(polygon.slot).shape.nearest_in(polygon.index, point)
-    }
-
-    /// The height of an end of a portal.
-    #[inline]
-    pub(crate) fn end_height(&self, portal: Key, end: usize) -> f32 {
-        let pivot = self.portal(portal).pivot(portal.slot, end);
-        self.tile(pivot.slot).shape.pivot(pivot.index).y as f32
-    }
-
-    /// How far a portal may be off the edge that it is on.
-    pub(crate) fn seam_tolerance(&self) -> f64 {
-        waymesh_core::seam::tolerance(&self.settings.0, self.rounding)
-    }
-
-    pub(crate) fn reach(&self) -> f64 {
-        self.reach
-    }
-
-    pub(crate) fn islands(&self) -> &Islands {
-        self.islands.get_or_init(|| Islands::new(self))
-    }
-
-    #[inline]
-    pub(crate) fn island(&self, polygon: Key) -> Island {
-        self.islands().of(self, polygon)
-    }
-
-    /// The states that any polygon has.
-    pub(crate) fn present(&self) -> States {
-        self.census.present
-    }
-
-    /// Visits each polygon whose box overlaps `within`, in the slots that are `wanted`. The visitor may
-    /// shrink `within` as it goes.
-    #[inline]
-    pub(crate) fn visit_polygons(
-        &self,
-        mut within: Bounds,
-        wanted: impl Fn(u32) -> bool,
-        mut visitor: impl FnMut(Key, &mut Bounds),
-    ) {
-        for places in &self.directory.layers {
-            places.visit_near(&self.settings.0.grid, within, self.overhang, |slot| {
-                if let Some(tile) = self.tiles.get(slot).filter(|_| wanted(slot)) {
-                    let tree = &tile.shape.polygon_tree;
-                    tree.visit(&mut within, |index, _, within| visitor(Key { slot, index }, within));
-                }
-            });
-        }
-        if !self.surfaces.is_empty() {
-            self.visit_moving_polygons(within, &wanted, &mut visitor);
-        }
-    }
-
-    /// The same, on moving surfaces alone. Where one is turned, some more polygons may be visited.
-    #[inline(never)]
-    pub(crate) fn visit_moving_polygons(
-        &self,
-        mut within: Bounds,
-        wanted: &dyn Fn(u32) -> bool,
-        visitor: &mut dyn FnMut(Key, &mut Bounds),
-    ) {
-        for number in self.surfaces.overlapping(within) {
-            let Some(places) = self.directory.places(Sheet::Placed(number)) else { continue };
-            // An infinite box cannot be turned.
-            let near = self.surfaces.boxes[number as usize].grown(Vec3::splat(self.agent().height));
-            let clipped = Bounds { min: within.min.max(near.min), max: within.max.min(near.max) };
-            let mut local = self.placed(number).frame.box_inward(clipped);
-            places.visit_near(&self.settings.0.grid, local, self.overhang, |slot| {
-                if wanted(slot) {
-                    let tree = &self.tile(slot).shape.polygon_tree;
-                    tree.visit(&mut local, |index, _, _| visitor(Key { slot, index }, &mut within));
-                }
-            });
-        }
     }
 }
 

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use waymesh_core::{Across, Tile, TileCoord};
 
 use super::box_tree::{Bounds, BoxTree};
+use super::prints;
 use super::sets::Sets;
 use crate::plan::nearest_on_segment;
 
@@ -71,8 +72,7 @@ pub(crate) struct Shape {
     /// The vertex of each pivot. A pivot is a vertex together with the polygons that can be walked
     /// round it, so ground that only touches at a vertex has a pivot for each side.
     pivot_vertices: Vec<u32>,
-    /// A hash of the place of each pivot that has its place to itself, with the pivot, in order.
-    places: Vec<(u32, u32)>,
+    pivot_prints: Vec<(u32, u32)>,
     rims: Vec<Rim>,
     /// Each edge inside the tile, with the polygon across it.
     pub inner_edges: Vec<(Edge, u32)>,
@@ -83,7 +83,6 @@ pub(crate) struct Shape {
     /// The part of each polygon: polygons joined by inner edges are in one part.
     pub parts: Vec<u32>,
     pub part_count: usize,
-    /// A hash of the polygons of each part.
     pub part_prints: Vec<u64>,
     /// How far rounding may have moved a vertex.
     pub rounding: f64,
@@ -148,8 +147,8 @@ impl Shape {
         let running_size = polygons.scan(0.0, add_up).collect();
         let ((parts, part_count), rounding) = (parts.into_labels(), tile.rounding());
         Self {
-            part_prints: part_prints(&tile, &parts, part_count),
-            places: places(&tile, &pivot_vertices),
+            part_prints: prints::of_parts(&tile, &parts, part_count),
+            pivot_prints: prints::of_pivots(&tile, &pivot_vertices),
             tile,
             polygon_tree,
             pivot_vertices,
@@ -173,8 +172,8 @@ impl Shape {
 
     /// Each pivot that is in the same place as one of `other`, with that one.
     pub fn common_pivots(&self, other: &Self) -> impl Iterator<Item = (u32, u32)> {
-        let mut theirs = other.places.iter().peekable();
-        self.places.iter().filter_map(move |&(place, pivot)| {
+        let mut theirs = other.pivot_prints.iter().peekable();
+        self.pivot_prints.iter().filter_map(move |&(place, pivot)| {
             while theirs.next_if(|their| their.0 < place).is_some() {}
             Some((pivot, theirs.next_if(|their| their.0 == place)?.1))
         })
@@ -233,33 +232,6 @@ fn label_pivots(tile: &Tile) -> (Vec<u32>, usize) {
         }
     }
     pivots.into_labels()
-}
-
-/// Written out, so that it is the same on every platform.
-fn hash_vertex(tile: &Tile, seed: u64, vertex: u32) -> u64 {
-    let mix =
-        |hash: u64, part: f64| (hash.rotate_left(29) ^ part.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    tile.vertex(vertex).to_array().into_iter().fold(seed, mix)
-}
-
-fn part_prints(tile: &Tile, parts: &[u32], part_count: usize) -> Vec<u64> {
-    let mut prints = vec![0_u64; part_count];
-    for (polygon, &part) in parts.iter().enumerate() {
-        let corners =
-            tile.corners(polygon).iter().map(|corner| (corner.vertex, corner.across == Across::Wall));
-        let of_heights = tile.height_triangles(polygon).as_flattened().iter().map(|&vertex| (vertex, false));
-        let mix =
-            |hash: u64, (vertex, is_wall)| hash_vertex(tile, hash + 1 - u64::from(is_wall), vertex) >> 1;
-        prints[part as usize] = prints[part as usize].wrapping_add(corners.chain(of_heights).fold(0, mix));
-    }
-    prints
-}
-
-fn places(tile: &Tile, pivot_vertices: &[u32]) -> Vec<(u32, u32)> {
-    let hash = |&vertex| (hash_vertex(tile, 0, vertex) >> 32) as u32;
-    let mut places: Vec<_> = pivot_vertices.iter().map(hash).zip(0..).collect();
-    places.sort_unstable();
-    places.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() == 1).map(|same| same[0]).collect()
 }
 
 fn bounds(tile: &Tile, polygon: usize) -> Bounds {

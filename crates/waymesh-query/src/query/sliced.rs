@@ -45,7 +45,7 @@ impl PathSearch {
         Ok(())
     }
 
-    /// Takes up to `budget` steps. A step looks across one polygon.
+    /// Takes up to `budget` steps. A step looks across one polygon, and a few more that offer no choice.
     pub fn advance(&mut self, budget: usize) -> Progress<'_> {
         if let Some((mesh, filter)) = &self.setting {
             if self.planner.advance(Ground::new(mesh, filter), budget, &mut self.path).is_none() {

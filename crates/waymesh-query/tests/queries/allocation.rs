@@ -4,8 +4,8 @@ use glam::Vec3;
 use waymesh_query::{Corridor, Filter, NavMesh, Path, PathSearch, Progress, Scratch};
 
 use crate::costs::priced;
-use crate::links::random_links;
 use crate::paths::{QUALITIES, spots};
+use crate::random_links::random_links;
 use crate::surfaces::place_deck;
 use crate::worlds::{MUD, World};
 

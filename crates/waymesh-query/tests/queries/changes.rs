@@ -5,8 +5,8 @@ use glam::{DVec2, Vec3, vec2, vec3};
 use waymesh_core::{Across, Area, Corner, Tile, TileBuilder, TileCoord, TileGrid};
 use waymesh_query::{Filter, NavMesh, PathSearch, Quality, QueryError, Survey};
 
-use crate::links::linked_world;
 use crate::paths::{QUALITIES, assert_nearly_shortest, check_paths, spots};
+use crate::random_links::linked_world;
 use crate::worlds::{World, assert_near, random_floor, rectangle, seeds, whole_tile};
 
 #[test]

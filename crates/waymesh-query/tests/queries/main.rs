@@ -11,5 +11,6 @@ mod links;
 mod local;
 mod paths;
 mod pitfalls;
+mod random_links;
 mod surfaces;
 mod worlds;

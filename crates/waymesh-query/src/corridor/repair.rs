@@ -1,0 +1,86 @@
+//! Mending a corridor where the ground has changed, and straightening it.
+
+use super::{Corridor, plan_between};
+use crate::{PolygonId, Query, QueryError, Spot};
+
+impl Corridor {
+    /// Whether its next `lookahead` polygons, and the crossings between them, still exist and are admitted.
+    pub fn is_valid(&self, query: &Query<'_>, lookahead: usize) -> bool {
+        self.polygons().take(lookahead).all(|polygon| query.can_use(polygon))
+            && self.can_cross(query, lookahead)
+    }
+
+    /// Finds a way round any polygons or crossings that have gone or are no longer admitted, and keeps
+    /// the part beyond them if it can. True if there were any.
+    ///
+    /// # Errors
+    /// An end has no ground near any more. The corridor is then left as it was.
+    pub fn repair(&mut self, query: &mut Query<'_>) -> Result<bool, QueryError> {
+        /// Rejoining well past the damage leaves room for a smooth way round.
+        const CLEARANCE: usize = 12;
+        if !self.can_cross(query, usize::MAX) {
+            return self.plan(query, self.goal).map(|()| true);
+        }
+        let Some(damaged) = self.polygons().rposition(|polygon| !query.can_use(polygon)) else {
+            return Ok(false);
+        };
+        let (mesh, start) = (query.navmesh(), query.locate(self.position)?);
+        if let Some(&PolygonId { key, .. }) =
+            self.polygons.range(..self.leg_length()).nth(damaged + CLEARANCE)
+        {
+            let nearest = mesh.nearest_in(key, mesh.localize(key.slot, start.position()).0);
+            let detour = plan_between(query, start, Spot::on(mesh, key, nearest));
+            if detour.is_complete() && detour.crossings().is_empty() {
+                self.polygons.drain(..damaged + CLEARANCE);
+                self.splice(detour.polygons());
+                self.position = start;
+                return Ok(true);
+            }
+        }
+        self.plan(query, self.goal).map(|()| true)
+    }
+
+    /// Cuts straight across to the corner after next, if that is clear and no dearer. Moves bend a
+    /// corridor round vertices that are no obstacle; calling this now and then undoes that.
+    ///
+    /// # Errors
+    /// The ground ahead has changed, and the repair failed.
+    pub fn shorten(&mut self, query: &mut Query<'_>) -> Result<bool, QueryError> {
+        self.corners(query, 2)?;
+        let (ground, buffers) = (query.ground, &mut *query.scratch.0);
+        let (count, point) = match buffers.corridor.bends[..] {
+            [] => return Ok(false),
+            [_] => (self.leg_length() - 1, self.leg_end().plan),
+            [_, second, ..] => (second.gate, second.at),
+        };
+        let costs = self.polygons.range(..=count).filter_map(|polygon| ground.cost(polygon.key));
+        let (cheapest, goal) = (costs.fold(f32::MAX, f32::min), (self.polygons[count].key, point));
+        let Some(step) = buffers.planner.flood.straight_to(ground, self.position, goal, cheapest.into())
+        else {
+            return Ok(false);
+        };
+        buffers.record_crossed(ground.mesh, step);
+        self.polygons.drain(..count);
+        self.splice(buffers.crossed.iter().copied());
+        Ok(true)
+    }
+
+    fn can_cross(&self, query: &Query<'_>, lookahead: usize) -> bool {
+        let mut near =
+            self.crossings.iter().take_while(|next| self.polygons.len() - next.polygons_after < lookahead);
+        near.all(|next| {
+            query.navmesh().lane_of(next).is_some_and(|lane| query.ground.lane_cost(lane).is_some())
+        })
+    }
+
+    /// Puts `way`, which ends on the first polygon, in front, and leaves out any doubling back.
+    fn splice(&mut self, way: impl DoubleEndedIterator<Item = PolygonId>) {
+        for polygon in way.rev().skip(1) {
+            if self.leg_length() > 1 && self.polygons[1] == polygon {
+                self.polygons.pop_front();
+            } else {
+                self.polygons.push_front(polygon);
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Finding the polygons in a box.
+
+use glam::Vec3;
+
+use super::{Bounds, Key, NavMesh, Sheet};
+
+impl NavMesh {
+    /// Visits each polygon whose box overlaps `within`, in the slots that are `wanted`. The visitor may
+    /// shrink `within` as it goes.
+    #[inline]
+    pub(crate) fn visit_polygons(
+        &self,
+        mut within: Bounds,
+        wanted: impl Fn(u32) -> bool,
+        mut visitor: impl FnMut(Key, &mut Bounds),
+    ) {
+        for places in &self.directory.layers {
+            places.visit_near(&self.settings.0.grid, within, self.overhang, |slot| {
+                if let Some(tile) = self.tiles.get(slot).filter(|_| wanted(slot)) {
+                    let tree = &tile.shape.polygon_tree;
+                    tree.visit(&mut within, |index, _, within| visitor(Key { slot, index }, within));
+                }
+            });
+        }
+        if !self.surfaces.is_empty() {
+            self.visit_moving_polygons(within, &wanted, &mut visitor);
+        }
+    }
+
+    /// The same, on moving surfaces alone. Where one is turned, some more polygons may be visited.
+    #[inline(never)]
+    pub(crate) fn visit_moving_polygons(
+        &self,
+        mut within: Bounds,
+        wanted: &dyn Fn(u32) -> bool,
+        visitor: &mut dyn FnMut(Key, &mut Bounds),
+    ) {
+        for number in self.surfaces.overlapping(within) {
+            let Some(places) = self.directory.places(Sheet::Placed(number)) else { continue };
+            // An infinite box cannot be turned.
+            let near = self.surfaces.boxes[number as usize].grown(Vec3::splat(self.agent().height));
+            let clipped = Bounds { min: within.min.max(near.min), max: within.max.min(near.max) };
+            let mut local = self.placed(number).frame.box_inward(clipped);
+            places.visit_near(&self.settings.0.grid, local, self.overhang, |slot| {
+                if wanted(slot) {
+                    let tree = &self.tile(slot).shape.polygon_tree;
+                    tree.visit(&mut local, |index, _, _| visitor(Key { slot, index }, &mut within));
+                }
+            });
+        }
+    }
+}

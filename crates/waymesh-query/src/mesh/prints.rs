@@ -1,0 +1,32 @@
+//! Hashes by which a rebuilt tile knows what it has in common with the one before.
+
+use waymesh_core::{Across, Tile};
+
+/// Written out, so that it is the same on every platform.
+fn hash_vertex(tile: &Tile, seed: u64, vertex: u32) -> u64 {
+    let mix =
+        |hash: u64, part: f64| (hash.rotate_left(29) ^ part.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    tile.vertex(vertex).to_array().into_iter().fold(seed, mix)
+}
+
+/// A hash of the polygons of each part.
+pub(super) fn of_parts(tile: &Tile, parts: &[u32], part_count: usize) -> Vec<u64> {
+    let mut prints = vec![0_u64; part_count];
+    for (polygon, &part) in parts.iter().enumerate() {
+        let corners =
+            tile.corners(polygon).iter().map(|corner| (corner.vertex, corner.across == Across::Wall));
+        let of_heights = tile.height_triangles(polygon).as_flattened().iter().map(|&vertex| (vertex, false));
+        let mix =
+            |hash: u64, (vertex, is_wall)| hash_vertex(tile, hash + 1 - u64::from(is_wall), vertex) >> 1;
+        prints[part as usize] = prints[part as usize].wrapping_add(corners.chain(of_heights).fold(0, mix));
+    }
+    prints
+}
+
+/// A hash of the place of each pivot that has its place to itself, with the pivot, in order.
+pub(super) fn of_pivots(tile: &Tile, pivot_vertices: &[u32]) -> Vec<(u32, u32)> {
+    let hash = |&vertex| (hash_vertex(tile, 0, vertex) >> 32) as u32;
+    let mut places: Vec<_> = pivot_vertices.iter().map(hash).zip(0..).collect();
+    places.sort_unstable();
+    places.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() == 1).map(|same| same[0]).collect()
+}
