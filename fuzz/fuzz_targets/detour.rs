@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = waymesh::detour::import(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(waymesh::detour::import(input)));

@@ -15,6 +15,7 @@
 //! the number of threads and the processor's vector instructions never change a byte.
 
 mod baker;
+mod columns;
 mod geometry;
 mod links;
 mod pipeline;
@@ -28,6 +29,7 @@ pub use parry3d;
 use waymesh_core::{AgentType, Scene, Tile, TileCoord};
 
 pub use baker::{Baked, BakedTile, Baker};
+pub use columns::Columns;
 pub use geometry::Geometry;
 pub use links::LinkSearch;
 pub use problems::{BakeError, EmptyReason, Warning};

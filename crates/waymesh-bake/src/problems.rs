@@ -43,14 +43,14 @@ pub enum EmptyReason {
     NoTriangles,
     #[error("its floors face down; flip their normals, so that they wind anticlockwise seen from above")]
     FacesDown,
-    #[error("its floors seem to stand on edge; check which axis is up")]
+    #[error("its floors seem to stand on edge; check which axis is up (`--up z` on the command line)")]
     WrongUpAxis,
     #[error(
         "the level is only {extent} units across and the agent {diameter}; give the agent's size in the level's units"
     )]
     WrongScale { extent: f32, diameter: f32 },
     #[error(
-        "every face is steeper than the slope limit of {max_slope} degrees; raise it, or check which axis is up"
+        "every face is steeper than the slope limit of {max_slope} degrees; raise it, or check which axis is up (`--up z` on the command line)"
     )]
     TooSteep { max_slope: f32 },
     #[error(
@@ -73,7 +73,7 @@ pub enum Warning {
     Degenerate { count: usize, first: String },
     #[error("most level faces point down, and nobody walks on those; if they are floors, flip their normals")]
     FacesDown,
-    #[error("most of the level faces sideways; check which axis is up")]
+    #[error("most of the level faces sideways; check which axis is up (`--up z` on the command line)")]
     WrongUpAxis,
     #[error(
         "one closed solid surrounds the whole level, so there is no ground inside; if it is a sky box, remove it, flip it, or turn off the filling of solids"

@@ -17,7 +17,7 @@ pub struct Folder {
     pub path: PathBuf,
     /// Which of the folder's agent types to use [default: the first]
     #[arg(long, value_name = "NAME")]
-    agent: Option<String>,
+    pub agent: Option<String>,
 }
 
 impl Folder {

@@ -64,11 +64,16 @@ impl Console {
             .with_finish(ProgressFinish::AndClear)
     }
 
+    /// Prints a line on standard error, for people only.
+    pub fn remark(&self, line: impl Display) {
+        if !self.json {
+            self.note(line);
+        }
+    }
+
     /// Suggests a command, to people only.
     pub fn hint(&self, purpose: &str, command: impl Display) {
-        if !self.json {
-            self.note(format_args!("{purpose:<13}{} {command}", self.program));
-        }
+        self.remark(format_args!("{purpose:<13}{} {command}", self.program));
     }
 
     /// Suggests how to see the navmesh in `folder`.

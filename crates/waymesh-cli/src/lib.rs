@@ -3,6 +3,7 @@
 mod baked;
 mod commands;
 mod console;
+mod explanation;
 mod export;
 mod numbers;
 mod output_file;

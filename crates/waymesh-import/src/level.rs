@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use waymesh_core::{AgentType, Scene, SceneError, UpAxis};
+use waymesh_core::{AgentType, Scene, SceneError, UpAxis, Vec3};
 
 use crate::file::Format;
 use crate::map::MapSet;
 use crate::meaning::{Player, Rule, level_of_maps, level_of_mesh};
-use crate::{AgentSettings, ImportError, read_mesh, scene_file};
+use crate::{AgentSettings, ImportError, read_mesh, scene_file, up_axis};
 
 /// A level that has been read.
 #[derive(Clone, Debug, Default)]
@@ -19,8 +19,28 @@ pub struct Level {
     pub warnings: Vec<String>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
+    /// The points that a scene file says must connect.
+    pub connections: Vec<Connection>,
     /// Whom its brushes were built for, if it has any.
     pub(crate) player: Option<Player>,
+}
+
+/// Two Y-up points with a path from the first to the second, in a sound level.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Connection {
+    /// What messages call it. It may be empty.
+    pub name: String,
+    /// The start.
+    pub from: Vec3,
+    /// The goal.
+    pub to: Vec3,
+    /// Whether there must be a path back as well.
+    pub both_ways: bool,
+    /// The name of the one agent type for which it must hold, or `None` for all.
+    pub agent: Option<String>,
+    /// Its line in the scene file.
+    pub line: u32,
 }
 
 /// Settings that win over a level's own, as the command line's flags do.
@@ -47,6 +67,8 @@ pub fn read_level(file: impl AsRef<Path>, overrides: &Overrides) -> Result<Level
         let warning = "there is no player spawn or seed point, so the ground outside the level is kept";
         level.warnings.push(format!("{}: {warning}", file.display()));
     }
+    let doubt = level.player.is_none().then(|| up_axis::doubt_of(&level.scene)).flatten();
+    level.warnings.extend(doubt.map(|doubt| format!("{}: {doubt}", file.display())));
     Ok(level)
 }
 

@@ -26,13 +26,14 @@ mod obj;
 mod repair;
 mod scene_file;
 mod triangulate;
+mod up_axis;
 
 pub use agent_settings::AgentSettings;
 pub use error::{ImportError, Problem};
 #[doc(hidden)]
 pub use file::read_text;
 pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_TRIANGLES, read_mesh};
-pub use level::{Level, Overrides, read_level};
+pub use level::{Connection, Level, Overrides, read_level};
 pub use mesh::{Face, Mesh};
 pub use navmesh::{Modelled, NavmeshError};
 pub use obj::parse_obj;

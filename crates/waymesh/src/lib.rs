@@ -25,6 +25,8 @@ pub use waymesh_core::*;
 pub use waymesh_crowd as crowd;
 #[cfg(feature = "detour")]
 pub use waymesh_detour as detour;
+#[cfg(feature = "explain")]
+pub use waymesh_explain as explain;
 #[cfg(feature = "import")]
 pub use waymesh_import as import;
 #[cfg(feature = "query")]
@@ -39,6 +41,8 @@ mod pages {
     mod readme {}
     #[doc = include_str!("../../../docs/brushes.md")]
     mod brushes {}
+    #[doc = include_str!("../../../docs/explain.md")]
+    mod explain {}
     #[doc = include_str!("../../../docs/levels.md")]
     mod levels {}
     #[doc = include_str!("../../../docs/links.md")]

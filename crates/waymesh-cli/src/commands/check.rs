@@ -3,16 +3,19 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use waymesh::UpAxis;
+use waymesh::explain::{Barrier, Explainer};
 use waymesh::import::check::{Finding, Mend, Options, Report, check, repair};
+use waymesh::import::{Connection, Level, Overrides, read_level};
 
 use crate::console::{Console, Status, counted};
 use crate::output_file;
+use crate::points::typed;
 use crate::settings::up_axis;
 
-/// Find invalid brushes, and what in a mesh will hurt a bake
+/// Find invalid brushes, what in a mesh will hurt a bake, and a scene's points that do not connect
 #[derive(clap::Args)]
 pub struct Check {
     /// An .obj, .gltf, .glb, .map or .vmf file, or a scene file
@@ -41,9 +44,60 @@ impl Check {
         (options.up, options.agent_height) = (self.up, self.height);
         let Report { objects, problems, notes, .. } = check(&self.level, &options)?;
         let repair = self.repair.as_deref().map(|copy| self.write_copy(copy, &options)).transpose()?;
+        let mut problems = entries(problems);
+        let connections = self.check_connections(&mut problems)?;
         let sound = repair.as_ref().map_or(problems.is_empty(), |repair| repair.unmended.is_empty());
-        console.report(&Outcome { objects, problems: entries(problems), notes: entries(notes), repair })?;
+        console.report(&Outcome { objects, connections, problems, notes: entries(notes), repair })?;
         Ok(if sound { Status::Done } else { Status::FoundProblems })
+    }
+
+    /// Adds a problem for each path that a scene requires and lacks. Returns how many it requires.
+    fn check_connections(&self, problems: &mut Vec<Entry>) -> Result<usize> {
+        if !self.level.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
+            return Ok(0);
+        }
+        let (Level { scene, connections, .. }, mut count) =
+            (read_level(&self.level, &Overrides::default())?, 0);
+        for (name, agent) in scene.agents() {
+            let own: Vec<_> =
+                connections.iter().filter(|it| it.agent.as_ref().is_none_or(|it| it == name)).collect();
+            if own.is_empty() {
+                continue;
+            }
+            let explainer =
+                Explainer::new(&scene, agent).with_context(|| self.level.display().to_string())?;
+            for connection in own {
+                let ways = [[connection.from, connection.to], [connection.to, connection.from]];
+                for &ends in &ways[..1 + usize::from(connection.both_ways)] {
+                    let barriers = explainer.explain(ends[0], ends[1])?.barriers;
+                    let [from, to] = ends.map(|end| typed(scene.up_axis().to_level(end)));
+                    let lack = format!("{name:?} has no path from {from} to {to}");
+                    problems.extend(
+                        barriers.first().map(|it| self.parted(connection, &lack, it, scene.up_axis())),
+                    );
+                    count += 1;
+                }
+            }
+        }
+        Ok(count)
+    }
+
+    fn parted(&self, connection: &Connection, lack: &str, barrier: &Barrier, up: UpAxis) -> Entry {
+        let (file, kind) = (self.level.display().to_string(), "not-connected");
+        let object = if connection.name.is_empty() { "connection".into() } else { connection.name.clone() };
+        let message = format!("{lack}: {}: {}", barrier.reason, barrier.message);
+        Entry {
+            summary: format!("{file}:{}: {kind}: {}: {message}", connection.line, object.escape_debug()),
+            kind,
+            reason: Some(barrier.reason.name()),
+            file,
+            object,
+            line: Some(connection.line),
+            at: up.to_level(barrier.at).into(),
+            off_by: barrier.measured.unwrap_or_default(),
+            message,
+            advice: barrier.advice.clone(),
+        }
     }
 
     fn write_copy(&self, copy: &Path, options: &Options) -> Result<Repaired> {
@@ -88,6 +142,8 @@ fn length(text: &str) -> Result<f64> {
 #[derive(Serialize)]
 struct Outcome {
     objects: usize,
+    /// How many paths were sought.
+    connections: usize,
     problems: Vec<Entry>,
     notes: Vec<Entry>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -111,13 +167,15 @@ struct Mended {
 #[derive(Serialize)]
 struct Entry {
     kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
     file: String,
     object: String,
     line: Option<u32>,
     at: [f32; 3],
     off_by: f32,
     message: String,
-    advice: &'static str,
+    advice: String,
     #[serde(skip)]
     summary: String,
 }
@@ -126,13 +184,14 @@ fn entries(findings: Vec<Finding>) -> Vec<Entry> {
     let entry = |finding: Finding| Entry {
         summary: finding.to_string(),
         kind: finding.kind.name(),
+        reason: None,
         file: finding.file.display().to_string(),
         object: finding.object,
         line: finding.line,
         at: finding.at.as_vec3().into(),
         off_by: finding.off_by as f32,
         message: finding.message,
-        advice: finding.kind.advice(),
+        advice: finding.kind.advice().into(),
     };
     findings.into_iter().map(entry).collect()
 }
@@ -146,7 +205,11 @@ impl fmt::Display for Entry {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.problems.iter().try_for_each(|problem| write!(f, "{problem}"))?;
-        writeln!(f, "{} in {}", counted(self.problems.len(), "problem"), counted(self.objects, "object"))?;
+        write!(f, "{} in {}", counted(self.problems.len(), "problem"), counted(self.objects, "object"))?;
+        match self.connections {
+            0 => writeln!(f)?,
+            count => writeln!(f, " and {}", counted(count, "connection"))?,
+        }
         if !self.notes.is_empty() {
             let count = counted(self.notes.len(), "object");
             writeln!(f, "Off the grid, which is valid but fragile: {count}; list them with --grid 1")?;

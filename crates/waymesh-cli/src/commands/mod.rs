@@ -5,6 +5,7 @@ mod check;
 mod clear;
 mod crowd;
 mod edge_path;
+mod explain;
 mod export;
 mod import;
 mod info;
@@ -23,6 +24,7 @@ pub enum Command {
     Path(path::FindPaths),
     View(view::View),
     Crowd(crowd::RunCrowd),
+    Explain(explain::Explain),
     Export(export::Export),
     Import(import::Import),
     EdgePath(edge_path::EdgePath),
@@ -39,6 +41,7 @@ impl Command {
             Self::Path(command) => command.run(console),
             Self::View(command) => command.run(console),
             Self::Crowd(command) => command.run(console),
+            Self::Explain(command) => command.run(console),
             Self::Export(command) => command.run(console),
             Self::Import(command) => command.run(console),
             Self::EdgePath(command) => command.run(console),

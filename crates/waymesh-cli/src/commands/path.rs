@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use waymesh::Vec3;
 use waymesh::query::{Crossing, CrossingKind, Extents, Filter, NavMesh, Path, Quality, Query, QueryError};
+use waymesh::{Areas, Vec3};
 
 use crate::baked::Folder;
-use crate::console::{Console, Status, counted};
+use crate::console::{Console, Status, counted, shell_word};
 use crate::numbers::{milliseconds, rounded};
 use crate::points::{point, read_pairs, typed};
 
@@ -115,27 +115,41 @@ impl FindPaths {
         let started = Instant::now();
         let navmesh = self.folder.load()?;
         let load_ms = milliseconds(started.elapsed());
-        let filter = self.filter(&navmesh)?;
+        let filter = excluding(navmesh.filter().clone(), navmesh.areas(), &self.exclude)?;
         let (mut query, mut path) = (navmesh.query(), Path::default());
         let extents = self.snap.unwrap_or(query.extents());
         query.set_filter(&filter).set_extents(extents).set_quality(match self.quality {
             Effort::Fast => Quality::Fast,
             Effort::Shortest => Quality::Shortest,
         });
-        let paths = pairs.into_iter().map(|ends| answer(&mut query, ends, &mut path));
-        let paths = paths.collect::<Result<_>>()?;
-        console.report(&Answers { load_ms, paths, loose_ends: loose_ends(&navmesh, console) })
+        let paths = pairs.iter().map(|&ends| answer(&mut query, ends, &mut path));
+        let paths: Vec<_> = paths.collect::<Result<_>>()?;
+        let failed = paths.iter().position(|path| path.reason.is_some());
+        let status = console.report(&Answers { load_ms, paths, loose_ends: loose_ends(&navmesh, console) })?;
+        failed.into_iter().for_each(|pair| self.hint_at_explain(pairs[pair], console));
+        Ok(status)
     }
 
-    fn filter(&self, navmesh: &NavMesh) -> Result<Filter> {
-        self.exclude.iter().try_fold(navmesh.filter().clone(), |filter, name| {
-            let area = navmesh.areas().find(name).with_context(|| {
-                let known: Vec<_> = navmesh.areas().iter().map(|(_, name, _)| name).collect();
-                format!("--exclude: the navmesh has no area {name:?}; it has {}", known.join(", "))
-            })?;
-            Ok(filter.without(area))
-        })
+    /// An imported navmesh has no level to measure.
+    fn hint_at_explain(&self, ends: [Vec3; 2], console: &Console) {
+        if waymesh::source_files(&self.folder.path).is_ok_and(|files| !files.is_empty()) {
+            let ([from, to], folder) = (ends.map(typed), shell_word(&self.folder.path));
+            let names = self.exclude.iter().map(|it| ("exclude", it)).chain(self.folder.agent.iter().map(|it| ("agent", it)));
+            let flags: String = names.map(|(flag, name)| format!(" --{flag} {}", shell_word(name.as_ref()))).collect();
+            console.hint("Learn why:", format_args!("explain {folder} --from {from} --to {to}{flags}"));
+        }
     }
+}
+
+/// Applies `--exclude`.
+pub fn excluding(filter: Filter, areas: &Areas, names: &[String]) -> Result<Filter> {
+    names.iter().try_fold(filter, |filter, name| {
+        let area = areas.find(name).with_context(|| {
+            let known: Vec<_> = areas.iter().map(|(_, name, _)| name).collect();
+            format!("--exclude: the navmesh has no area {name:?}; it has {}", known.join(", "))
+        })?;
+        Ok(filter.without(area))
+    })
 }
 
 /// Gives them all, and warns of the first few.

@@ -38,3 +38,15 @@ fn a_repair_passes_the_check_and_never_replaces_the_level() {
     shop.refuses("check level.toml --repair mended.toml", &["one level file"]);
     assert_eq!(std::fs::read_to_string(shop.path("level.map")).unwrap(), lidless());
 }
+
+#[test]
+fn a_level_on_its_side_is_told_which_flag_stands_it_up() {
+    let floor = "v 0 0 0\nv 40 0 0\nv 40 30 0\nv 0 30 0\nf -4 -3 -2 -1\n";
+    let shop = Workshop::with(floor);
+    shop.refuses("bake level.obj", &["--up z"]);
+    // With a wall to stand on, the bake succeeds.
+    shop.write("level.obj", format!("{floor}v 0 0 0\nv 0 0 5\nv 40 0 5\nv 40 0 0\nf -4 -3 -2 -1\n"));
+    assert!(shop.json("bake level.obj")["warnings"][0].as_str().unwrap().contains("--up z"));
+    assert!(String::from_utf8(shop.ending_with(1, "check level.obj").stdout).unwrap().contains("--up z"));
+    assert_eq!(shop.json("bake level.obj --up z")["warnings"], json!([]));
+}

@@ -4,6 +4,7 @@ mod bad_input;
 mod bake;
 mod check;
 mod edge_path;
+mod explain;
 mod export;
 mod import;
 mod path;

@@ -37,7 +37,7 @@ fn the_sample_is_one_sound_island_with_each_partition() {
 #[test]
 fn the_manual_names_every_flag_of_its_commands() {
     let (workshop, manual) = (Workshop::with(""), include_str!("../../../../docs/cli.md"));
-    for command in ["bake", "info", "path", "export", "merge", "clear"] {
+    for command in ["bake", "info", "path", "explain", "check", "export", "merge", "clear"] {
         let help = workshop.text(&format!("{command} --help"));
         for flag in help.split_whitespace().filter(|word| word.starts_with("--") && *word != "--help") {
             assert!(manual.contains(flag.trim_end_matches([',', ';', '.'])), "{command} {flag}");

@@ -191,6 +191,15 @@ impl Scene {
     pub fn clear_seeds(&mut self) {
         self.seeds.clear();
     }
+
+    /// Takes out the obstacles and the removable meshes, and says whether there were any.
+    #[doc(hidden)]
+    pub fn clear_removables(&mut self) -> bool {
+        let before = self.meshes.len() + self.obstacles.len();
+        self.meshes.retain(|mesh| mesh.dynamic || !mesh.removable);
+        self.obstacles.clear();
+        self.meshes.len() < before
+    }
 }
 
 /// Reading a scene. Lists are in the order of adding.

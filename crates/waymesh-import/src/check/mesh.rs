@@ -12,6 +12,7 @@ use crate::backs::backs;
 use crate::brush::{area_vector, bounds, centre, ring};
 use crate::columns::{Columns, covers, plan_bounds};
 use crate::mesh::Object;
+use crate::up_axis::Stance;
 
 /// A face whose normal is within 45 degrees of the vertical is a floor or a ceiling.
 const LEVEL: f64 = std::f64::consts::FRAC_1_SQRT_2;
@@ -31,7 +32,7 @@ pub(super) fn findings(file: &Path, mesh: &Mesh, options: &Options) -> Vec<Findi
     let triangles: Vec<Vec<Triangle>> =
         objects.iter().map(|object| triangles(mesh, object, options.up)).collect();
     let usable: Vec<&Triangle> = triangles.iter().flatten().filter(|it| it.area > 0.0).collect();
-    let (wrong_up, wrong_scale) = (up_axis(&usable, options.up), scale(&usable, options.agent_height));
+    let (wrong_up, wrong_scale) = (up_axis(&usable, options), scale(&usable, options.agent_height));
     let judge_floors = wrong_up.is_none();
     let mut faults: Vec<_> =
         wrong_up.into_iter().chain(wrong_scale).map(|fault| (fault, "the level")).collect();
@@ -114,18 +115,10 @@ fn is_low_and_inside_out(triangles: &[Triangle], agent_height: f64) -> bool {
     high.y - low.y < agent_height && leak.length() < 1e-6 * area && volume < -1e-4 * area * agent_height
 }
 
-/// Levels are wider than they are tall, and have more floor than they have wall facing any one way.
-fn up_axis(triangles: &[&Triangle], up: UpAxis) -> Option<Fault> {
-    let [low, high] = bounds(triangles.iter().flat_map(|it| it.points));
-    let facing = |axis: usize| {
-        triangles.iter().filter(|it| it.normal[axis].abs() > LEVEL).map(|it| it.area).sum::<f64>()
-    };
-    let (size, (said, other)) = (high - low, if up == UpAxis::Y { ("y", "z") } else { ("z", "y") });
-    (size.z < size.y && facing(2) > 1.5 * facing(1) && facing(2) > facing(0)).then(|| {
-        let (tall, deep) = (short(size.y), short(size.z));
-        let message = format!("with {said} up it is {tall} tall and {deep} deep, and most faces are walls; {other} seems to be up");
-        Fault::new(Kind::UpAxis, 0, low.midpoint(high), 90.0, message)
-    })
+fn up_axis(triangles: &[&Triangle], options: &Options) -> Option<Fault> {
+    let stance = Stance::of(triangles.iter().map(|it| it.points));
+    let message = stance.doubt(options.up, options.agent_height)?;
+    Some(Fault::new(Kind::UpAxis, 0, centre(stance.bounds), 90.0, message))
 }
 
 fn scale(triangles: &[&Triangle], agent_height: f64) -> Option<Fault> {

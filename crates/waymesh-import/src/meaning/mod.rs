@@ -87,6 +87,6 @@ pub(crate) fn level_of_mesh(
         scene: scene.map_err(in_file(file))?,
         warnings: mesh.warnings().iter().map(|warning| warning.in_file(file)).collect(),
         files: [file.into()].into_iter().chain(mesh.sources.iter().cloned()).collect(),
-        player: None,
+        ..Level::default()
     })
 }

@@ -25,6 +25,7 @@ pub(super) struct Document {
     pub volumes: Vec<Spanned<SolidKeys>>,
     pub gates: Vec<Spanned<SolidKeys>>,
     pub links: Vec<Spanned<LinkKeys>>,
+    pub connections: Vec<Spanned<ConnectionKeys>>,
     pub generated_links: Option<Spanned<GeneratedLinkKeys>>,
 }
 
@@ -106,4 +107,16 @@ pub(super) struct GeneratedLinkKeys {
     pub max_drop: Option<f32>,
     pub max_jump_up: Option<f32>,
     pub max_jump_distance: Option<f32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[connections]] table")]
+pub(super) struct ConnectionKeys {
+    #[serde(default)]
+    pub name: String,
+    pub from: Point,
+    pub to: Point,
+    #[serde(default)]
+    pub both_ways: bool,
+    pub agent: Option<Name>,
 }

@@ -16,8 +16,8 @@ use waymesh_core::{AgentType, Area, Layer, Link, SceneError, UpAxis};
 
 use crate::error::quoted;
 use crate::meaning::{Player, Rule, RuleKeys, is_built_in_area};
-use crate::{AgentSettings, ImportError, Level, Overrides, Problem, read_text};
-use keys::{AreaKeys, Document, GeneratedLinkKeys, LinkKeys, MeshKeys, Name};
+use crate::{AgentSettings, Connection, ImportError, Level, Overrides, Problem, read_text};
+use keys::{AreaKeys, ConnectionKeys, Document, GeneratedLinkKeys, LinkKeys, MeshKeys, Name};
 
 /// Parsing takes many times a file's size in memory. This is room for some 200,000 obstacles.
 const MAX_BYTES: u64 = 16 << 20;
@@ -87,6 +87,7 @@ impl<'a> Reader<'a> {
         document.gates.iter().try_for_each(|keys| self.add_gate(keys))?;
         document.links.iter().try_for_each(|keys| self.add_link(keys))?;
         document.generated_links.iter().try_for_each(|keys| self.set_link_settings(keys))?;
+        self.level.connections = self.connections(&document.connections)?;
         let seeded = document.seeds.iter().try_for_each(|seed| self.level.scene.add_seed(seed.y_up(up)));
         self.at(0..0, seeded)
     }
@@ -143,6 +144,27 @@ impl<'a> Reader<'a> {
         // The scene's own message would give the link's ends in other axes than the file's.
         let added = self.level.scene.add_link(link);
         added.map_err(|error| self.error(table.span(), format!("link: {}", error.fault())))
+    }
+
+    fn connections(&self, tables: &[Spanned<ConnectionKeys>]) -> Result<Vec<Connection>> {
+        let (scene, mut counted, mut line) = (&self.level.scene, 0, 1);
+        let connection = |table: &Spanned<ConnectionKeys>| {
+            let keys = table.get_ref();
+            if let Some(name) = keys.agent.as_ref().filter(|name| scene.agent(name.get_ref()).is_none()) {
+                return Err(self.unknown(
+                    "agent type",
+                    name,
+                    scene.agents().map(|it| it.0),
+                    "add it under [agents]",
+                ));
+            }
+            let since = std::mem::replace(&mut counted, table.span().start)..table.span().start;
+            line += self.text.get(since).unwrap_or_default().matches('\n').count() as u32;
+            let (from, to) = (keys.from.y_up(self.up()), keys.to.y_up(self.up()));
+            let agent = keys.agent.clone().map(Spanned::into_inner);
+            Ok(Connection { name: keys.name.clone(), from, to, both_ways: keys.both_ways, agent, line })
+        };
+        tables.iter().map(connection).collect()
     }
 
     fn set_link_settings(&mut self, table: &Spanned<GeneratedLinkKeys>) -> Result<()> {

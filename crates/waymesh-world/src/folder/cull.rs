@@ -21,7 +21,7 @@ pub(crate) struct Makings {
 }
 
 /// Lists in `index`, whose tiles are in `folder`, the ground that `seeds` do not reach, and drops the
-/// generated links that start there. Gives the seeds that have no ground; if none has any, all is kept.
+/// links that start there. Gives the seeds that have no ground; if none has any, all is kept.
 pub(crate) fn cull(
     index: &mut Index,
     folder: &Path,
@@ -46,7 +46,8 @@ pub(crate) fn cull(
         hidden.entry((polygon.layer(), polygon.tile())).or_default().push(polygon.index() as u32);
     }
     index.hidden = hidden;
-    index.generated_links.retain(|link| reach.includes_start_of(link));
+    index.generated_links.retain(|link| reach.includes_start_of(link) == Some(true));
+    index.links.retain(|link| reach.includes_start_of(link) != Some(false));
     Ok(loose)
 }
 
@@ -139,8 +140,9 @@ impl<'a> Reach<'a> {
         }
     }
 
-    fn includes_start_of(&self, link: &Link) -> bool {
+    /// `None` if it has no ground there.
+    fn includes_start_of(&self, link: &Link) -> Option<bool> {
         let spot = self.navmesh.query().set_layer(link.start_layer).nearest(link.start);
-        spot.is_ok_and(|spot| self.seen.contains(&spot.polygon()))
+        spot.ok().map(|spot| self.seen.contains(&spot.polygon()))
     }
 }

@@ -34,6 +34,7 @@ fn reach_follows_links_in_their_direction() {
     }
     let middles = [4.0, 16.0, 28.0, 40.0].map(|x| [x, 0.0, 3.0]);
     assert_eq!(kept(&scene, middles), [false, true, true, false]);
+    assert_eq!(NavMesh::load(baked(&scene)).unwrap().loose_ends().count(), 0);
     scene.clear_seeds();
     assert_eq!(kept(&scene, middles), [true; 4]);
 }

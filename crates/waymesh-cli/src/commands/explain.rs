@@ -1,0 +1,113 @@
+//! `waymesh explain`.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use waymesh::explain::{Explainer, Setting};
+use waymesh::import::{Level, read_level};
+use waymesh::query::Filter;
+use waymesh::{AgentType, Scene, Vec3, read_index, read_index_of};
+
+use crate::console::{Console, Status};
+use crate::explanation::Report;
+use crate::numbers::milliseconds;
+use crate::points::point;
+use crate::settings::Settings;
+
+/// Say why there is no path between two points, and what would open one
+#[derive(clap::Args)]
+pub struct Explain {
+    /// An .obj, .gltf, .glb, .map or .vmf file, or a .toml scene; or a baked folder, for its level and settings
+    level: PathBuf,
+    /// The start, in the level's own axes
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    from: Vec3,
+    /// The goal
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    to: Vec3,
+    /// One of the scene's agent types [default: the first]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+    /// Keep out of this area; repeat it for more
+    #[arg(long, value_name = "AREA")]
+    exclude: Vec<String>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    #[serde(flatten)]
+    report: Report,
+    bake_ms: f64,
+    explain_ms: f64,
+}
+
+impl Explain {
+    pub fn run(self, console: &Console) -> Result<Status> {
+        let name = || self.level.display().to_string();
+        let level = if self.level.is_dir() { self.level_of_folder() } else { self.settings.read_level(&self.level) }?;
+        level.warnings.iter().for_each(|warning| console.warn(warning));
+        let (scene, up, filter) = (&level.scene, level.scene.up_axis(), self.filter(&level.scene)?);
+
+        let started = Instant::now();
+        let mut explainer =
+            Explainer::new(scene, self.agent(scene).with_context(name)?).with_context(name)?;
+        let baking = started.elapsed();
+        explainer.set_filter(filter);
+        let explanation = explainer.explain(up.to_y_up(self.from), up.to_y_up(self.to)).with_context(name)?;
+        let [bake_ms, explain_ms] = [baking, started.elapsed() - baking].map(milliseconds);
+
+        let status =
+            console.report(&Outcome { report: Report::new(&explanation, up), bake_ms, explain_ms })?;
+        if let Some(flags) = flags(explanation.settings()) {
+            console.remark(format_args!("To open the way, bake with {flags}"));
+        }
+        Ok(status)
+    }
+
+    /// The level as it is now, with the settings that it was baked with where no flag is given.
+    fn level_of_folder(&self) -> Result<Level> {
+        let folder = &self.level;
+        let index = self.agent.as_ref().map_or_else(|| read_index(folder), |name| read_index_of(folder, name))?;
+        let file = waymesh::source_files(folder)?.into_iter().next();
+        let file = file.with_context(|| format!("{} was not baked from a level file", folder.display()))?;
+        let mut overrides = self.settings.overrides();
+        overrides.agent = overrides.agent.or((&index.agent).into());
+        let mut level = read_level(&file, &overrides)?;
+        // Giving the axis would overrule a scene's own.
+        if overrides.up.is_none() && level.scene.up_axis() != index.up {
+            overrides.up = Some(index.up);
+            level = read_level(&file, &overrides)?;
+        }
+        Ok(level)
+    }
+
+    fn agent<'a>(&self, scene: &'a Scene) -> Result<&'a AgentType> {
+        let is_meant = |name: &str| self.agent.as_ref().is_none_or(|wanted| wanted == name);
+        scene.agents().find(|it| is_meant(it.0)).map(|it| it.1).with_context(|| {
+            let known: Vec<_> = scene.agents().map(|it| it.0).collect();
+            format!("there is no agent type {:?}, only {known:?}", self.agent.as_deref().unwrap_or_default())
+        })
+    }
+
+    fn filter(&self, scene: &Scene) -> Result<Filter> {
+        super::path::excluding(Filter::new(scene.areas()), scene.areas(), &self.exclude)
+    }
+}
+
+/// `None` unless flags can give them all.
+fn flags(settings: &[Setting]) -> Option<String> {
+    let flags = settings.iter().map(|it| format!("--{} {}", it.name.replace('_', "-"), it.value));
+    let has_flags = !settings.is_empty() && !settings.iter().any(Setting::is_for_links);
+    has_flags.then(|| flags.collect::<Vec<_>>().join(" "))
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.report.fmt(f)
+    }
+}

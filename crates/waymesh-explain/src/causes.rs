@@ -1,0 +1,180 @@
+//! What stops the agent on a leg, as measured on the level's own triangles.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use waymesh_core::{Area, Mesh};
+
+use crate::blocker::Blocker;
+use crate::field::{Field, Foothold};
+use crate::site::{Floor, Site};
+
+/// A steeper face is the riser of a step.
+const STEEPEST_SLOPE: f32 = 80.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind<'a> {
+    Narrow {
+        width: f32,
+    },
+    Low {
+        headroom: f32,
+    },
+    Steep {
+        degrees: f32,
+    },
+    /// Negative if it leads down.
+    Step {
+        rise: f32,
+    },
+    Gap {
+        width: f32,
+        rise: f32,
+    },
+    Wall(Option<&'a Mesh>),
+    /// By its place in the site's list.
+    Blocker(usize),
+    Unwalkable(&'a Mesh),
+    FacesDown(&'a Mesh),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cause<'a> {
+    pub kind: Kind<'a>,
+    pub at: Vec3,
+}
+
+impl<'a> Site<'a> {
+    /// The walls, gaps and cliffs on the leg, which no walking agent passes.
+    pub fn breaks(&self, field: &mut Field) -> Vec<Cause<'a>> {
+        let agent = self.agent();
+        let between = |pair: &[Foothold]| {
+            let (offset, rise) = (pair[1].cell - pair[0].cell, pair[1].floor - pair[0].floor);
+            let ends = [pair[0], pair[1]].map(|it| it.position(agent.cell_size));
+            if offset.abs().max_element() <= 1 {
+                return (rise.abs() > 0.9 * agent.height).then(|| step(ends));
+            }
+            // The search may have come from either side.
+            let is_walled = [(pair[0], offset), (pair[1], -offset)].into_iter().all(|(from, towards)| {
+                let body = [from.floor + agent.max_climb, from.floor + agent.height];
+                field.is_solid(from.layer, from.cell + towards.signum(), body)
+            });
+            Some(if is_walled { self.wall(ends) } else { self.gap(ends) })
+        };
+        let mut breaks: Vec<_> = self.leg.footholds.windows(2).filter_map(between).collect();
+        // A thick wall is hollow, and so is passed twice.
+        breaks.dedup_by(|a, b| matches!((a.kind, b.kind), (Kind::Wall(_), Kind::Wall(_))));
+        breaks
+    }
+
+    fn wall(&self, [from, to]: [Vec3; 2]) -> Cause<'a> {
+        let at = from.move_towards(to.with_y(from.y), self.agent().cell_size);
+        Cause { kind: Kind::Wall(self.mesh_at(at)), at }
+    }
+
+    /// The width is that of the shortest line through the gap's middle.
+    fn gap(&self, [from, to]: [Vec3; 2]) -> Cause<'a> {
+        let (agent, at, span) = (self.agent(), from.midpoint(to), from.xz().distance(to.xz()));
+        let band = [from.y.min(to.y) - agent.max_climb, from.y.max(to.y) + agent.max_climb];
+        let to_floor = |direction| {
+            self.distance_while(at.xz(), direction, span, |plan| self.floor(plan, band).is_none())
+        };
+        let directions = (0..16).map(|it| Vec2::from_angle(it as f32 * std::f32::consts::PI / 16.0));
+        let widths = directions.filter_map(|direction| Some(to_floor(direction)? + to_floor(-direction)?));
+        // The middle may lie over a ledge that is too small to land on.
+        let width = widths.filter(|&it| it >= agent.cell_size).fold(span, f32::min);
+        Cause { kind: Kind::Gap { width, rise: to.y - from.y }, at }
+    }
+
+    /// The worst slope, step and ceiling that are beyond the agent, and what stands on the track.
+    pub fn hindrances(&self) -> Vec<Cause<'a>> {
+        let floors: Vec<_> = self.leg.footholds.iter().map(|it| self.floor_of(it)).collect();
+        let found = [self.steepest(&floors), self.tallest_step(&floors), self.lowest()];
+        found.into_iter().flatten().chain(self.blockers_on_track()).collect()
+    }
+
+    /// A floor on the track that nobody stands on, whatever the settings.
+    pub fn bad_floor(&self) -> Option<Cause<'a>> {
+        self.leg.footholds.iter().find_map(|foothold| {
+            let floor = self.floor_of(foothold).filter(|it| it.slope <= self.agent().max_slope)?;
+            let kind = match floor {
+                Floor { faces_up: false, mesh, .. } => Kind::FacesDown(mesh),
+                Floor { area: Area::UNWALK, mesh, .. } => Kind::Unwalkable(mesh),
+                _ => return None,
+            };
+            Some(Cause { kind, at: self.position(foothold) })
+        })
+    }
+
+    fn position(&self, foothold: &Foothold) -> Vec3 {
+        foothold.position(self.agent().cell_size)
+    }
+
+    /// A foothold is the highest point of its cell, so the surface at the centre may be well below.
+    fn floor_of(&self, foothold: &Foothold) -> Option<Floor<'a>> {
+        let (agent, plan) = (self.agent(), self.position(foothold).xz());
+        let depth = agent.cell_size * STEEPEST_SLOPE.to_radians().tan();
+        self.floor(plan, [foothold.floor - depth, foothold.floor + agent.cell_height / 4.0])
+    }
+
+    fn steepest(&self, floors: &[Option<Floor>]) -> Option<Cause<'a>> {
+        let limits = self.agent().max_slope + 0.01..=STEEPEST_SLOPE;
+        let all = self.leg.footholds.iter().zip(floors).filter_map(|(foothold, floor)| {
+            let floor = floor.filter(|it| it.faces_up && limits.contains(&it.slope))?;
+            Some((floor.slope, self.position(foothold).with_y(floor.height)))
+        });
+        middle_of_worst(all, 0.5).map(|(degrees, at)| Cause { kind: Kind::Steep { degrees }, at })
+    }
+
+    /// The cells' tops see a thin kerb, and the floors at their centres see a step that a cell straddles.
+    fn tallest_step(&self, floors: &[Option<Floor>]) -> Option<Cause<'a>> {
+        let (agent, height) = (self.agent(), |[from, to]: &[Vec3; 2]| (to.y - from.y).abs());
+        let steps = self.leg.footholds.windows(2).zip(floors.windows(2)).flat_map(|(pair, floors)| {
+            let slopes = floors.iter().flatten().map(|it| it.slope).filter(|&it| it <= STEEPEST_SLOPE);
+            let by_slope = 1.5 * agent.cell_size * slopes.fold(0.0, f32::max).to_radians().tan();
+            let least = by_slope.max(agent.max_climb + agent.cell_height / 32.0);
+            let tops = [0, 1].map(|end| self.position(&pair[end]));
+            let centres = [0, 1].map(|end| floors[end].map_or(tops[end], |it| tops[end].with_y(it.height)));
+            [tops, centres]
+                .into_iter()
+                .filter(move |it| height(it) > least && height(it) <= 0.9 * agent.height)
+        });
+        steps.reduce(|best, it| if height(&it) > 1.01 * height(&best) { it } else { best }).map(step)
+    }
+
+    fn lowest(&self) -> Option<Cause<'a>> {
+        let agent = self.agent();
+        let all = self
+            .leg
+            .footholds
+            .windows(2)
+            .map(|pair| (-pair[0].headroom_to(&pair[1]), self.position(&pair[1])));
+        let low = all.filter(|it| -it.0 < agent.height - agent.cell_height / 32.0);
+        middle_of_worst(low, agent.cell_height / 32.0)
+            .map(|(it, at)| Cause { kind: Kind::Low { headroom: -it }, at })
+    }
+
+    /// The nearest to the track comes first.
+    fn blockers_on_track(&self) -> impl Iterator<Item = Cause<'a>> {
+        let agent = self.agent();
+        let nearest = |(number, blocker): (usize, &Blocker)| {
+            let distances = self.track.iter().map(|&at| (-blocker.distance_to(at, agent.height), at));
+            let (distance, at) = middle_of_worst(distances, 0.0)?;
+            (-distance <= agent.radius + 2.0 * agent.cell_size).then_some((-distance, number, at))
+        };
+        let mut near: Vec<_> = self.blockers.iter().enumerate().filter_map(nearest).collect();
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        near.into_iter().map(|(_, number, at)| Cause { kind: Kind::Blocker(number), at })
+    }
+}
+
+/// It is placed at its foot.
+fn step<'a>([from, to]: [Vec3; 2]) -> Cause<'a> {
+    Cause { kind: Kind::Step { rise: to.y - from.y }, at: from.midpoint(to).with_y(from.y.min(to.y)) }
+}
+
+/// The greatest value, and the middle one of the places whose value is within `tolerance` of it.
+fn middle_of_worst(all: impl Iterator<Item = (f32, Vec3)>, tolerance: f32) -> Option<(f32, Vec3)> {
+    let mut all: Vec<_> = all.collect();
+    let worst = all.iter().map(|it| it.0).reduce(f32::max)?;
+    all.retain(|it| it.0 >= worst - tolerance);
+    all.get(all.len() / 2).map(|it| (worst, it.1))
+}

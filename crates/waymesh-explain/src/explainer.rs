@@ -1,0 +1,86 @@
+//! The way in.
+
+use waymesh_bake::BakeError;
+use waymesh_core::{AgentType, Scene, Vec3};
+use waymesh_query::{Filter, NavMesh, QueryError};
+
+use crate::access::Access;
+use crate::inquiry::inquire;
+use crate::level::Level;
+use crate::wording::Wording;
+use crate::{Explanation, Reason};
+
+/// Why there is no explanation.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum ExplainError {
+    #[error(transparent)]
+    Bake(#[from] BakeError),
+    #[error(transparent)]
+    Query(#[from] QueryError),
+}
+
+/// A level that is ready for questions. Keep it for as long as the level stays the same.
+pub struct Explainer {
+    level: Level,
+    filter: Filter,
+}
+
+impl Explainer {
+    /// Bakes `scene` in memory for `agent`, on the current rayon pool.
+    ///
+    /// # Errors
+    /// A setting is out of range, or the level is too large for the settings.
+    pub fn new(scene: &Scene, agent: &AgentType) -> Result<Self, ExplainError> {
+        Ok(Self::of_level(Level::bake(scene, agent)?))
+    }
+
+    /// Takes a running game's `navmesh`, with its gates, links and loaded tiles as they now are. `scene`
+    /// is what it was baked from; put in it the obstacles that have been added since.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn of_navmesh(scene: &Scene, navmesh: &NavMesh) -> Result<Self, ExplainError> {
+        Ok(Self::of_level(Level::of_navmesh(scene, navmesh)?))
+    }
+
+    fn of_level(level: Level) -> Self {
+        Self { filter: level.navmesh.filter().clone(), level }
+    }
+
+    /// Sets which ground and links the agent may use.
+    pub fn set_filter(&mut self, filter: Filter) {
+        self.filter = filter;
+    }
+
+    /// What parts `start` from `goal`. Both snap to the ground as a path's ends do.
+    ///
+    /// # Errors
+    /// A point is not finite.
+    pub fn explain(
+        &self,
+        start: impl Into<Vec3>,
+        goal: impl Into<Vec3>,
+    ) -> Result<Explanation, ExplainError> {
+        let (level, points) = (&self.level, [start.into(), goal.into()]);
+        let access = Access::new(&level.navmesh, &self.filter);
+        let explanation = match access.query().path(points[0], points[1]) {
+            Ok(path) if path.is_complete() => Explanation::default(),
+            Ok(_) | Err(QueryError::OffMesh { .. }) => inquire(level, &access, points),
+            Err(error) => return Err(error.into()),
+        };
+        if explanation.barriers.iter().all(|it| it.reason == Reason::TileNotLoaded)
+            && level.hides(points[0])?
+        {
+            return Ok(Explanation::new(vec![Wording { level, ends: points }.of_unseeded()], Vec::new()));
+        }
+        Ok(explanation)
+    }
+}
+
+impl std::fmt::Debug for Explainer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Explainer").field("navmesh", &self.level.navmesh).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,113 @@
+//! What a search from one end has reached.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{IVec2, Vec3};
+use rustc_hash::FxHashMap;
+use waymesh_query::PolygonId;
+
+use crate::field::Foothold;
+use crate::route::Waypoint;
+
+const NONE: u32 = u32::MAX;
+
+/// A place and the way to it.
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    pub place: Waypoint,
+    pub cost: f32,
+    /// The greatest severity since the navmesh was left, which `cost` includes.
+    pub worst: f32,
+    pub parent: Option<u32>,
+}
+
+/// What to do from a label. The costly ones wait until all that is cheaper has failed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Task {
+    Visit,
+    LeaveMesh,
+    /// With an index into [`HEADINGS`].
+    Jump(u8),
+    Tunnel(u8),
+}
+
+/// Opposites are two apart.
+pub(super) const HEADINGS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+#[derive(Default)]
+pub(super) struct Front {
+    pub labels: Vec<Label>,
+    /// Costs are never negative, so their bits are in order too.
+    queue: BinaryHeap<Reverse<(u32, u32, Task)>>,
+    /// The cheapest label of each place.
+    polygons: FxHashMap<PolygonId, u32>,
+    footholds: Vec<u32>,
+    pub work: usize,
+}
+
+impl Front {
+    /// Queues `label`, unless its place has a cheaper one.
+    #[inline]
+    pub fn offer(&mut self, label: Label) -> Option<u32> {
+        let best = match label.place {
+            Waypoint::Ground(polygon, _) => self.polygons.entry(polygon).or_insert(NONE),
+            Waypoint::Off(Foothold { id, .. }) => {
+                if self.footholds.len() <= id as usize {
+                    self.footholds.resize(id as usize + 1, NONE);
+                }
+                &mut self.footholds[id as usize]
+            }
+        };
+        if self.labels.get(*best as usize).is_some_and(|old| old.cost <= label.cost) {
+            return None;
+        }
+        let number = self.labels.len() as u32;
+        *best = number;
+        self.labels.push(label);
+        self.defer(number, Task::Visit, label.cost);
+        Some(number)
+    }
+
+    pub fn defer(&mut self, label: u32, task: Task, cost: f32) {
+        self.queue.push(Reverse((cost.to_bits(), label, task)));
+    }
+
+    /// No task that is left costs less.
+    pub fn reach(&self) -> f32 {
+        self.queue.peek().map_or(f32::INFINITY, |it| f32::from_bits(it.0.0))
+    }
+
+    pub fn next_task(&mut self) -> Option<(u32, Task)> {
+        while let Some(Reverse((_, label, task))) = self.queue.pop() {
+            if self.label_of(&self.labels[label as usize].place) == Some(label) {
+                return Some((label, task));
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub fn label_of(&self, place: &Waypoint) -> Option<u32> {
+        match place {
+            Waypoint::Ground(polygon, _) => self.polygons.get(polygon).copied(),
+            Waypoint::Off(foothold) => {
+                self.footholds.get(foothold.id as usize).copied().filter(|&it| it != NONE)
+            }
+        }
+    }
+
+    /// From `label` back to the end at which the search began.
+    pub fn trail(&self, label: Option<u32>) -> impl Iterator<Item = Waypoint> {
+        std::iter::successors(label, |&it| self.labels[it as usize].parent)
+            .map(|it| self.labels[it as usize].place)
+    }
+
+    /// The labels of the navmesh, each with its polygon and the point at which that was entered.
+    pub fn ground(&self) -> impl Iterator<Item = (u32, PolygonId, Vec3)> {
+        (0..).zip(&self.labels).filter_map(|(number, label)| match label.place {
+            Waypoint::Ground(polygon, at) => Some((number, polygon, at)),
+            Waypoint::Off(_) => None,
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! The route between two points that needs the least change.
+//!
+//! Dijkstra's search runs from both ends, by polygon on the navmesh and by cell off it. The ends share
+//! the work equally, so the whole is in proportion to the smaller side of the barrier.
+
+mod costs;
+mod front;
+mod off_mesh;
+mod on_mesh;
+
+use waymesh_core::Vec3;
+use waymesh_query::Query;
+
+use crate::access::Access;
+use crate::field::Field;
+use crate::level::Level;
+use crate::route::Waypoint;
+use costs::Costs;
+use front::{Front, Label, Task};
+
+/// How many columns are drawn in the time of one task.
+const COLUMNS_PER_TASK: usize = 8;
+
+/// Where the two fronts touch: the last label of each.
+#[derive(Clone, Copy)]
+struct Meeting {
+    cost: f32,
+    labels: [Option<u32>; 2],
+}
+
+pub(crate) struct Search<'a, 'f> {
+    level: &'a Level,
+    field: &'f mut Field<'a>,
+    costs: Costs<'a>,
+    access: &'a Access<'a>,
+    /// Of the whole navmesh, with no filter.
+    any: Query<'a>,
+    /// From the start, and from the goal.
+    fronts: [Front; 2],
+    side: usize,
+    best: Option<Meeting>,
+}
+
+impl<'a, 'f> Search<'a, 'f> {
+    pub fn new(level: &'a Level, field: &'f mut Field<'a>, access: &'a Access<'a>) -> Self {
+        let (costs, any) = (Costs::new(level.agent()), level.whole.query());
+        Self { level, field, costs, access, any, fronts: Default::default(), side: 0, best: None }
+    }
+
+    pub fn route(mut self, ends: [Waypoint; 2]) -> Vec<Waypoint> {
+        for (side, place) in ends.into_iter().enumerate() {
+            self.side = side;
+            self.arrive(Label { place, cost: 0.0, worst: 0.0, parent: None });
+        }
+        while self.fronts[0].reach() + self.fronts[1].reach() < self.best.map_or(f32::INFINITY, |it| it.cost)
+        {
+            self.side = usize::from(self.fronts[1].work < self.fronts[0].work);
+            self.advance(|_| true);
+        }
+        let [before, after] = self.best.map(|it| it.labels).unwrap_or_else(|| self.nearest_shores());
+        let mut route: Vec<_> = self.fronts[0].trail(before).collect();
+        route.reverse();
+        route.extend(self.fronts[1].trail(after));
+        route
+    }
+
+    fn advance(&mut self, is_wanted: impl Fn(Task) -> bool) {
+        let Some((number, task)) = self.fronts[self.side].next_task().filter(|it| is_wanted(it.1)) else {
+            return;
+        };
+        let (label, drawn) = (self.fronts[self.side].labels[number as usize], self.field.size());
+        match (label.place, task) {
+            (Waypoint::Ground(polygon, at), Task::Visit) => self.visit_polygon(number, polygon, at),
+            (Waypoint::Ground(polygon, at), _) => self.leave_mesh(number, polygon, at),
+            (Waypoint::Off(from), Task::Jump(heading)) => self.jump(number, from, heading),
+            (Waypoint::Off(from), Task::Tunnel(heading)) => self.tunnel(number, from, heading),
+            (Waypoint::Off(foothold), _) => self.visit_foothold(number, foothold),
+        }
+        self.fronts[self.side].work += 1 + (self.field.size() - drawn) / COLUMNS_PER_TASK;
+    }
+
+    fn label(&self, number: u32) -> Label {
+        self.fronts[self.side].labels[number as usize]
+    }
+
+    #[inline]
+    fn arrive(&mut self, label: Label) {
+        let (own, other) = (self.fronts[self.side].offer(label), &self.fronts[1 - self.side]);
+        let Some(met) = other.label_of(&label.place) else { return };
+        let theirs = other.labels[met as usize];
+        let apart = self.position(&label.place).distance(self.position(&theirs.place));
+        let cost = label.cost + theirs.cost + self.costs.of_distance(apart);
+        if self.best.is_none_or(|best| cost < best.cost) {
+            let mut labels = [Some(met); 2];
+            labels[self.side] = own.or(label.parent);
+            self.best = Some(Meeting { cost, labels });
+        }
+    }
+
+    /// For fronts that can never touch: the polygon of each that is nearest the other.
+    fn nearest_shores(&mut self) -> [Option<u32>; 2] {
+        for side in 0..2 {
+            self.side = side;
+            while self.fronts[side].reach().is_finite() {
+                self.advance(|task| task == Task::Visit);
+            }
+        }
+        let (mut shores, mut point) = ([Some(0); 2], self.position(&self.fronts[1].labels[0].place));
+        for side in [0, 1, 0, 1] {
+            let nearest = self.nearest_ground(side, point);
+            point = nearest.map_or(self.position(&self.fronts[side].labels[0].place), |it| it.1);
+            shores[side] = nearest.map(|it| it.0).or(shores[side]);
+        }
+        shores
+    }
+
+    fn nearest_ground(&self, side: usize, point: Vec3) -> Option<(u32, Vec3)> {
+        let on = |(number, polygon, _)| {
+            Some((number, self.level.whole.polygon(polygon).ok()?.nearest_point(point)))
+        };
+        let all = self.fronts[side].ground().filter_map(on);
+        all.min_by(|a, b| a.1.distance_squared(point).total_cmp(&b.1.distance_squared(point)))
+    }
+
+    fn position(&self, place: &Waypoint) -> Vec3 {
+        place.position(self.level.agent().cell_size)
+    }
+}

@@ -1,0 +1,6 @@
+//! Levels whose barrier is known from their geometry.
+
+mod ground;
+mod kit;
+mod random;
+mod state;
