@@ -67,17 +67,17 @@ impl From<&AgentType> for AgentSettings {
     /// With every field set.
     fn from(agent: &AgentType) -> Self {
         Self {
-radius: Some(agent.radius),
-height: Some(agent.height),
-max_climb: Some(agent.max_climb),
-max_slope: Some(agent.max_slope),
-cell_size: Some(agent.cell_size),
-cell_height: Some(agent.cell_height),
-tile_size: Some(agent.tile_size),
-partition: Some(agent.partition),
-max_gap: Some(agent.max_gap),
-min_island_area: Some(agent.min_island_area),
-fill_solids: Some(agent.fill_solids),
+            radius: Some(agent.radius),
+            height: Some(agent.height),
+            max_climb: Some(agent.max_climb),
+            max_slope: Some(agent.max_slope),
+            cell_size: Some(agent.cell_size),
+            cell_height: Some(agent.cell_height),
+            tile_size: Some(agent.tile_size),
+            partition: Some(agent.partition),
+            max_gap: Some(agent.max_gap),
+            min_island_area: Some(agent.min_island_area),
+            fill_solids: Some(agent.fill_solids),
         }
     }
 }

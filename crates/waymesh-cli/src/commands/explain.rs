@@ -49,7 +49,8 @@ struct Outcome {
 impl Explain {
     pub fn run(self, console: &Console) -> Result<Status> {
         let name = || self.level.display().to_string();
-        let level = if self.level.is_dir() { self.level_of_folder() } else { self.settings.read_level(&self.level) }?;
+        let level =
+            if self.level.is_dir() { self.level_of_folder() } else { self.settings.read_level(&self.level) }?;
         level.warnings.iter().for_each(|warning| console.warn(warning));
         let (scene, up, filter) = (&level.scene, level.scene.up_axis(), self.filter(&level.scene)?);
 
@@ -72,7 +73,8 @@ impl Explain {
     /// The level as it is now, with the settings that it was baked with where no flag is given.
     fn level_of_folder(&self) -> Result<Level> {
         let folder = &self.level;
-        let index = self.agent.as_ref().map_or_else(|| read_index(folder), |name| read_index_of(folder, name))?;
+        let index =
+            self.agent.as_ref().map_or_else(|| read_index(folder), |name| read_index_of(folder, name))?;
         let file = waymesh::source_files(folder)?.into_iter().next();
         let file = file.with_context(|| format!("{} was not baked from a level file", folder.display()))?;
         let mut overrides = self.settings.overrides();

@@ -125,7 +125,8 @@ impl FindPaths {
         let paths = pairs.iter().map(|&ends| answer(&mut query, ends, &mut path));
         let paths: Vec<_> = paths.collect::<Result<_>>()?;
         let failed = paths.iter().position(|path| path.reason.is_some());
-        let status = console.report(&Answers { load_ms, paths, loose_ends: loose_ends(&navmesh, console) })?;
+        let status =
+            console.report(&Answers { load_ms, paths, loose_ends: loose_ends(&navmesh, console) })?;
         failed.into_iter().for_each(|pair| self.hint_at_explain(pairs[pair], console));
         Ok(status)
     }
@@ -134,8 +135,13 @@ impl FindPaths {
     fn hint_at_explain(&self, ends: [Vec3; 2], console: &Console) {
         if waymesh::source_files(&self.folder.path).is_ok_and(|files| !files.is_empty()) {
             let ([from, to], folder) = (ends.map(typed), shell_word(&self.folder.path));
-            let names = self.exclude.iter().map(|it| ("exclude", it)).chain(self.folder.agent.iter().map(|it| ("agent", it)));
-            let flags: String = names.map(|(flag, name)| format!(" --{flag} {}", shell_word(name.as_ref()))).collect();
+            let names = self
+                .exclude
+                .iter()
+                .map(|it| ("exclude", it))
+                .chain(self.folder.agent.iter().map(|it| ("agent", it)));
+            let flags: String =
+                names.map(|(flag, name)| format!(" --{flag} {}", shell_word(name.as_ref()))).collect();
             console.hint("Learn why:", format_args!("explain {folder} --from {from} --to {to}{flags}"));
         }
     }

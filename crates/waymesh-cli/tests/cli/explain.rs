@@ -6,7 +6,9 @@ const ENDS: &str = "--from -9,0,3 --to 9,0,3";
 
 /// Two floors, and between them a plank that is 1.6 wide.
 fn plank() -> String {
-    floor([-12.0, -2.0], 0.0, [0.0, 9.0]) + &floor([-2.0, 2.0], 0.0, [5.0, 6.6]) + &floor([2.0, 12.0], 0.0, [0.0, 9.0])
+    floor([-12.0, -2.0], 0.0, [0.0, 9.0])
+        + &floor([-2.0, 2.0], 0.0, [5.0, 6.6])
+        + &floor([2.0, 12.0], 0.0, [0.0, 9.0])
 }
 
 fn hint(workshop: &Workshop, words: &str, before: &str) -> String {
@@ -53,7 +55,8 @@ fn check_fails_with_the_reason_when_points_that_must_connect_do_not() {
     assert_eq!(shop.json("check level.toml")["connections"], 2);
 
     shop.write("level.toml", scene(""));
-    let report: Value = serde_json::from_slice(&shop.ending_with(1, "check level.toml --json").stdout).unwrap();
+    let report: Value =
+        serde_json::from_slice(&shop.ending_with(1, "check level.toml --json").stdout).unwrap();
     let [problem] = &report["problems"].as_array().unwrap()[..] else { panic!("{report}") };
     let found = ["kind", "reason", "object", "line"].map(|key| problem[key].clone());
     assert_eq!(found, [json!("not-connected"), json!("too-narrow"), json!("bridge"), json!(6)]);

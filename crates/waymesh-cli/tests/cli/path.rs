@@ -73,12 +73,29 @@ fn bad_points_are_refused_by_place() {
         workshop.write("pairs.txt", format!("{PAIRS}\r\n{line}"));
         workshop.refuses("path level --pairs pairs.txt", &["pairs.txt:5: ", cause]);
     }
-    workshop.write("pairs.txt", format!("x1,x2,y1,y2,z1,z2\n{PAIRS}"));
+    workshop.write("pairs.txt", format!("px,qx,py,qy,pz,qz\n{PAIRS}"));
     workshop.refuses("path level --pairs pairs.txt", &["pairs.txt:1: the columns must be"]);
     workshop.write("pairs.txt", "# none\n");
     workshop.refuses("path level --pairs pairs.txt", &["no pairs"]);
     workshop.refuses("path level --from 1,2 --to 1,2,3", &["--from", "3 numbers"]);
     workshop.refuses("path level --from 1,2,3", &["--to"]);
+}
+
+#[test]
+fn a_heading_that_names_the_columns_gives_their_order() {
+    let workshop = Workshop::baked(&field());
+    let texts = [
+        "x1,x2,y1,y2,z1,z2\n-4,6,1,1,2,3",
+        "id;To_X;To_Y;To_Z;From_X;From_Y;From_Z\n7;6;1;3;-4;1;2",
+        "sx sy sz gx gy gz note\n-4 1 2 6 1 3 by the gate",
+    ];
+    for text in texts {
+        workshop.write("pairs.txt", text);
+        let points = &workshop.json("path level --pairs pairs.txt")["paths"][0]["points"];
+        assert_eq!(points, &serde_json::json!([[-4.0, 1.0, 2.0], [6.0, 1.0, 3.0]]), "{text}");
+    }
+    workshop.write("pairs.txt", "id x1 y1 z1 x2 y2 z2\n-4 1 2 6 1 3");
+    workshop.refuses("path level --pairs pairs.txt", &["pairs.txt:2", "7 columns"]);
 }
 
 #[test]

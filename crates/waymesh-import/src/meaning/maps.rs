@@ -53,7 +53,7 @@ pub(crate) fn level_of_maps(maps: &MapSet, rules: &[Rule], blank: Scene) -> Resu
     warnings.extend(abridged(file, left_out, "entities are left out"));
     warnings.extend(skipped_models(file, &geometry.skipped_models));
     let files = maps.files.iter().map(|it| it.path.clone()).chain(geometry.models.into_keys()).collect();
-    Ok(Level { scene, warnings, files, player: Some(terrain.player) })
+    Ok(Level { scene, warnings, files, player: Some(terrain.player), ..Level::default() })
 }
 
 fn add_still(thing: &Thing, geometry: &mut Geometry) -> Result<(), String> {
