@@ -46,13 +46,13 @@ impl Parts {
         );
     }
 
-    /// From the door at `x` up to the door 8 farther on, along the outside of the wall at z = 0.
+    /// From the door at `x` up to the door 16 farther on, along the outside of the wall at z = 0.
     fn stairs(&mut self, x: f32, bottom: f32) {
-        self.block([x, bottom - 0.15, -1.5], [2.0, 0.3, 3.0], 0.0);
-        for step in (0..14).map(|step| step as f32) {
-            self.block([x + 1.2 + 0.43 * step, bottom + 0.25 * step + 0.1, -2.0], [0.45, 0.3, 2.0], 0.0);
+        self.block([x, bottom - 0.15, -2.0], [2.0, 0.3, 4.0], 0.0);
+        for step in (1..=28).map(|step| step as f32) {
+            self.block([x + 0.75 + 0.5 * step, bottom + 0.125 * step - 0.15, -2.5], [0.5, 0.3, 3.0], 0.0);
         }
-        self.block([x + 8.0, bottom + 3.35, -1.5], [2.0, 0.3, 3.0], 0.0);
+        self.block([x + 16.0, bottom + 3.35, -2.0], [2.0, 0.3, 4.0], 0.0);
     }
 
     fn into_scene(self) -> Scene {
@@ -114,7 +114,7 @@ pub fn offices(storeys: u32) -> Scene {
     let (mut parts, mut random) = (Parts::default(), Rng::with_seed(3));
     for y in (0..storeys).map(|storey| 3.5 * storey as f32) {
         parts.block([32.0, y - 0.15, 32.0], [64.0, 0.3, 64.0], 0.0);
-        parts.stairs(7.0 + 16.0 * ((y / 3.5).round() % 3.0), y);
+        parts.stairs(7.0 + 24.0 * ((y / 3.5).round() % 2.0), y);
         for (x, z) in (0..64).map(|room| (8.0 * (room / 8) as f32, 8.0 * (room % 8) as f32)) {
             parts.block([x + 3.0, y + 1.6, z], [6.0, 3.2, 0.2], 0.0);
             parts.block([x, y + 1.6, z + 3.0], [0.2, 3.2, 6.0], 0.0);

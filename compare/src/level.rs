@@ -1,0 +1,51 @@
+//! A level as every engine gets it: triangles, and one agent type.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use waymesh::import::{Overrides, read_level};
+use waymesh::{AgentType, Area, Scene, Vec3};
+
+use crate::generated;
+
+pub struct Level {
+    pub name: String,
+    pub agent: AgentType,
+    pub vertices: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Level {
+    pub fn generated() -> Vec<Self> {
+        let scenes = [
+            ("town", generated::town(400.0)),
+            ("hills", generated::hills(300.0, 300)),
+            ("maze", generated::maze(80)),
+            ("offices", generated::offices(12)),
+        ];
+        scenes.map(|(name, scene)| Self::new(name.into(), &scene, AgentType::default())).into()
+    }
+
+    /// Takes the file's first agent type. Links, areas and volumes are left out, for every engine.
+    pub fn read(file: &Path) -> Result<Self> {
+        let scene = read_level(file, &Overrides::default())?.scene;
+        let agent = scene.agents().next().context("the scene has no agent type")?.1.clone();
+        Ok(Self::new(file.file_stem().unwrap_or_default().to_string_lossy().into(), &scene, agent))
+    }
+
+    fn new(name: String, scene: &Scene, agent: AgentType) -> Self {
+        let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+        for mesh in scene.meshes_on(waymesh::Layer::DEFAULT) {
+            let first = vertices.len() as u32;
+            vertices.extend(mesh.vertices());
+            triangles.extend(mesh.triangles().iter().map(|corners| corners.map(|corner| first + corner)));
+        }
+        Self { name, agent, vertices, triangles }
+    }
+
+    pub fn scene(&self) -> Result<Scene> {
+        let mut scene = Scene::new();
+        scene.add_mesh(&self.vertices, &self.triangles, Area::WALK)?;
+        Ok(scene)
+    }
+}

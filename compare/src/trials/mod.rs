@@ -1,0 +1,45 @@
+//! The contests. Each adds one row to its table for each level.
+
+mod bakes;
+mod crowds;
+mod exact;
+mod island;
+mod paths;
+
+use anyhow::Result;
+
+use crate::level::Level;
+use crate::table::Table;
+
+pub struct Trials {
+    rounds: usize,
+    bakes: Table,
+    paths: Table,
+    exact: Table,
+    crowds: Table,
+}
+
+impl Trials {
+    pub fn new(rounds: usize) -> Self {
+        Self {
+            rounds,
+            bakes: bakes::table(),
+            paths: paths::table(),
+            exact: exact::table(),
+            crowds: crowds::table(),
+        }
+    }
+
+    pub fn run(&mut self, level: &Level) -> Result<()> {
+        let mut meshes = bakes::run(level, self.rounds, &mut self.bakes)?;
+        paths::run(level, &mut meshes, self.rounds, &mut self.paths)?;
+        exact::run(level, &meshes.ours, self.rounds, &mut self.exact)?;
+        crowds::run(level, &meshes, self.rounds, &mut self.crowds)
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> + Clone {
+        [&self.bakes, &self.paths, &self.exact, &self.crowds]
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+    }
+}
