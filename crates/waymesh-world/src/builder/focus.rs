@@ -3,6 +3,9 @@
 use waymesh_core::glam::{DVec2, Vec3Swizzles};
 use waymesh_core::{TileCoord, TileGrid, Vec3};
 
+/// How many slacks beyond the radius a loaded tile stays.
+const KEPT_FOR: f32 = 3.0;
+
 /// The points that tiles are loaded around.
 #[derive(Clone, Debug)]
 pub(crate) struct Focus {
@@ -31,8 +34,17 @@ impl Focus {
 
     /// A tile stays a little longer than it is needed, so that pacing to and fro loads nothing.
     pub fn wants(&self, grid: &TileGrid, coord: TileCoord, is_loaded: bool) -> bool {
-        let margin = if is_loaded { 3.0 } else { 1.0 } * self.slack;
+        let margin = if is_loaded { KEPT_FOR } else { 1.0 } * self.slack;
         self.distance(grid, coord).is_some_and(|distance| distance <= f64::from(self.radius + margin))
+    }
+
+    /// All the tiles that it could want or keep, and some more. `None` if those are over `most`.
+    pub fn surroundings(&self, grid: TileGrid, most: usize) -> Option<impl Iterator<Item = TileCoord>> {
+        let reach = f64::from(self.radius + KEPT_FOR * self.slack);
+        let rings = (reach / grid.tile_extent().min_element()).floor() + 1.0;
+        let around = move |point: &Vec3| grid.tile_at(point.xz().as_dvec2()).and_around(rings as i32);
+        let count = (2.0 * rings + 1.0).powi(2) * self.points.len() as f64;
+        (count <= most as f64).then(|| self.points.iter().flat_map(around))
     }
 
     /// From the nearest point to the tile's square, in plan view.

@@ -87,6 +87,22 @@ impl Ground {
         self.plots.keys().copied()
     }
 
+    /// All the tiles that moving between these foci could load or unload. In a large level those are few.
+    pub fn keys_near(&self, foci: [&Focus; 2]) -> Vec<TileKey> {
+        let mut keys = Vec::new();
+        for (agent, index) in self.level.indexes.iter().enumerate() {
+            for focus in foci {
+                let Some(coords) = focus.surroundings(index.grid, self.plots.len()) else {
+                    return self.keys().collect();
+                };
+                let on_each_layer =
+                    |coord| index.layers.iter().map(move |it| TileKey::new(agent, it.0, coord));
+                keys.extend(coords.flat_map(on_each_layer));
+            }
+        }
+        keys
+    }
+
     /// Puts a part in place of whatever had its id. Gives the tiles that either touches.
     pub fn set(&mut self, id: u64, new: Vec<Prepared>) -> Vec<TileKey> {
         let old = self.listed.remove(&id).or_else(|| self.vast.remove(&id)).unwrap_or_default();

@@ -164,13 +164,13 @@ impl Builder {
                 return;
             }
         }
-        let has_moved = orders.focus.map(|focus| self.focus = focus).is_some();
+        let moved_from = orders.focus.map(|focus| mem::replace(&mut self.focus, focus));
         for group in groups.into_lists() {
             group.iter().for_each(|&key| self.leaps.note(key));
             self.queue(group);
         }
-        if has_moved {
-            self.stream();
+        if let Some(earlier) = moved_from {
+            self.stream(&earlier);
         }
         self.jobs.reverse();
         *self.outlook.tiles() = self.jobs.iter().map(|job| job.key).collect();
@@ -187,8 +187,8 @@ impl Builder {
     }
 
     /// Queues the tiles that the focus loads or unloads, the nearest first.
-    fn stream(&mut self) {
-        let (first, keys) = (self.jobs.len(), self.ground.keys().collect::<Vec<_>>());
+    fn stream(&mut self, earlier: &Focus) {
+        let (first, keys) = (self.jobs.len(), self.ground.keys_near([earlier, &self.focus]));
         keys.into_iter().for_each(|key| self.queue([key]));
         let distance = |key: TileKey| self.focus.distance(&self.level.indexes[key.agent].grid, key.coord);
         self.jobs[first..].sort_by_cached_key(|job| (distance(job.key).map(f64::to_bits), job.key));

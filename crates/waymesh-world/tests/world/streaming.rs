@@ -75,3 +75,31 @@ fn a_tile_loads_with_the_changes_that_were_made_while_it_was_away() {
         go_to(&mut world, &[1.5]);
     }
 }
+
+#[test]
+fn in_a_large_level_the_tiles_near_wandering_points_are_loaded_and_no_far_ones() {
+    let (mut world, mut random) =
+        (waymesh_world::World::new(&yard(150.0)).unwrap(), fastrand::Rng::with_seed(1));
+    let mut points = [waymesh_core::Vec3::ZERO; 2];
+    for step in 0..200 {
+        let (stride, radius) = (if step % 20 == 0 { 120.0 } else { 7.0 }, [5.0, 19.0][step / 30 % 2]);
+        for point in &mut points {
+            let [x, z] =
+                [point.x, point.z].map(|it| (it + stride * (random.f32() - 0.5)).clamp(-140.0, 140.0));
+            (point.x, point.z) = (x, z);
+        }
+        world.stream_around(&points, radius).and(world.update()).unwrap();
+        for coord in waymesh_core::TileCoord::new(0, 0).and_around(15) {
+            let gap = |at: f32, tile: i32| ((at - TILE * (tile as f32 + 0.5)).abs() - TILE / 2.0).max(0.0);
+            let distance = points
+                .map(|it| gap(it.x, coord.x).hypot(gap(it.z, coord.z)))
+                .into_iter()
+                .fold(f32::MAX, f32::min);
+            let is_loaded = world.navmesh().tile_at(coord).is_some();
+            assert!(
+                if is_loaded { distance <= radius + TILE + 0.01 } else { distance > radius },
+                "{step}: {coord}"
+            );
+        }
+    }
+}
