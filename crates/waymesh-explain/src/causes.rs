@@ -1,6 +1,6 @@
 //! What stops the agent on a leg, as measured on the level's own triangles.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use waymesh_core::{Area, Mesh};
 
 use crate::blocker::Blocker;
@@ -30,6 +30,8 @@ pub(crate) enum Kind<'a> {
         rise: f32,
     },
     Wall(Option<&'a Mesh>),
+    /// A floor with ground both on it and under it.
+    Storey,
     /// By its place in the site's list.
     Blocker(usize),
     Unwalkable(&'a Mesh),
@@ -49,13 +51,16 @@ impl<'a> Site<'a> {
         let between = |pair: &[Foothold]| {
             let (offset, rise) = (pair[1].cell - pair[0].cell, pair[1].floor - pair[0].floor);
             let ends = [pair[0], pair[1]].map(|it| it.position(agent.cell_size));
-            if offset.abs().max_element() <= 1 {
+            if offset == IVec2::ZERO {
+                return Some(Cause { kind: Kind::Storey, at: ends[usize::from(rise > 0.0)] });
+            } else if offset.abs().max_element() == 1 {
                 return (rise.abs() > 0.9 * agent.height).then(|| step(ends));
             }
-            // The search may have come from either side.
-            let is_walled = [(pair[0], offset), (pair[1], -offset)].into_iter().all(|(from, towards)| {
-                let body = [from.floor + agent.max_climb, from.floor + agent.height];
-                field.is_solid(from.layer, from.cell + towards.signum(), body)
+            // The search may have jumped from either side.
+            let is_walled = pair.iter().all(|side| {
+                let body = [side.floor + agent.max_climb, side.floor + agent.height];
+                let mut cells = (1..offset.abs().max_element()).map(|it| pair[0].cell + offset.signum() * it);
+                cells.any(|cell| field.is_solid(side.layer, cell, body))
             });
             Some(if is_walled { self.wall(ends) } else { self.gap(ends) })
         };
@@ -75,12 +80,14 @@ impl<'a> Site<'a> {
         let (agent, at, span) = (self.agent(), from.midpoint(to), from.xz().distance(to.xz()));
         let band = [from.y.min(to.y) - agent.max_climb, from.y.max(to.y) + agent.max_climb];
         let to_floor = |direction| {
-            self.distance_while(at.xz(), direction, span, |plan| self.floor(plan, band).is_none())
+            self.distance_while(at.xz(), direction, span + agent.cell_size, |plan| {
+                self.floor(plan, band).is_none()
+            })
         };
         let directions = (0..16).map(|it| Vec2::from_angle(it as f32 * std::f32::consts::PI / 16.0));
         let widths = directions.filter_map(|direction| Some(to_floor(direction)? + to_floor(-direction)?));
         // The middle may lie over a ledge that is too small to land on.
-        let width = widths.filter(|&it| it >= agent.cell_size).fold(span, f32::min);
+        let width = widths.filter(|&it| it >= agent.cell_size).reduce(f32::min).unwrap_or(span);
         Cause { kind: Kind::Gap { width, rise: to.y - from.y }, at }
     }
 

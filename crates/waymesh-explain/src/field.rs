@@ -30,6 +30,7 @@ impl Foothold {
     }
 
     /// The height of the opening between it and its neighbour.
+    #[inline(always)]
     pub fn headroom_to(&self, other: &Self) -> f32 {
         self.ceiling.min(other.ceiling) - self.floor.max(other.floor)
     }
@@ -75,6 +76,22 @@ impl<'a> Field<'a> {
         self.spans[column.clone()].iter().zip(column.start as u32..).map(move |(&[bottom, floor], id)| {
             Foothold { id, layer, cell, floor, ceiling: std::mem::replace(&mut above, bottom) }
         })
+    }
+
+    /// The foothold of the next column that opens onto `here`, and is nearest to it in height.
+    #[inline]
+    pub fn beside(&mut self, here: &Foothold, heading: IVec2) -> Option<Foothold> {
+        let mut next = Foothold { cell: here.cell + heading, ceiling: f32::INFINITY, ..*here };
+        let (mut nearest, mut least_rise) = (None, f32::INFINITY);
+        for id in self.column(here.layer, next.cell) {
+            let [bottom, floor] = self.spans[id];
+            (next.id, next.floor) = (id as u32, floor);
+            if (floor - here.floor).abs() < least_rise && here.headroom_to(&next) >= self.least_headroom {
+                (nearest, least_rise) = (Some(next), (floor - here.floor).abs());
+            }
+            next.ceiling = bottom;
+        }
+        nearest
     }
 
     /// The foothold that is nearest in height to `point`, if it is `within` that.

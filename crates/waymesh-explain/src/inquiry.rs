@@ -92,7 +92,7 @@ impl<'a> Inquiry<'a> {
         }
         let site = sites.push_mut(Site::new(self.level, leg));
         let remedies = site.remedies(&mut self.field);
-        let is_walled = remedies.iter().any(|it| matches!(it.cause.kind, Kind::Wall(_)));
+        let is_walled = remedies.iter().any(|it| matches!(it.cause.kind, Kind::Wall(_) | Kind::Storey));
         match self.stranded(leg) {
             Some(barrier) if remedies.is_empty() || is_walled => vec![barrier],
             None if remedies.is_empty() => vec![wording.of_unknown()],

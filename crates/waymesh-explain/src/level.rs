@@ -19,6 +19,8 @@ pub(crate) struct Level {
     pub whole: NavMesh,
     /// Each layer's meshes, without its obstacles.
     pub meshes: BTreeMap<Layer, Vec<Arc<Geometry>>>,
+    /// How many cells a bake looks at.
+    pub cell_count: usize,
     /// The bounds of the removable meshes, grown to take in the feet of an agent that touches one.
     removables: Vec<Aabb>,
 }
@@ -61,6 +63,8 @@ impl Level {
         };
         let removables = scene.meshes().iter().filter(|it| it.removable && !it.vertices().is_empty());
         Self {
+            cell_count: bakers.values().map(|it| it.coords().len()).sum::<usize>()
+                * navmesh.agent().tile_size.pow(2) as usize,
             meshes: bakers.iter().map(meshes).collect(),
             removables: removables.map(bounds).collect(),
             scene,

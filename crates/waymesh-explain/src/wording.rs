@@ -95,6 +95,7 @@ impl Wording<'_> {
             Kind::Wall(mesh) => {
                 block(Reason::Blocked, part_of("a wall", mesh) + " is in the way", "make an opening")
             }
+            Kind::Storey => block(Reason::Blocked, "a floor or roof parts two storeys".into(), "add stairs"),
             Kind::Blocker(number) => {
                 let blocker = &site.blockers[number];
                 block(

@@ -20,12 +20,14 @@ pub(super) const WALL: f32 = 10.5;
 /// To climb back up a generated drop, which says more than the cliff does, and less than a step.
 pub(super) const BACK_UP_A_DROP: f32 = 11.0;
 const CLIFF: f32 = 12.0;
+/// To pass through a floor or a ceiling.
+pub(super) const STOREY: f32 = 22.0;
 
 pub(super) struct Costs<'a> {
     agent: &'a AgentType,
     /// The climb and the rise in one cell that are allowed, with a margin for rounding.
     pub climb: f32,
-    gentle_rise: f32,
+    pub gentle_rise: f32,
     /// The most that `max_climb` can be.
     pub tallest_step: f32,
     /// How many free cells side by side surely let the agent through.
@@ -44,9 +46,9 @@ impl<'a> Costs<'a> {
         }
     }
 
-    /// Enough to prefer the nearer of two like barriers.
-    pub fn of_distance(&self, distance: f32) -> f32 {
-        0.001 * distance / self.agent.cell_size
+    /// Enough to prefer the nearer of two like barriers. It grows as a root, so that no walk outweighs a wall.
+    pub fn of_distance(&self, distance: f32, so_far: f32) -> f32 {
+        ((so_far * so_far + 4e-5 * distance / self.agent.cell_size).sqrt() - so_far).max(0.0)
     }
 
     /// One cell off the navmesh. It keeps a stretch to its mildest ground, even after its worst. A cell

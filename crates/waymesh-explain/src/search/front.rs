@@ -11,6 +11,8 @@ use crate::field::Foothold;
 use crate::route::Waypoint;
 
 const NONE: u32 = u32::MAX;
+/// What a cell's distance from the target costs in a hurry: a wall is then worth a detour of 30 cells.
+const PULL: f32 = 0.35;
 
 /// A place and the way to it.
 #[derive(Clone, Copy)]
@@ -30,10 +32,18 @@ pub(super) enum Task {
     /// With an index into [`HEADINGS`].
     Jump(u8),
     Tunnel(u8),
+    ChangeStorey,
 }
 
 /// Opposites are two apart.
 pub(super) const HEADINGS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+/// Where a front heads, once it has no time left to look everywhere.
+#[derive(Clone, Copy)]
+pub(super) struct Aim {
+    pub target: Vec3,
+    pub cell_size: f32,
+}
 
 #[derive(Default)]
 pub(super) struct Front {
@@ -44,6 +54,7 @@ pub(super) struct Front {
     polygons: FxHashMap<PolygonId, u32>,
     footholds: Vec<u32>,
     pub work: usize,
+    aim: Option<Aim>,
 }
 
 impl Front {
@@ -69,8 +80,25 @@ impl Front {
         Some(number)
     }
 
+    /// Keeps a label to go on from, and leaves its place free for others.
+    pub fn pass_through(&mut self, label: Label) -> u32 {
+        self.labels.push(label);
+        self.labels.len() as u32 - 1
+    }
+
     pub fn defer(&mut self, label: u32, task: Task, cost: f32) {
-        self.queue.push(Reverse((cost.to_bits(), label, task)));
+        let cells_to_go = |aim: Aim| {
+            self.labels[label as usize].place.position(aim.cell_size).distance(aim.target) / aim.cell_size
+        };
+        let priority = cost + PULL * self.aim.map_or(0.0, cells_to_go);
+        self.queue.push(Reverse((priority.to_bits(), label, task)));
+    }
+
+    pub fn hurry(&mut self, aim: Aim) {
+        self.aim = Some(aim);
+        for Reverse((cost, label, task)) in std::mem::take(&mut self.queue) {
+            self.defer(label, task, f32::from_bits(cost));
+        }
     }
 
     /// No task that is left costs less.
@@ -80,7 +108,8 @@ impl Front {
 
     pub fn next_task(&mut self) -> Option<(u32, Task)> {
         while let Some(Reverse((_, label, task))) = self.queue.pop() {
-            if self.label_of(&self.labels[label as usize].place) == Some(label) {
+            let can_be_outdone = matches!(task, Task::Visit | Task::LeaveMesh);
+            if !can_be_outdone || self.label_of(&self.labels[label as usize].place) == Some(label) {
                 return Some((label, task));
             }
         }

@@ -16,10 +16,14 @@ use crate::field::Field;
 use crate::level::Level;
 use crate::route::Waypoint;
 use costs::Costs;
-use front::{Front, Label, Task};
+use front::{Aim, Front, Label, Task};
 
 /// How many columns are drawn in the time of one task.
-const COLUMNS_PER_TASK: usize = 8;
+const COLUMNS_PER_TASK: usize = 16;
+/// The search for the best route gets a task for so many of the level's cells, which keeps its time
+/// in proportion to the bake's. A small level gets enough to search it all.
+const CELLS_PER_TASK: usize = 16;
+const LEAST_BUDGET: usize = 8_000;
 
 /// Where the two fronts touch: the last label of each.
 #[derive(Clone, Copy)]
@@ -52,10 +56,12 @@ impl<'a, 'f> Search<'a, 'f> {
             self.side = side;
             self.arrive(Label { place, cost: 0.0, worst: 0.0, parent: None });
         }
-        while self.fronts[0].reach() + self.fronts[1].reach() < self.best.map_or(f32::INFINITY, |it| it.cost)
-        {
-            self.side = usize::from(self.fronts[1].work < self.fronts[0].work);
-            self.advance(|_| true);
+        let budget = LEAST_BUDGET.max(self.level.cell_count / CELLS_PER_TASK);
+        while self.may_improve() && self.work() < budget {
+            self.take_turn();
+        }
+        if self.best.is_none() {
+            self.hurry(ends, 2 * budget);
         }
         let [before, after] = self.best.map(|it| it.labels).unwrap_or_else(|| self.nearest_shores());
         let mut route: Vec<_> = self.fronts[0].trail(before).collect();
@@ -64,16 +70,43 @@ impl<'a, 'f> Search<'a, 'f> {
         route
     }
 
-    fn advance(&mut self, is_wanted: impl Fn(Task) -> bool) {
-        let Some((number, task)) = self.fronts[self.side].next_task().filter(|it| is_wanted(it.1)) else {
-            return;
-        };
+    fn work(&self) -> usize {
+        // Drawing needs no budget, as the level bounds it.
+        (self.fronts[0].work + self.fronts[1].work).saturating_sub(self.field.size() / COLUMNS_PER_TASK)
+    }
+
+    fn may_improve(&self) -> bool {
+        let [first, second] = self.fronts.each_ref().map(Front::reach);
+        self.best.map_or(first.min(second).is_finite(), |best| first + second < best.cost)
+    }
+
+    /// Each front heads for the other's end, and the first route will do.
+    fn hurry(&mut self, ends: [Waypoint; 2], budget: usize) {
+        let cell_size = self.level.agent().cell_size;
+        for side in 0..2 {
+            self.fronts[side].hurry(Aim { target: ends[1 - side].position(cell_size), cell_size });
+        }
+        while self.best.is_none() && self.may_improve() && self.work() < budget {
+            self.take_turn();
+        }
+    }
+
+    fn take_turn(&mut self) {
+        let [first, second] = self.fronts.each_ref().map(|it| (it.reach().is_infinite(), it.work));
+        self.side = usize::from(second < first);
+        self.advance(|_, _| true);
+    }
+
+    fn advance(&mut self, is_wanted: impl Fn(&Waypoint, Task) -> bool) {
+        let Some((number, task)) = self.fronts[self.side].next_task() else { return };
         let (label, drawn) = (self.fronts[self.side].labels[number as usize], self.field.size());
         match (label.place, task) {
+            _ if !is_wanted(&label.place, task) => {}
             (Waypoint::Ground(polygon, at), Task::Visit) => self.visit_polygon(number, polygon, at),
             (Waypoint::Ground(polygon, at), _) => self.leave_mesh(number, polygon, at),
             (Waypoint::Off(from), Task::Jump(heading)) => self.jump(number, from, heading),
             (Waypoint::Off(from), Task::Tunnel(heading)) => self.tunnel(number, from, heading),
+            (Waypoint::Off(from), Task::ChangeStorey) => self.change_storey(number, from),
             (Waypoint::Off(foothold), _) => self.visit_foothold(number, foothold),
         }
         self.fronts[self.side].work += 1 + (self.field.size() - drawn) / COLUMNS_PER_TASK;
@@ -89,7 +122,7 @@ impl<'a, 'f> Search<'a, 'f> {
         let Some(met) = other.label_of(&label.place) else { return };
         let theirs = other.labels[met as usize];
         let apart = self.position(&label.place).distance(self.position(&theirs.place));
-        let cost = label.cost + theirs.cost + self.costs.of_distance(apart);
+        let cost = label.cost + theirs.cost + self.costs.of_distance(apart, label.cost);
         if self.best.is_none_or(|best| cost < best.cost) {
             let mut labels = [Some(met); 2];
             labels[self.side] = own.or(label.parent);
@@ -97,12 +130,12 @@ impl<'a, 'f> Search<'a, 'f> {
         }
     }
 
-    /// For fronts that can never touch: the polygon of each that is nearest the other.
+    /// For fronts that have not touched: the polygon of each that is nearest the other.
     fn nearest_shores(&mut self) -> [Option<u32>; 2] {
         for side in 0..2 {
             self.side = side;
             while self.fronts[side].reach().is_finite() {
-                self.advance(|task| task == Task::Visit);
+                self.advance(|place, task| task == Task::Visit && place.polygon().is_some());
             }
         }
         let (mut shores, mut point) = ([Some(0); 2], self.position(&self.fronts[1].labels[0].place));

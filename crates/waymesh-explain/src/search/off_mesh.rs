@@ -4,7 +4,7 @@ use glam::IVec2;
 use waymesh_query::Extents;
 
 use super::Search;
-use super::costs::{CLOSED, Costs, LEAP, OTHER_LAYER, WALL};
+use super::costs::{CLOSED, Costs, LEAP, OTHER_LAYER, STOREY, WALL};
 use super::front::{HEADINGS, Label, Task};
 use crate::field::Foothold;
 use crate::route::Waypoint;
@@ -17,11 +17,15 @@ impl Search<'_, '_> {
         if self.board_mesh(number, here) {
             return;
         }
-        let beside = HEADINGS.map(|heading| self.nearest_in_height(here, heading));
+        let beside = HEADINGS.map(|heading| self.field.beside(&here, heading));
         let slope = self.costs.of_slope(gradient(here, beside));
         let climb = self.costs.climb_for(self.label(number).worst);
         let across = [1, 0].map(|axis| {
-            let room = [axis, axis + 2].map(|side| self.room(here, HEADINGS[side], beside[side], climb));
+            let (enough, half) = (self.costs.wide_enough - 1, self.costs.wide_enough / 2);
+            let mut room = |side: usize, most| self.room(here, HEADINGS[side], beside[side], climb, most);
+            let left = room(axis, half);
+            let right = room(axis + 2, half.max(enough - left));
+            let room = [if left == half && right < half { room(axis, enough - right) } else { left }, right];
             [self.costs.of_width(1 + room[0] + room[1]).max(slope), self.costs.of_hugging(room)]
         });
         for heading in 0..4 {
@@ -54,7 +58,7 @@ impl Search<'_, '_> {
     }
 
     /// Goes to each foothold of the next column. It takes this cell's severity, and its own cost.
-    fn step(&mut self, number: u32, here: Foothold, heading: u8, [underfoot, hugging]: [f32; 2]) {
+    pub(super) fn step(&mut self, number: u32, here: Foothold, heading: u8, [underfoot, hugging]: [f32; 2]) {
         let (label, cell) = (self.label(number), here.cell + HEADINGS[usize::from(heading)]);
         let (least, mut below, mut has_way) = (self.field.least_headroom, f32::INFINITY, false);
         let is_open = |it: &Foothold| here.headroom_to(it) >= least;
@@ -106,6 +110,19 @@ impl Search<'_, '_> {
         }
     }
 
+    /// Through the floor or the ceiling, to the next storey.
+    pub(super) fn change_storey(&mut self, number: u32, from: Foothold) {
+        let height = self.level.agent().height;
+        let storeys: Vec<_> = self
+            .field
+            .footholds(from.layer, from.cell)
+            .filter(|it| it.ceiling - it.floor >= height)
+            .collect();
+        let (above, below) =
+            (storeys.iter().rfind(|it| it.id < from.id), storeys.iter().find(|it| it.id > from.id));
+        above.into_iter().chain(below).for_each(|&landing| self.land(number, landing, STOREY));
+    }
+
     fn price_of_wall(&self, from: Foothold, cell: IVec2) -> f32 {
         let inside = Foothold { cell, ..from }.position(self.level.agent().cell_size);
         if self.level.is_removable(inside) { LEAP } else { WALL }
@@ -126,27 +143,26 @@ impl Search<'_, '_> {
         [on.floor + self.costs.climb, on.floor + self.level.agent().height]
     }
 
-    #[inline]
-    fn nearest_in_height(&mut self, here: Foothold, heading: IVec2) -> Option<Foothold> {
-        let (least, rise) = (self.field.least_headroom, |it: &Foothold| (it.floor - here.floor).abs());
-        let open =
-            self.field.footholds(here.layer, here.cell + heading).filter(|it| here.headroom_to(it) >= least);
-        open.min_by(|a, b| rise(a).total_cmp(&rise(b)))
-    }
-
-    /// How many cells can be walked along `heading`, from `next` on, up to as many as are enough. A
+    /// How many cells can be walked along `heading`, from `next` on, up to `most`. A
     /// ceiling counts only if it is lower than the one here, or a low tunnel would seem narrow too.
-    fn room(&mut self, mut here: Foothold, heading: IVec2, mut next: Option<Foothold>, climb: f32) -> i32 {
+    fn room(
+        &mut self,
+        mut here: Foothold,
+        heading: IVec2,
+        mut next: Option<Foothold>,
+        climb: f32,
+        most: i32,
+    ) -> i32 {
         let headroom = 0.95 * self.level.agent().height.min(here.ceiling - here.floor);
         let joins =
             |a: &Foothold, b: &Foothold| (a.floor - b.floor).abs() <= climb && a.headroom_to(b) >= headroom;
         let mut room = 0;
         while let Some(cell) = next.filter(|it| joins(&here, it)) {
             room += 1;
-            if room + 1 >= self.costs.wide_enough {
+            if room >= most {
                 break;
             }
-            (here, next) = (cell, self.nearest_in_height(cell, heading));
+            (here, next) = (cell, self.field.beside(&cell, heading));
         }
         room
     }

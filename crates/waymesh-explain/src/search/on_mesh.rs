@@ -1,12 +1,13 @@
 //! The moves from a polygon.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use waymesh_core::Across;
 use waymesh_query::{Exit, Polygon, PolygonId};
 
 use super::Search;
-use super::costs::{BACK_UP_A_DROP, CLOSED, OFF_MESH};
-use super::front::{Label, Task};
+use super::costs::{BACK_UP_A_DROP, CLOSED, OFF_MESH, STOREY};
+use super::front::{HEADINGS, Label, Task};
+use crate::field::Foothold;
 use crate::route::Waypoint;
 
 impl Search<'_, '_> {
@@ -15,7 +16,7 @@ impl Search<'_, '_> {
         let (so_far, is_open) = (self.label(number).cost, self.access.can_use(id));
         let go = |search: &mut Self, next: Polygon, at: Vec3, distance: f32, price: f32| {
             let toll = if is_open && !search.access.can_use(next.id()) { CLOSED } else { 0.0 };
-            let cost = so_far + price + toll + search.costs.of_distance(distance);
+            let cost = so_far + price + toll + search.costs.of_distance(distance, so_far);
             search.arrive(Label {
                 place: Waypoint::Ground(next.id(), at),
                 cost,
@@ -66,16 +67,57 @@ impl Search<'_, '_> {
                 // An agent with no radius has a wall or a drop right outside.
                 let within = self.costs.climb + 2.0 * self.level.agent().cell_height;
                 let near = |out: f32| self.field.foothold_at(polygon.layer(), at + outwards * out, within);
-                if let Some(foothold) = [0.75, -0.25].into_iter().find_map(near) {
-                    let cost = so_far + self.costs.of_distance(entry.distance(at));
-                    self.arrive(Label {
-                        place: Waypoint::Off(foothold),
-                        cost,
-                        worst: 0.0,
-                        parent: Some(number),
-                    });
+                let Some(foothold) = [0.75, -0.25].into_iter().find_map(near) else { continue };
+                let cost = so_far + self.costs.of_distance(entry.distance(at), so_far - OFF_MESH);
+                let label = |foothold| Label {
+                    place: Waypoint::Off(foothold),
+                    cost,
+                    worst: 0.0,
+                    parent: Some(number),
+                };
+                if let Some((last, heading)) = self.dead_end(foothold, at.xz(), outwards.xz() / cell_size) {
+                    let number = self.fronts[self.side].pass_through(label(last));
+                    self.step(number, last, heading, [0.0; 2]);
+                } else {
+                    self.arrive(label(foothold));
+                }
+                if place == places / 2 {
+                    let number = self.fronts[self.side].pass_through(label(foothold));
+                    self.fronts[self.side].defer(number, Task::ChangeStorey, cost + STOREY);
                 }
             }
+            self.fronts[self.side].work += places as usize / 4;
         }
+    }
+
+    /// Most of the navmesh's rim only keeps the radius from a wall or a drop, and needs no search. For such
+    /// a place, this gives the last foothold straight out from `rim`, and the heading that is barred.
+    fn dead_end(&mut self, mut here: Foothold, rim: Vec2, outwards: Vec2) -> Option<(Foothold, u8)> {
+        let (agent, costs) = (self.level.agent(), &self.costs);
+        let (rim, depth) = (rim / agent.cell_size, agent.radius / agent.cell_size + 1.25);
+        let from_rim = |cell: IVec2| cell.as_vec2() + 0.5 - rim;
+        let mut headings = [if outwards.x > 0.0 { 0 } else { 2 }, if outwards.y > 0.0 { 1 } else { 3 }];
+        // Another layer's ground is seen only by a search.
+        while self.level.meshes.len() == 1 && from_rim(here.cell).dot(outwards) < depth {
+            let straying =
+                |heading: u8| from_rim(here.cell + HEADINGS[usize::from(heading)]).perp_dot(outwards).abs();
+            headings.sort_by(|&a, &b| straying(a).total_cmp(&straying(b)));
+            // A slanting passage may be one cell wide, so the second heading is tried too.
+            let tries = headings.into_iter().filter(|&it| it == headings[0] || straying(it) < 1.2);
+            let rise = |next: &Foothold| (next.floor - here.floor).abs();
+            let mut open = tries.filter_map(|it| self.field.beside(&here, HEADINGS[usize::from(it)]));
+            let Some(next) = open.find(|next| rise(next) <= costs.tallest_step) else {
+                let ahead = |heading: &u8| HEADINGS[usize::from(*heading)].as_vec2().dot(outwards);
+                return headings
+                    .into_iter()
+                    .max_by(|a, b| ahead(a).total_cmp(&ahead(b)))
+                    .map(|it| (here, it));
+            };
+            if rise(&next) > costs.gentle_rise.min(costs.climb) || here.headroom_to(&next) < agent.height {
+                break;
+            }
+            here = next;
+        }
+        None
     }
 }

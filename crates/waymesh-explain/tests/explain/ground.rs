@@ -134,6 +134,39 @@ fn a_whole_wall_blocks_and_is_named() {
 }
 
 #[test]
+fn a_roof_parts_those_on_it_from_the_room_under_it() {
+    let walls = [
+        ([-1.0, 0.0], [0.0, 12.0]),
+        ([30.0, 31.0], [0.0, 12.0]),
+        ([0.0, 30.0], [-1.0, 0.0]),
+        ([0.0, 30.0], [12.0, 13.0]),
+    ];
+    let roof = slope([-9.0, 39.0], [4.0; 2], [-9.0, 21.0]);
+    let scene = scene_of(
+        walls.map(|(x, z)| block(x, [0.0, 4.0], z)).into_iter().chain([floor([0.0, 30.0], 0.0), roof]),
+    );
+    let explanation = explain(&scene, START, GOAL.with_y(4.0));
+    assert_eq!(only(&explanation, Reason::Blocked).at.y, 4.0, "{explanation}");
+    assert!(connects(&advised(&scene, &explanation), START, GOAL.with_y(4.0)));
+}
+
+#[test]
+fn the_one_narrow_door_of_a_long_winding_level_is_found_far_from_both_ends() {
+    let partition = |number: i32| {
+        let (x, width) = (4.0 * number as f32, if number == 13 { 0.9 } else { 3.0 });
+        block([x, x + 0.5], [0.0, 4.0], if number % 2 == 0 { [0.0, 60.0 - width] } else { [width, 60.0] })
+    };
+    let sides = [[-1.0, 0.0], [60.0, 61.0]].map(|z| block([0.0, 100.0], [0.0, 4.0], z));
+    let scene =
+        scene_of((1..25).map(partition).chain(sides).chain([slope([0.0, 100.0], [0.0; 2], [0.0, 60.0])]));
+    let explanation = explain(&scene, Vec3::new(2.0, 0.0, 50.0), Vec3::new(98.0, 0.0, 50.0));
+    assert!(
+        only(&explanation, Reason::TooNarrow).at.distance(Vec3::new(52.25, 0.0, 0.45)) < 0.5,
+        "{explanation}"
+    );
+}
+
+#[test]
 fn the_door_that_needs_less_change_is_chosen_though_it_is_farther() {
     let piers = [[0.0, 2.6], [3.3, 9.5], [10.6, 12.0]].map(|z| block([14.5, 15.5], [0.0, 4.0], z));
     let explanation = explain(&scene_of(piers.into_iter().chain([floor([0.0, 30.0], 0.0)])), START, GOAL);
