@@ -58,7 +58,8 @@ impl Distances {
     /// All must be known.
     #[inline]
     pub fn greatest(self) -> f32 {
-        self.0.into_iter().fold(self.0[0], Vec4::max).max_element()
+        let [a, b, c, d] = self.0;
+        a.max(b).max(c.max(d)).max_element()
     }
 
     /// The distances from the first `count` landmarks, with 0 for any that is unknown.

@@ -19,6 +19,8 @@ const STEPS_PER_POLYGON: usize = 64;
 const OPEN: f64 = 1.15;
 /// There the straight line guides well and landmarks take many steps, so this many are enough.
 const STEPS_PER_OPEN_POLYGON: usize = 20;
+/// But this many in all take too little time to be worth sparing.
+const FEW_STEPS: usize = 400_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -158,8 +160,10 @@ impl Survey {
     }
 
     fn has_enough(&self) -> bool {
-        let allowed = if self.is_open() { STEPS_PER_OPEN_POLYGON } else { STEPS_PER_POLYGON };
-        self.landmark == LANDMARKS || self.steps >= allowed * self.polygons
+        let is_enough_in_the_open = self.steps >= FEW_STEPS.max(STEPS_PER_OPEN_POLYGON * self.polygons);
+        self.landmark == LANDMARKS
+            || self.steps >= STEPS_PER_POLYGON * self.polygons
+            || self.is_open() && is_enough_in_the_open
     }
 
     fn enter(&mut self, stage: Stage) {

@@ -29,6 +29,7 @@ struct Node {
     /// The ends of the portal that it came through.
     gate: Pair,
     step: u32,
+    polygon: Key,
     behind: Key,
     is_beaten: bool,
 }
@@ -66,7 +67,7 @@ impl FastSearch {
         self.queue.clear();
         self.origin = start.plan;
         let funnel = Funnel::open(Vec2::ZERO, 0.0, ground.cost(start.key()).unwrap_or(1.0));
-        self.set_down(funnel, trail.push(Step::first(start.key())), 0.0);
+        self.set_down(trail, funnel, Step::first(start.key()), 0.0);
     }
 
     /// Expands the most promising node. False when the search is over.
@@ -85,7 +86,7 @@ impl FastSearch {
 
     #[inline]
     fn expand(&mut self, ground: Ground<'_>, aim: &Aim, trail: &mut Trail, node: &Node) {
-        let (here, funnel) = (trail.steps[node.step as usize].polygon, node.funnel);
+        let (here, funnel) = (node.polygon, node.funnel);
         let tile = ground.mesh.tile(here.slot);
         if aim.has_goal_on(here) || !tile.lanes.is_empty() {
             self.reach_points(ground, aim, trail, node.step, |point| funnel.cost_to(point));
@@ -184,17 +185,25 @@ impl FastSearch {
                 rival.is_beaten = true;
             }
             *best = Some(self.nodes.len() as u32);
-            let step = trail.push(Step { polygon: lane.to.polygon, portal: key, parent });
+            let step = Step { polygon: lane.to.polygon, portal: key, parent };
             let rate = ground.cost(lane.to.polygon).unwrap_or(1.0);
             let ahead = GREED * (aim.cheapest * aim.least_from(ground.mesh, &lane.to)) as f32;
-            self.set_down(Funnel::open(self.local(lane.to.at), spent, rate), step, spent + ahead);
+            self.set_down(trail, Funnel::open(self.local(lane.to.at), spent, rate), step, spent + ahead);
         }
     }
 
     /// Queues a way that came through no portal.
-    fn set_down(&mut self, funnel: Funnel, step: u32, estimate: f32) {
+    fn set_down(&mut self, trail: &mut Trail, funnel: Funnel, step: Step, estimate: f32) {
+        let (polygon, step) = (step.polygon, trail.push(step));
         self.queue.push(estimate, self.nodes.len() as u32);
-        self.nodes.push(Node { funnel, gate: funnel.apex, step, behind: Key::NONE, is_beaten: false });
+        self.nodes.push(Node {
+            funnel,
+            gate: funnel.apex,
+            step,
+            polygon,
+            behind: Key::NONE,
+            is_beaten: false,
+        });
     }
 
     /// Queues a node, if it is a better way to any probe of its portal than those before it.
@@ -222,7 +231,14 @@ impl FastSearch {
         }
         *best = Record { costs: probes.min(known).into(), node: self.nodes.len() as u32 };
         let behind = Key { slot, index: portal.from };
-        self.nodes.push(Node { funnel, gate, step: trail.push(step), behind, is_beaten: false });
+        self.nodes.push(Node {
+            funnel,
+            gate,
+            step: trail.push(step),
+            polygon: portal.to,
+            behind,
+            is_beaten: false,
+        });
         let guided = Vec4::new(right, right, left, left);
         let outlook = Outlook { funnel, gate, width, costs, guided, cheapest, origin: self.origin };
         let estimate = if aim.is_plain {
