@@ -145,7 +145,7 @@ impl Planner {
         }
         match method {
             Method::Straight => {}
-            Method::Fast => self.fast.begin(ground, start, &mut self.trail),
+            Method::Fast => self.fast.begin(ground, &self.aim, start, &mut self.trail),
             Method::Exact => self.exact.begin(ground, start),
             Method::Sampled => {
                 self.sampled.begin(ground, start, plan(start.position()).distance(plan(wish.0.position())))

@@ -7,16 +7,21 @@ mod funnel;
 mod outlook;
 mod pair;
 
-use glam::{DVec2, Vec2, Vec4};
+use glam::{DVec2, FloatExt, Vec2, Vec4};
 
 use super::{Aim, Arrival, Marks, Queue, Step, Trail, Way};
 use crate::Spot;
 use crate::filter::Ground;
 use crate::mesh::{Key, Portal};
 use funnel::Funnel;
-use outlook::{GREED, Outlook};
+use outlook::Outlook;
 use pair::Pair;
 
+/// How much the estimate of the way ahead is inflated. More is quicker, and gives longer paths.
+const GREED: [f32; 2] = [1.03, 1.05];
+/// It rises over this range of distances, in agent heights, since the work grows with their square
+/// until greed makes up for the detours.
+const FAR: [f32; 2] = [500.0, 1400.0];
 /// A portal gets another node if that saves this share of its width on the way to one of its probes.
 const WORTH_A_NODE: f32 = 0.05;
 /// A passage gets a node after this many polygons, which keeps a step short and ends a ring.
@@ -57,15 +62,19 @@ pub(super) struct FastSearch {
     landings: Marks<Option<u32>>,
     queue: Queue,
     origin: DVec2,
+    greed: f32,
 }
 
 impl FastSearch {
-    pub fn begin(&mut self, ground: Ground<'_>, start: Spot, trail: &mut Trail) {
+    pub fn begin(&mut self, ground: Ground<'_>, aim: &Aim, start: Spot, trail: &mut Trail) {
         self.nodes.clear();
         self.best.clear(ground.mesh.slot_count());
         self.landings.clear(ground.mesh.slot_count());
         self.queue.clear();
         self.origin = start.plan;
+        self.greed = greed_for(
+            aim.straight(ground.mesh, start.key().slot, start.plan) as f32 / ground.mesh.agent().height,
+        );
         let funnel = Funnel::open(Vec2::ZERO, 0.0, ground.cost(start.key()).unwrap_or(1.0));
         self.set_down(trail, funnel, Step::first(start.key()), 0.0);
     }
@@ -187,7 +196,7 @@ impl FastSearch {
             *best = Some(self.nodes.len() as u32);
             let step = Step { polygon: lane.to.polygon, portal: key, parent };
             let rate = ground.cost(lane.to.polygon).unwrap_or(1.0);
-            let ahead = GREED * (aim.cheapest * aim.least_from(ground.mesh, &lane.to)) as f32;
+            let ahead = self.greed * (aim.cheapest * aim.least_from(ground.mesh, &lane.to)) as f32;
             self.set_down(trail, Funnel::open(self.local(lane.to.at), spent, rate), step, spent + ahead);
         }
     }
@@ -240,7 +249,8 @@ impl FastSearch {
             is_beaten: false,
         });
         let guided = Vec4::new(right, right, left, left);
-        let outlook = Outlook { funnel, gate, width, costs, guided, cheapest, origin: self.origin };
+        let outlook =
+            Outlook { funnel, gate, width, costs, guided, cheapest, greed: self.greed, origin: self.origin };
         let estimate = if aim.is_plain {
             outlook.towards(aim.circle)
         } else {
@@ -258,4 +268,8 @@ impl FastSearch {
     fn gate(&self, portal: &Portal) -> Pair {
         Pair::new(self.local(portal.right), self.local(portal.left))
     }
+}
+
+fn greed_for(heights: f32) -> f32 {
+    f32::remap(heights.clamp(FAR[0], FAR[1]), FAR[0], FAR[1], GREED[0], GREED[1])
 }

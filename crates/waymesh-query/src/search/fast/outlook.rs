@@ -8,9 +8,6 @@ use crate::NavMesh;
 use crate::search::Aim;
 use crate::search::warps::Target;
 
-/// How much the estimate of the way ahead is inflated. More is quicker, and gives longer paths.
-pub(super) const GREED: f32 = 1.03;
-
 /// A goal is put this many widths farther beyond a gate, so that the way to it always crosses somewhere.
 const GRAZING: f32 = 1e-4;
 
@@ -26,6 +23,8 @@ pub(super) struct Outlook {
     pub guided: Vec4,
     /// The lowest cost of a unit of that distance.
     pub cheapest: f32,
+    /// How much the estimate of the way ahead is inflated.
+    pub greed: f32,
     /// What the search's points count from.
     pub origin: DVec2,
 }
@@ -37,7 +36,7 @@ impl Outlook {
         let (center, radius) = (Pair::both((target.center - self.origin).as_vec2()), target.radius as f32);
         let estimate = self.price((self.gate - center).lengths().max(self.guided + radius));
         // That was priced to the center of the target, and its edge may be a radius nearer.
-        let (mut estimate, least) = (estimate - GREED * self.funnel.rate * radius, self.least_spent());
+        let (mut estimate, least) = (estimate - self.greed * self.funnel.rate * radius, self.least_spent());
         if self.cheapest < self.funnel.rate {
             // Cheaper ground may begin anywhere on the gate, which makes its nearest point count too.
             let nearest = self.funnel.cost_to_nearest(self.gate).min(self.costs.min_element());
@@ -49,7 +48,7 @@ impl Outlook {
     /// The same for the goals, where there are teleporters or moving surfaces.
     #[inline(never)]
     pub fn by_any_way(self, mesh: &NavMesh, aim: &Aim, slot: u32) -> f32 {
-        let onwards = |distance: f32| GREED * self.cheapest * distance;
+        let onwards = |distance: f32| self.greed * self.cheapest * distance;
         let unguided = Self { guided: Vec4::ZERO, ..self };
         let by_warp = |warp: Target| {
             let there = if warp.radius.is_finite() { unguided.towards(warp) } else { self.least_spent() };
@@ -73,7 +72,7 @@ impl Outlook {
     #[inline(always)]
     fn price(&self, ahead: Vec4) -> f32 {
         let (right, per_width, rate) = (self.gate.right(), self.width.recip(), self.funnel.rate);
-        let (across, onward_rate) = ((self.gate.left() - right) * per_width, GREED * rate);
+        let (across, onward_rate) = ((self.gate.left() - right) * per_width, self.greed * rate);
         // Along the gate from its right end, and beyond it.
         let along = ((ahead.x - ahead.z) * (ahead.x + ahead.z) * per_width + self.width) / 2.0;
         let beyond = at_least_0((ahead.x - along) * (ahead.x + along)).sqrt() + GRAZING * self.width;
