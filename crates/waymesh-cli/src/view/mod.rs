@@ -1,12 +1,14 @@
 //! The viewer: a page that draws, and a session that answers its questions with the real engine.
 //!
-//! The page posts a [`Request`](session::Request), and gets back the parts of the [`Board`](board::Board)
+//! The page posts a [`Request`](request::Request), and gets back the parts of the [`Board`](board::Board)
 //! that have changed since it last asked. An exported page has one such answer built in.
 
 mod board;
 mod figures;
 mod http;
+mod obstacles;
 pub mod page;
+mod request;
 mod route;
 mod save;
 mod session;

@@ -1,97 +1,33 @@
 //! What the user has done to a subject, and the answer to each thing that the page can ask.
 
-use std::collections::BTreeMap;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 use serde_json::json;
-use waymesh::import::AgentSettings;
+use waymesh::explain::Explainer;
 use waymesh::query::NavMesh;
-use waymesh::world::Id;
-use waymesh::{Obstacle, Scene, Shape, Vec3};
+use waymesh::{Scene, Vec3};
 
 use super::board::{Board, Part};
 use super::figures::{self, Ground};
+use super::obstacles::Obstacles;
+use super::request::{Action, Request};
 use super::subject::{Source, Subject};
 use super::throng::Throng;
 use super::{route, save, settings};
 use crate::watch::Watch;
-
-const MAX_OBSTACLES: usize = 1000;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Request {
-    /// The revision that the page has.
-    seen: u64,
-    action: Action,
-}
-
-/// Points are Y-up.
-#[derive(Deserialize)]
-#[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
-enum Action {
-    /// Reloads if a file has been saved.
-    Poll,
-    Reload,
-    Configure {
-        settings: AgentSettings,
-    },
-    ChooseAgent {
-        name: String,
-    },
-    Save,
-    Path {
-        ends: Option<[[f32; 3]; 2]>,
-    },
-    /// Drops an obstacle on this spot, or moves the one that has this number.
-    Place {
-        number: u32,
-        at: [f32; 3],
-        form: Form,
-    },
-    Remove {
-        number: Option<u32>,
-    },
-    Inspect {
-        at: Option<[f32; 3]>,
-    },
-    Gather {
-        at: [f32; 3],
-        count: usize,
-    },
-    Send {
-        to: [f32; 3],
-    },
-    Step {
-        seconds: f32,
-    },
-    Disband,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Form {
-    is_round: bool,
-    width: f32,
-}
-
-/// An obstacle that the user dropped.
-#[derive(Clone, Copy)]
-struct Dropped {
-    at: Vec3,
-    form: Form,
-    id: Id<Obstacle>,
-}
 
 pub struct Session {
     subject: Subject,
     watch: Watch,
     board: Board,
     ground: Ground,
-    dropped: BTreeMap<u32, Dropped>,
+    /// Whether the level on the board is older than its files.
+    is_level_stale: bool,
+    obstacles: Obstacles,
     ends: Option<[Vec3; 2]>,
+    /// Kept until the navmesh changes, since it takes a bake to make.
+    explainer: Option<Explainer>,
     /// A point in the tile whose stages are shown.
     inspected: Option<Vec3>,
     throng: Option<Throng>,
@@ -101,8 +37,19 @@ impl Session {
     pub fn new(mut subject: Subject) -> Result<Self> {
         let outcome = subject.failure.take().map_or(Ok(()), Err);
         let (watch, board) = (Watch::new(subject.files.clone()), Board::live());
-        let (ground, dropped, ends, inspected, throng) = Default::default();
-        let mut session = Self { subject, watch, board, ground, dropped, ends, inspected, throng };
+        let (ground, is_level_stale, obstacles, ends, explainer, inspected, throng) = Default::default();
+        let mut session = Self {
+            subject,
+            watch,
+            board,
+            ground,
+            is_level_stale,
+            obstacles,
+            ends,
+            explainer,
+            inspected,
+            throng,
+        };
         figures::show_level(&session.subject, &mut session.board);
         session.show_navmesh()?;
         session.show_failure(outcome);
@@ -130,23 +77,31 @@ impl Session {
         let mut source = self.subject.source.clone();
         match action {
             Action::Poll if !self.watch.has_changed() => Ok(()),
-            Action::Poll | Action::Reload => self.rebake(source, true),
+            Action::Poll | Action::Reload => {
+                self.is_level_stale = true;
+                self.rebake(source)
+            }
             Action::Configure { settings } => {
                 ensure!(
                     !self.subject.is_folder(),
                     "a baked folder keeps its settings; view the level itself"
                 );
                 source.overrides.agent = settings;
-                self.rebake(source, false)
+                self.rebake(source)
             }
-            Action::ChooseAgent { name } => self.rebake(Source { agent: Some(name), ..source }, false),
+            Action::ChooseAgent { name } => self.rebake(Source { agent: Some(name), ..source }),
             Action::Save => self.save(),
             Action::Path { ends } => {
                 self.ends = ends.map(|ends| ends.map(Vec3::from));
                 self.show_path()
             }
-            Action::Place { number, at, form } => self.place(number, at.into(), form),
-            Action::Remove { number } => self.remove(number),
+            Action::Explain => self.explain(),
+            Action::Place(placing) => {
+                self.obstacles.place(placing, &mut self.subject).and_then(|()| self.rebuild())
+            }
+            Action::Remove { number } => {
+                self.obstacles.remove(number, &mut self.subject).and_then(|()| self.rebuild())
+            }
             Action::Inspect { at } => {
                 self.inspected = at.map(Vec3::from);
                 self.show_stages()
@@ -165,7 +120,7 @@ impl Session {
     }
 
     /// If it fails, the error is shown and all else stays.
-    fn rebake(&mut self, source: Source, is_level_new: bool) -> Result<()> {
+    fn rebake(&mut self, source: Source) -> Result<()> {
         // How a level is opened up depends on its ground.
         let had_ground = self.subject.navmesh().island_count() > 0;
         let outcome = self.replace_subject(source);
@@ -174,21 +129,19 @@ impl Session {
         if has_failed {
             return Ok(());
         }
-        if is_level_new || !had_ground {
+        if std::mem::take(&mut self.is_level_stale) || !had_ground {
             figures::show_level(&self.subject, &mut self.board);
         }
         self.show_navmesh()
     }
 
     fn replace_subject(&mut self, source: Source) -> Result<()> {
-        let (mut subject, mut dropped) = (Subject::open(source)?, self.dropped.clone());
+        let mut subject = Subject::open(source)?;
         self.watch.follow(subject.files.clone());
         subject.failure.take().map_or(Ok(()), Err)?;
-        for it in dropped.values_mut() {
-            it.id = subject.world.add(obstacle(it.at, it.form, &subject))?;
-        }
+        let obstacles = self.obstacles.dropped_on(&mut subject)?;
         subject.world.finish()?;
-        (self.subject, self.dropped) = (subject, dropped);
+        (self.subject, self.obstacles) = (subject, obstacles);
         self.ground.forget();
         self.throng = self.throng.take().and_then(|throng| throng.moved_to(self.subject.navmesh()).ok());
         Ok(())
@@ -200,31 +153,7 @@ impl Session {
         let source @ Source { path, overrides, .. } = &self.subject.source;
         let settings = settings::list(self.subject.navmesh().agent(), &overrides.agent);
         let path = save::save(path, overrides.up, &self.subject.agent, &settings)?;
-        self.rebake(Source { path, overrides: Default::default(), ..source.clone() }, false)
-    }
-
-    fn place(&mut self, number: u32, at: Vec3, form: Form) -> Result<()> {
-        let (obstacle, world) = (obstacle(at, form, &self.subject), &mut self.subject.world);
-        let id = match self.dropped.get(&number) {
-            Some(old) => world.edit(old.id, |it| *it = obstacle).map(|()| old.id)?,
-            None => {
-                ensure!(
-                    self.dropped.len() < MAX_OBSTACLES,
-                    "the viewer holds {MAX_OBSTACLES} obstacles at most"
-                );
-                world.add(obstacle)?
-            }
-        };
-        self.dropped.insert(number, Dropped { at, form, id });
-        self.rebuild()
-    }
-
-    /// Removes one obstacle, or all.
-    fn remove(&mut self, number: Option<u32>) -> Result<()> {
-        for (_, dropped) in self.dropped.extract_if(.., |&it, _| number.is_none_or(|number| number == it)) {
-            self.subject.world.remove(dropped.id)?;
-        }
-        self.rebuild()
+        self.rebake(Source { path, overrides: Default::default(), ..source.clone() })
     }
 
     fn rebuild(&mut self) -> Result<()> {
@@ -239,18 +168,11 @@ impl Session {
     }
 
     fn show_navmesh(&mut self) -> Result<()> {
+        self.explainer = None;
         self.ground.show(self.subject.navmesh(), &mut self.board);
         self.board.set("about", Part::of(figures::about(&self.subject)));
         self.board.set("session", Part::of(figures::session(&self.subject)));
-        let dropped = self.dropped.iter().map(|(&number, it)| {
-            let Dropped { at, form: form @ Form { is_round, width }, .. } = *it;
-            let form_facts = json!({ "is_round": is_round, "width": width });
-            (
-                obstacle(at, form, &self.subject),
-                json!({ "number": number, "at": at.to_array(), "form": form_facts }),
-            )
-        });
-        self.board.set("obstacles", figures::obstacles(dropped));
+        self.board.set("obstacles", self.obstacles.part(&self.subject));
         self.throng.iter_mut().for_each(Throng::wake);
         self.with_throng(|_, _| Ok(())).and(self.show_path()).and(self.show_stages())
     }
@@ -263,39 +185,37 @@ impl Session {
         outcome
     }
 
+    fn explain(&mut self) -> Result<()> {
+        let Some(ends) = self.ends else { return Ok(()) };
+        let explainer = match self.explainer.take() {
+            Some(explainer) => explainer,
+            None => Explainer::new(&self.scene()?, self.subject.navmesh().agent())?,
+        };
+        self.board.set("explanation", route::explanation(self.explainer.insert(explainer), ends)?);
+        Ok(())
+    }
+
     fn show_path(&mut self) -> Result<()> {
+        self.board.set("explanation", None);
         let path = self.ends.map(|ends| route::path(self.subject.navmesh(), ends)).transpose();
         self.board.set("path", path.inspect_err(|_| self.ends = None)?);
         Ok(())
     }
 
     fn show_stages(&mut self) -> Result<()> {
-        let stages = self.inspected.map(|at| figures::stages(&self.scene()?, self.subject.navmesh(), at));
-        let stages = stages.transpose().inspect_err(|_| self.inspected = None);
-        let (mut parts, outcome) = stages.map_or_else(|error| (None, Err(error)), |parts| (parts, Ok(())));
-        for (place, name) in figures::STAGES.into_iter().enumerate() {
-            self.board.set(name, parts.as_mut().map(|parts| std::mem::take(&mut parts[place])));
-        }
-        outcome
+        figures::STAGES.into_iter().for_each(|name| self.board.set(name, None));
+        let Some(point) = self.inspected.take() else { return Ok(()) };
+        let parts = figures::stages(&self.scene()?, self.subject.navmesh(), point)?;
+        figures::STAGES.into_iter().zip(parts).for_each(|(name, part)| self.board.set(name, part));
+        self.inspected = Some(point);
+        Ok(())
     }
 
     /// The level with the dropped obstacles in it.
     fn scene(&self) -> Result<Scene> {
         let mut scene =
             self.subject.level.as_ref().context("this needs the level, and not just its navmesh")?.1.clone();
-        self.dropped
-            .values()
-            .try_for_each(|it| scene.add_obstacle(obstacle(it.at, it.form, &self.subject)))?;
+        self.obstacles.solids(&self.subject).try_for_each(|obstacle| scene.add_obstacle(obstacle))?;
         Ok(scene)
     }
-}
-
-/// It stands a little into the ground, so that nothing passes under it on a slope.
-fn obstacle(at: Vec3, Form { is_round, width }: Form, subject: &Subject) -> Obstacle {
-    let height = 1.2 * subject.navmesh().agent().height;
-    let shape = match is_round {
-        true => Shape::Cylinder { radius: width / 2.0, height },
-        false => Shape::cuboid([width, height, width]),
-    };
-    Obstacle::new(shape, at + Vec3::Y * height / 3.0)
 }

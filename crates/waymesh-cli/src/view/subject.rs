@@ -82,19 +82,16 @@ impl Subject {
             }
             Err(failure) => (World::new(&scene).context(name.clone())?, None, Some(failure.context(name))),
         };
-        let (level, folder, outline) = (Some((source.path.clone(), scene)), Some(folder), OnceCell::new());
+        let (level, folder) = (Some((source.path.clone(), scene)), Some(folder));
         Ok(Self {
-            source,
             level,
-            world,
-            agent,
             all_agents,
             files,
             warnings,
             failure,
             bake_time,
-            outline,
             folder,
+            ..Self::new(source, world, agent)
         })
     }
 
@@ -109,22 +106,14 @@ impl Subject {
             Ok(level) => (level, Vec::new()),
             Err(cause) => (None, vec![format!("the level is not shown: {cause:#}")]),
         };
+        let files = vec![folder.join(Index::FILE_NAME)];
+        Ok(Self { level, files, warnings, ..Self::new(source, world, index.agent_name) })
+    }
+
+    fn new(source: Source, world: World, agent: String) -> Self {
         let all_agents = world.navmeshes().map(|(name, _)| name.to_owned()).collect();
-        let (files, agent) = (vec![folder.join(Index::FILE_NAME)], index.agent_name);
-        let (failure, bake_time, outline, folder) = Default::default();
-        Ok(Self {
-            source,
-            level,
-            world,
-            agent,
-            all_agents,
-            files,
-            warnings,
-            failure,
-            bake_time,
-            outline,
-            folder,
-        })
+        let (level, files, warnings, failure, bake_time, outline, folder) = Default::default();
+        Self { source, level, world, agent, all_agents, files, warnings, failure, bake_time, outline, folder }
     }
 
     pub fn navmesh(&self) -> &NavMesh {

@@ -65,9 +65,7 @@ impl Viewer {
     }
 
     fn place(&mut self, x: f32) -> Value {
-        self.ask(
-            json!({ "do": "place", "number": 1, "at": [x, 1, 0], "form": { "is_round": false, "width": 4 } }),
-        )
+        self.ask(json!({ "do": "place", "number": 1, "at": [x, 1, 0], "is_round": false, "width": 4 }))
     }
 }
 
@@ -123,9 +121,10 @@ fn absurd_numbers_are_refused_and_the_session_goes_on() {
     for far in [1e30, -3e38, 1e300] {
         let at = [far; 3];
         viewer.ask(json!({ "do": "path", "ends": [[0, 1, 0], at] }));
+        viewer.ask(json!({ "do": "explain" }));
         viewer.ask(json!({ "do": "inspect", "at": at }));
-        viewer.ask(json!({ "do": "place", "number": 2, "at": at, "form": { "is_round": true, "width": 1 } }));
-        let vast = json!({ "do": "place", "number": 3, "at": [0, 1, 0], "form": { "is_round": true, "width": far } });
+        viewer.ask(json!({ "do": "place", "number": 2, "at": at, "is_round": true, "width": 1 }));
+        let vast = json!({ "do": "place", "number": 3, "at": [0, 1, 0], "is_round": true, "width": far });
         assert!(viewer.ask(vast)["refusal"].is_string());
     }
     viewer.ask(json!({ "do": "path", "ends": [[0, 1, 0], [3, 1, 4]] }));
@@ -173,6 +172,27 @@ fn a_level_with_no_ground_is_shown_so_that_its_settings_can_be_mended() {
     assert!(viewer.parts["failure"].is_string() && viewer.parts["level"].is_object());
     viewer.ask(json!({ "do": "configure", "settings": {} }));
     assert_eq!(viewer.parts["about"]["islands"], 1);
+}
+
+#[test]
+fn a_level_that_needs_other_settings_is_drawn_once_it_has_them() {
+    let workshop = Workshop::with(&field());
+    let mut viewer = Viewer::of(&workshop, "level.obj");
+    workshop.write("level.obj", floor([0.0, 0.9], 0.0, [0.0, 9.0]) + &floor([5.0, 5.9], 0.0, [0.0, 9.0]));
+    viewer.poll();
+    assert_eq!(viewer.parts["level"]["draft_faces"], 2);
+    viewer.ask(json!({ "do": "configure", "settings": { "radius": 0.1 } }));
+    assert_eq!(viewer.parts["level"]["draft_faces"], 4);
+}
+
+#[test]
+fn only_a_level_with_a_roof_is_opened_up() {
+    let ceiling = "v -30 4 -10\nv 30 4 -10\nv 30 4 10\nv -30 4 10\nf -4 -3 -2 -1\n";
+    let unseen = floor([0.0, 0.5], 9.0, [0.0, 0.5]);
+    for (level, inner_faces) in [(field() + &unseen + ceiling, json!(4)), (field() + &unseen, Value::Null)] {
+        let workshop = Workshop::with(&level);
+        assert_eq!(Viewer::of(&workshop, "level.obj").parts["level"]["inner_faces"], inner_faces);
+    }
 }
 
 #[test]

@@ -37,8 +37,16 @@ function showAbout({ name, polygons, tiles, islands, links, triangles, bake_ms }
   say("name", name);
   const source = triangles === null ? "A navmesh alone" : counted(triangles, "triangle");
   say("origin", source + (bake_ms === null ? "" : `, baked in ${short(bake_ms)} ms`));
-  for (const [id, count] of Object.entries({ polygons, tiles, islands, links }))
-    say(`${id}-count`, short(count));
+  for (const [noun, count] of Object.entries({
+    polygon: polygons,
+    tile: tiles,
+    island: islands,
+    link: links,
+  })) {
+    const figure = byId(`${noun}s-count`);
+    figure.textContent = short(count);
+    figure.previousElementSibling?.replaceChildren(count === 1 ? noun : `${noun}s`);
+  }
 }
 
 /** @param {string[]} warnings */

@@ -81,6 +81,25 @@ test("two clicks give a path, and an obstacle reroutes it until it is dragged aw
   near(await visit.number("#path-title"), 10, 0.15);
 });
 
+test("a door that is too narrow is explained and marked, and the remedy opens it", async (t) => {
+  const visit = await view(t, { "rooms.obj": ROOMS });
+  await visit.click(WEST, EAST);
+  assert.equal(await visit.text("#path-title"), "No path");
+  await visit.text("#barriers", /0\.8 wide/);
+  assert.equal(await visit.text(".cause b"), "Too narrow");
+  const [{ x, y }, door] = [
+    await visit.page.locator(".cause").boundingBox(),
+    await visit.pixelOf([15, 0, 10]),
+  ];
+  near(Math.hypot(x - door[0], y - door[1]), 0, 12);
+  await visit.press(/^Try radius/);
+  near(await visit.number("#path-title"), 20, 0.2);
+
+  await visit.press("Obstacle");
+  await visit.click([14, 0, 10]);
+  await visit.text(".cause b", "Blocked");
+});
+
 test("a change of settings rebakes, a bad one keeps the navmesh, and they can be saved", async (t) => {
   const visit = await view(t, { "rooms.obj": ROOMS });
   assert.equal(await visit.number("#islands-count"), 2);

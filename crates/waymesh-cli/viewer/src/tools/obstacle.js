@@ -5,7 +5,7 @@ import { counted, inputById, isTyping, say, short } from "viewer/dom.js";
 /** @import { Bench } from "viewer/tools/toolbar.js" */
 /** @import { Vec3 } from "viewer/vectors.js" */
 
-/** @typedef {{ number: number, at: Vec3, form: { is_round: boolean, width: number } }} Obstacle */
+/** @typedef {{ number: number, at: Vec3, is_round: boolean, width: number }} Obstacle */
 
 export class ObstacleTool {
   /** The number of the one that was last dropped or grabbed. */
@@ -29,8 +29,8 @@ export class ObstacleTool {
   /** @param {Hit} hit */
   click({ point }) {
     this.#held = 1 + Math.max(this.#held, ...this.#all.map(({ number }) => number));
-    const form = { is_round: inputById("obstacle-round").checked, width: this.#width };
-    this.#place({ number: this.#held, at: point, form });
+    const is_round = inputById("obstacle-round").checked;
+    this.#place({ number: this.#held, at: point, is_round, width: this.#width });
   }
 
   clear() {
@@ -44,13 +44,13 @@ export class ObstacleTool {
   grab({ point, triangle }) {
     const obstacle = this.#all.find(({ triangles }) => triangle !== undefined && triangle < triangles);
     if (!obstacle) return undefined;
-    const [{ number, at, form }, { viewport }] = [obstacle, this.bench];
+    const [{ number, at, is_round, width }, { viewport }] = [obstacle, this.bench];
     const [foot, grip] = [at, point].map((it) => viewport.camera.project(it) ?? [0, 0]);
     this.#held = number;
     return (/** @type {PointerEvent} */ event) => {
       const pixel = viewport.pixelOf(event).map((value, axis) => value + foot[axis] - grip[axis]);
       const hit = viewport.renderer.pick(pixel, false);
-      if (hit) this.#place({ number, at: hit.point, form });
+      if (hit) this.#place({ number, at: hit.point, is_round, width });
     };
   }
 
