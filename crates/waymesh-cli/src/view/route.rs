@@ -19,7 +19,7 @@ pub fn path(navmesh: &NavMesh, [start, goal]: [Vec3; 2]) -> Result<Part> {
     let micros = started.elapsed().as_micros() as u64;
     let path = match found {
         Err(QueryError::OffMesh { .. }) => {
-            return Ok(Part::of(json!({ "status": "off-mesh", "ends": ends })));
+            return Ok(figures::paths(&[]).into_part(json!({ "status": "off-mesh", "ends": ends })));
         }
         found => found?,
     };

@@ -100,6 +100,13 @@ test("a door that is too narrow is explained and marked, and the remedy opens it
   await visit.text(".cause b", "Blocked");
 });
 
+test("a goal that is far from the navmesh is explained too", async (t) => {
+  const visit = await view(t, { "plank.obj": YARD + floor([33, 33.6], 0, [0, 20]) });
+  await visit.click(WEST, [33.3, 0, 10]);
+  await visit.text("#path-detail", "no ground");
+  await visit.text("#barriers li");
+});
+
 test("a change of settings rebakes, a bad one keeps the navmesh, and they can be saved", async (t) => {
   const visit = await view(t, { "rooms.obj": ROOMS });
   assert.equal(await visit.number("#islands-count"), 2);

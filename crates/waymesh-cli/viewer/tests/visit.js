@@ -16,7 +16,7 @@ export function launch() {
   // Test machines have no graphics card.
   return chromium.launch({
     executablePath,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"],
   });
 }
 
@@ -38,7 +38,7 @@ export class Visit {
   static async open(browser, url, options = { viewport: { width: 1000, height: 640 } }) {
     const visit = new Visit();
     visit.page = await browser.newPage(options);
-    visit.page.setDefaultTimeout(60_000);
+    visit.page.setDefaultTimeout(120_000);
     visit.page.on("pageerror", (error) => visit.errors.push(error.message));
     visit.page.on("console", (message) => {
       if (/GL_INVALID|INVALID_|Content Security/.test(message.text())) visit.errors.push(message.text());

@@ -53,11 +53,12 @@ impl Ground {
     }
 }
 
+/// A tile that is rebuilt gets new ids, and so does each whose seam with it has changed.
 fn fingerprint(polygons: &[Polygon], palettes: &Palettes) -> u64 {
     let mut hasher = DefaultHasher::new();
     for &polygon in polygons {
         let colours = palettes.each_ref().map(|palette| palette.colour(polygon));
-        (polygon.id(), colours, polygon.neighbours().count()).hash(&mut hasher);
+        (polygon.id(), colours).hash(&mut hasher);
     }
     hasher.finish()
 }
