@@ -18,7 +18,7 @@ pub fn random_links(navmesh: &NavMesh, seed: u64) -> Vec<Link> {
         link(ends[0].position(), ends[1].position(), |link| {
             let length = link.start.distance(link.end);
             link.cost = [None, Some(0.0), Some(0.3 * length), Some(1.2 * length)]
-                [if seed % 4 == 0 { 0 } else { rng.usize(..4) }];
+                [if seed.is_multiple_of(4) { 0 } else { rng.usize(..4) }];
             link.area = [Area::JUMP, Area::JUMP, MUD, ROAD][rng.usize(..4)];
             link.bidirectional = rng.bool();
         })
