@@ -47,7 +47,8 @@ fn detail_brushes_are_solid_and_hidden_ones_and_tools_are_not() {
 
 #[test]
 fn a_displacement_replaces_its_brush_and_its_rows_run_clockwise_from_its_start() {
-    let cases: [(&str, fn(Vec3) -> f32); 2] =
+    type Height = fn(Vec3) -> f32;
+    let cases: [(&str, Height); 2] =
         [("0 0 0", |at| at.y / 4.0 + at.x / 16.0), ("64 0 0", |at| (64.0 - at.x) / 4.0 + at.y / 16.0)];
     for (start, height) in cases {
         let scene = scene("level.vmf", displaced(start, |row, column| 4 * row + column));
