@@ -296,7 +296,7 @@ export class Renderer {
     }
     gl.disable(gl.DEPTH_TEST);
     this.#use("ribbon", { ...this.#onLevel(3), width: 3, ink: WARNING, cut: NO_CUT });
-    this.#models.get("explanation")?.ribbons();
+    if (this.#models.get("path")?.facts.status === "partial") this.#models.get("explanation")?.ribbons();
     gl.enable(gl.DEPTH_TEST);
   }
 }
