@@ -6,7 +6,8 @@ use glam::Vec3;
 use waymesh_query::NavMesh;
 
 use crate::plan::Planner;
-use crate::roster::{Profile, Roster};
+use crate::profile::Profile;
+use crate::roster::Roster;
 use crate::step::Workspace;
 use crate::walker::Walker;
 use crate::{Agent, AgentId, AgentMut, AgentSettings, CrowdError, Event};
@@ -98,7 +99,7 @@ impl Crowd {
 
     /// How many agents there are.
     pub fn len(&self) -> usize {
-        self.roster.len()
+        self.roster.members.len()
     }
 
     /// Whether there are no agents.
@@ -106,7 +107,7 @@ impl Crowd {
         self.len() == 0
     }
 
-    /// What happened in the last step. Each agent's events are in order.
+    /// What happened in the last step. Each agent's events are together, and in order.
     pub fn events(&self) -> &[Event] {
         &self.events
     }

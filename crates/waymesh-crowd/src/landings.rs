@@ -9,7 +9,7 @@ use crate::walker::Walker;
 use crate::{AgentId, Avoidance, Event};
 
 /// For how many seconds before it is used a landing is kept clear.
-pub(crate) const NOTICE: f32 = 1.0;
+pub(crate) const NOTICE: f32 = 1.5;
 
 #[derive(Debug, Default)]
 pub(crate) struct Landings {
@@ -38,7 +38,7 @@ impl Landings {
         grid: &Grid,
         events: &mut Vec<Event>,
     ) {
-        self.waiting.sort_by(|a, b| a.1[1].stance.claim.rank(&b.1[1].stance.claim));
+        self.waiting.sort_by_key(|(_, [_, landing])| landing.stance.claim);
         self.booked.clear();
         for (id, [start, landing]) in self.waiting.drain(..) {
             let Ok(Member { profile, walker, .. }) = roster.get_mut(id) else { continue };

@@ -11,6 +11,7 @@ mod event;
 mod landings;
 mod orders;
 mod plan;
+mod profile;
 mod roster;
 mod save;
 mod settings;

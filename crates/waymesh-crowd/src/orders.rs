@@ -5,7 +5,8 @@ use std::fmt;
 use glam::{Vec3, Vec3Swizzles};
 use waymesh_query::{NavMesh, Place, Query};
 
-use crate::roster::{Member, Profile};
+use crate::profile::Profile;
+use crate::roster::Member;
 use crate::step::Workspace;
 use crate::walker::{Order, Walker};
 use crate::{Agent, AgentId, AgentSettings, CrowdError};

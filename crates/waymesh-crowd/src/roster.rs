@@ -1,10 +1,11 @@
 //! The agents of a crowd, and their handles.
 
 use serde::{Deserialize, Serialize};
-use waymesh_query::{Filter, NavMesh, Query, Scratch};
+use waymesh_core::TileGrid;
 
+use crate::CrowdError;
+use crate::profile::Profile;
 use crate::walker::Walker;
-use crate::{AgentSettings, CrowdError};
 
 /// Names an agent until it is removed. It stays good through a save and a restore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -30,53 +31,6 @@ impl AgentId {
     }
 }
 
-/// An agent's settings, checked, with the filter that they amount to.
-#[derive(Clone, Debug)]
-pub(crate) struct Profile {
-    pub settings: AgentSettings,
-    /// Unless it is the navmesh's own.
-    filter: Option<Box<Filter>>,
-}
-
-impl Profile {
-    pub fn new(settings: AgentSettings, navmeshes: &[NavMesh]) -> Result<Self, CrowdError> {
-        settings.validate()?;
-        let (agent_type, given) = (settings.agent_type, navmeshes.len());
-        let usual = navmeshes.get(agent_type).ok_or(CrowdError::NoNavMesh { agent_type, given })?.filter();
-        if settings.area_mask == usual.mask() && settings.area_costs.is_empty() {
-            return Ok(Self { settings, filter: None });
-        }
-        let masked = usual.clone().with_mask(settings.area_mask);
-        let filter = settings
-            .area_costs
-            .iter()
-            .try_fold(masked, |filter, &(area, cost)| filter.with_cost(area, cost))?;
-        Ok(Self { settings, filter: Some(filter.into()) })
-    }
-
-    pub fn filter<'a>(&'a self, navmeshes: &'a [NavMesh]) -> &'a Filter {
-        self.filter.as_deref().unwrap_or(navmeshes[self.settings.agent_type].filter())
-    }
-
-    /// The ground as this agent sees it.
-    #[inline]
-    pub fn query<'a>(&'a self, navmeshes: &'a [NavMesh], scratch: Scratch) -> Query<'a> {
-        let mut query = navmeshes[self.settings.agent_type].query_with(scratch);
-        if let Some(filter) = &self.filter {
-            query.set_filter(filter);
-        }
-        query.set_quality(self.settings.path_quality);
-        query
-    }
-
-    /// Whether the two would be given the same paths.
-    pub fn plans_like(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other]
-            .map(|Self { settings, .. }| (settings.agent_type, settings.area_mask, settings.path_quality));
-        ours == theirs && self.settings.area_costs == other.settings.area_costs
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub id: AgentId,
@@ -86,59 +40,83 @@ pub(crate) struct Member {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roster {
-    pub slots: Vec<Option<Member>>,
-    /// The handle that the last agent in each empty slot had.
+    /// In the order in which they take their turns.
+    pub members: Vec<Member>,
+    /// For each number, where its agent is among the members, or else `NOWHERE`.
+    places: Vec<u32>,
+    /// The last handle of each number that is free.
     pub vacated: Vec<AgentId>,
 }
 
-impl Roster {
-    pub fn len(&self) -> usize {
-        self.slots.len() - self.vacated.len()
-    }
+const NOWHERE: u32 = u32::MAX;
 
-    /// Whether each slot has either its own agent, or one entry among the vacated.
-    pub fn is_sound(&self) -> bool {
-        let mut vacated: Vec<_> = self.vacated.iter().map(|id| id.index()).collect();
-        vacated.sort_unstable();
-        let mut slots = self.slots.iter().enumerate();
-        slots.clone().filter(|slot| slot.1.is_none()).map(|slot| slot.0).eq(vacated)
-            && slots.all(|(index, slot)| slot.as_ref().is_none_or(|member| member.id.index() == index))
+impl Roster {
+    /// `None` unless each number is used once, and none is skipped.
+    pub fn new(members: Vec<Member>, vacated: Vec<AgentId>) -> Option<Self> {
+        let mut numbers: Vec<_> =
+            members.iter().map(|it| &it.id).chain(&vacated).map(|id| id.index()).collect();
+        numbers.sort_unstable();
+        numbers.iter().copied().eq(0..numbers.len()).then(|| {
+            let mut roster = Self { members, places: vec![NOWHERE; numbers.len()], vacated };
+            roster.note_places();
+            roster
+        })
     }
 
     pub fn insert(&mut self, profile: Profile, walker: Walker) -> AgentId {
         let id = match self.vacated.pop() {
             Some(last) => AgentId { generation: last.generation.checked_add(1).unwrap_or(1), ..last },
             None => {
-                self.slots.push(None);
-                AgentId { number: self.slots.len() as u32 - 1, generation: 1 }
+                self.places.push(NOWHERE);
+                AgentId { number: self.places.len() as u32 - 1, generation: 1 }
             }
         };
-        self.slots[id.index()] = Some(Member { id, profile, walker });
+        self.places[id.index()] = self.members.len() as u32;
+        self.members.push(Member { id, profile, walker });
         id
     }
 
     pub fn remove(&mut self, id: AgentId) -> Result<(), CrowdError> {
-        self.get(id)?;
-        self.slots[id.index()] = None;
+        let place = self.place_of(id)?;
+        self.members.swap_remove(place);
+        if let Some(moved) = self.members.get(place) {
+            self.places[moved.id.index()] = place as u32;
+        }
+        self.places[id.index()] = NOWHERE;
         self.vacated.push(id);
         Ok(())
     }
 
     pub fn get(&self, id: AgentId) -> Result<&Member, CrowdError> {
-        let member = self.slots.get(id.index()).and_then(Option::as_ref);
-        member.filter(|member| member.id == id).ok_or(CrowdError::StaleAgent)
+        self.place_of(id).map(|place| &self.members[place])
     }
 
     pub fn get_mut(&mut self, id: AgentId) -> Result<&mut Member, CrowdError> {
-        let member = self.slots.get_mut(id.index()).and_then(Option::as_mut);
-        member.filter(|member| member.id == id).ok_or(CrowdError::StaleAgent)
+        self.place_of(id).map(|place| &mut self.members[place])
     }
 
+    /// In order of number.
     pub fn iter(&self) -> impl Iterator<Item = &Member> {
-        self.slots.iter().flatten()
+        self.places.iter().filter_map(|&place| self.members.get(place as usize))
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Member> {
-        self.slots.iter_mut().flatten()
+    /// Puts those who are on one tile together, so that each finds its ground and its neighbours in the cache.
+    pub fn sort_by_tile(&mut self, grid: TileGrid) {
+        self.members.sort_by_cached_key(|member| {
+            let tile = grid.tile_at(member.walker.motion.at());
+            (tile.z, tile.x)
+        });
+        self.note_places();
+    }
+
+    fn note_places(&mut self) {
+        self.members.iter().zip(0..).for_each(|(member, place)| self.places[member.id.index()] = place);
+    }
+
+    fn place_of(&self, id: AgentId) -> Result<usize, CrowdError> {
+        let place = self.places.get(id.index()).map(|&place| place as usize);
+        place
+            .filter(|&place| self.members.get(place).is_some_and(|it| it.id == id))
+            .ok_or(CrowdError::StaleAgent)
     }
 }

@@ -8,7 +8,8 @@ use waymesh_query::{NavMesh, Query, Scratch};
 use crate::avoid::{Body, Grid, Surroundings};
 use crate::landings::Landings;
 use crate::plan::Clients;
-use crate::roster::{Member, Profile};
+use crate::profile::Profile;
+use crate::roster::Member;
 use crate::walker::{Order, Turn, Walker};
 use crate::{Crowd, CrowdError, Event, EventKind};
 
@@ -16,10 +17,13 @@ use crate::{Crowd, CrowdError, Event, EventKind};
 const SUBSTEPS: [f32; 2] = [1.0 / 240.0, 1.0 / 20.0];
 /// The longest step, in seconds.
 const LONGEST_STEP: f32 = 60.0;
+/// Once in how many steps the agents are sorted. The first is spared, as it often has the most to do.
+const SORTING: u64 = 128;
 
 /// Working memory. Nothing in it lasts from one step to the next.
 #[derive(Default)]
 pub(crate) struct Workspace {
+    #[cfg(feature = "rayon")]
     pub is_parallel: bool,
     bodies: Vec<Body>,
     grid: Grid,
@@ -88,12 +92,16 @@ impl Crowd {
         let has_changed = self.take_navmeshes(navmeshes.into_iter().cloned().collect())?;
         self.events.clear();
         self.planner.begin_step();
+        if self.planner.round % SORTING == 2 {
+            self.roster.sort_by_tile(self.navmeshes[0].grid());
+        }
         let (mut left, mut longest) = (seconds, self.begin_step(has_changed, seconds));
         while left > 0.0 {
             let substep = left / (left / longest - 1e-3).ceil().max(1.0);
             longest = self.substep(substep);
             left -= substep;
         }
+        self.events.sort_by_key(|event| event.agent);
         Ok(())
     }
 
@@ -109,7 +117,7 @@ impl Crowd {
 
     /// Brings each agent up to date with what the game has done. Gives the longest that a substep may be.
     fn begin_step(&mut self, has_changed: bool, seconds: f32) -> f32 {
-        self.each_agent(seconds, |walker, turn| walker.catch_up(has_changed, turn))
+        self.each_agent(seconds, |_| {}, |walker, turn| walker.catch_up(has_changed, turn))
     }
 
     /// Gives the longest that the next may be.
@@ -118,7 +126,7 @@ impl Crowd {
         let Self { roster, navmeshes, workspace, events, planner, .. } = self;
         planner.serve(&mut Clients { roster, navmeshes, workspace, events, now: self.clock });
         workspace.landings.grant(roster, navmeshes, &workspace.grid, events);
-        let longest = self.each_agent(seconds, Walker::advance);
+        let longest = self.each_agent(seconds, Walker::fetch, Walker::advance);
         self.clock += f64::from(seconds);
         longest
     }
@@ -127,9 +135,9 @@ impl Crowd {
     fn take_census(&mut self) {
         self.workspace.bodies.clear();
         let mut sight = 0.0;
-        for number in 0..self.roster.slots.len() {
+        for number in 0..self.roster.members.len() {
             self.follow_target(number);
-            let Some(Member { id, profile, walker }) = &mut self.roster.slots[number] else { continue };
+            let Member { id, profile, walker } = &mut self.roster.members[number];
             let (settings, workspace) = (&profile.settings, &mut self.workspace);
             let body = walker.body(*id, settings);
             sight += f64::from(settings.sight());
@@ -140,18 +148,17 @@ impl Crowd {
             }
             self.planner.note(*id, settings, walker);
         }
-        let mean_sight = sight / self.roster.len().max(1) as f64;
+        let mean_sight = sight / self.roster.members.len().max(1) as f64;
         self.workspace.grid.fill(&self.workspace.bodies, mean_sight.max(1e-6) as f32);
     }
 
     fn follow_target(&mut self, number: usize) {
-        let Some(Member { walker, .. }) = &self.roster.slots[number] else { return };
-        let Order::Follow(target) = walker.trip.order else { return };
+        let Order::Follow(target) = self.roster.members[number].walker.trip.order else { return };
         let target = self.roster.get(target).ok().map(|target| {
             let settings = &target.profile.settings;
             (target.walker.corridor.position(), settings.agent_type, settings.radius)
         });
-        let Some(Member { id, profile, walker }) = &mut self.roster.slots[number] else { return };
+        let Member { id, profile, walker } = &mut self.roster.members[number];
         let Some((spot, agent_type, radius)) = target else {
             walker.take_order(Order::None, self.clock);
             return self.events.push(Event { agent: *id, kind: EventKind::TargetLost });
@@ -165,17 +172,24 @@ impl Crowd {
     }
 
     /// Gives each agent a turn. Gives the longest substep in which none would go more than its own width.
-    fn each_agent(&mut self, seconds: f32, act: impl Fn(&mut Walker, &mut Turn) + Sync) -> f32 {
-        let shares = self.workspace.share_count(self.roster.slots.len());
+    fn each_agent(
+        &mut self,
+        seconds: f32,
+        fetch: impl Fn(&Walker) + Sync,
+        act: impl Fn(&mut Walker, &mut Turn) + Sync,
+    ) -> f32 {
+        let shares = self.workspace.share_count(self.roster.members.len());
         let Workspace { grid, workers, .. } = &mut self.workspace;
         workers.resize_with(shares, Worker::default);
         let (navmeshes, now, grid) = (&self.navmeshes[..], self.clock, &*grid);
-        let work = |(slots, worker): (&mut [Option<Member>], &mut Worker)| {
+        let work = |(members, worker): (&mut [Member], &mut Worker)| {
             let (mut scratch, mut longest) = (worker.scratch.take().unwrap_or_default(), SUBSTEPS[1]);
             let Worker { around, events, .. } = worker;
-            for Member { id, profile, walker } in slots.iter_mut().flatten() {
+            let batches =
+                members.chunks_mut(12).inspect(|batch| batch.iter().for_each(|it| fetch(&it.walker)));
+            for Member { id, profile, walker } in batches.flatten() {
                 let (settings, query) = (&profile.settings, profile.query(navmeshes, scratch));
-                let mut turn = Turn { id: *id, settings, query, grid, around, events, seconds, now };
+                let mut turn = Turn { id: *id, profile, settings, query, grid, around, events, seconds, now };
                 act(walker, &mut turn);
                 scratch = turn.query.into_scratch();
                 longest = longest.min(2.0 * settings.radius / walker.motion.desired.length());
@@ -183,15 +197,17 @@ impl Crowd {
             worker.scratch = Some(scratch);
             longest
         };
-        let size = self.roster.slots.len().div_ceil(shares).max(1);
+        let size = self.roster.members.len().div_ceil(shares).max(1);
         let longest = match shares {
             #[cfg(feature = "rayon")]
             2.. => {
                 use rayon::prelude::*;
-                let shares = self.roster.slots.par_chunks_mut(size).zip(&mut *workers);
+                let shares = self.roster.members.par_chunks_mut(size).zip(&mut *workers);
                 shares.map(work).reduce(|| SUBSTEPS[1], f32::min)
             }
-            _ => self.roster.slots.chunks_mut(size).zip(&mut *workers).map(work).fold(SUBSTEPS[1], f32::min),
+            _ => {
+                self.roster.members.chunks_mut(size).zip(&mut *workers).map(work).fold(SUBSTEPS[1], f32::min)
+            }
         };
         workers.iter_mut().for_each(|worker| self.events.append(&mut worker.events));
         longest.max(SUBSTEPS[0])

@@ -39,6 +39,8 @@ pub use waymesh_world as world;
 mod pages {
     #[doc = include_str!("../../../README.md")]
     mod readme {}
+    #[doc = include_str!("../../../docs/agents.md")]
+    mod agents {}
     #[doc = include_str!("../../../docs/brushes.md")]
     mod brushes {}
     #[doc = include_str!("../../../docs/explain.md")]

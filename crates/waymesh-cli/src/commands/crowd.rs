@@ -14,11 +14,14 @@ use waymesh::query::{NavMesh, QueryError};
 use super::path::no_ground;
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
+use crate::export::picture::{Look, Marks, Picture};
 use crate::numbers::{milliseconds, rounded};
 use crate::output_file;
 use crate::points::read_pairs;
 
 const MOST_STEPS: f64 = 1e7;
+/// About the most points in all the trails of a picture. Longer runs are sampled less often.
+const TRAIL_POINTS: usize = 500_000;
 
 /// Walk agents from their starts to their goals
 #[derive(clap::Args)]
@@ -34,7 +37,7 @@ pub struct RunCrowd {
     /// Steps in a second
     #[arg(long, value_name = "HZ", value_parser = rate, default_value_t = 30.0)]
     rate: f32,
-    /// How far they keep from each other's centers [default: the radius that was baked]
+    /// Each one's radius [default: the radius that was baked]
     #[arg(long, value_name = "R", value_parser = positive)]
     radius: Option<f32>,
     /// Their top speed [default: 1.75 agent heights a second]
@@ -52,6 +55,9 @@ pub struct RunCrowd {
     /// Write every agent's place at every step, as CSV
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Draw their trails, as .png or .svg
+    #[arg(long, value_name = "FILE", value_parser = picture_file)]
+    picture: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,6 +71,15 @@ enum Care {
 
 fn positive(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number| (1e-6..=1e9).contains(number)).ok_or("give a number above 0, up to 1e9")
+}
+
+fn picture_file(text: &str) -> Result<PathBuf, &'static str> {
+    let ending = Path::new(text).extension().unwrap_or_default().to_ascii_lowercase();
+    if ending == "png" || ending == "svg" {
+        Ok(text.into())
+    } else {
+        Err("a picture must end in .png or .svg")
+    }
 }
 
 fn rate(text: &str) -> Result<f32, &'static str> {
@@ -91,11 +106,18 @@ impl RunCrowd {
         let outcome = pool.install(|| {
             let mut walk = Walk::new(&navmesh, &pairs, self.settings(&navmesh), &self.pairs)?;
             walk.crowd.set_parallel(pool.current_num_threads() > 1);
+            if self.picture.is_some() {
+                walk.trails = walk.crowd.agents().map(|agent| vec![agent.position()]).collect();
+            }
             match &self.trace {
                 Some(file) => {
                     output_file::replace(file, |trace| walk.run(steps as u32, self.rate, Some(trace)))?
                 }
                 None => walk.run(steps as u32, self.rate, None)?,
+            }
+            if let Some(file) = &self.picture {
+                let marks = Marks { trails: std::mem::take(&mut walk.trails), ..Marks::default() };
+                Picture::of(&navmesh, &Look::default(), &marks)?.write(file)?;
             }
             anyhow::Ok(walk.outcome())
         })?;
@@ -127,6 +149,8 @@ struct Walk<'a> {
     steps: u32,
     total: Duration,
     slowest: Duration,
+    /// Empty unless they are to be drawn.
+    trails: Vec<Vec<Vec3>>,
 }
 
 impl<'a> Walk<'a> {
@@ -149,18 +173,25 @@ impl<'a> Walk<'a> {
             let sent = crowd.agent_mut(agent)?.set_destination(up.to_y_up(pair[1]));
             sent.map_err(|error| refusal(number, "goal", error))?;
         }
-        let (steps, total, slowest) = Default::default();
-        Ok(Self { navmesh, crowd, ordering: started.elapsed(), steps, total, slowest })
+        let (steps, total, slowest, trails) = Default::default();
+        Ok(Self { navmesh, crowd, ordering: started.elapsed(), steps, total, slowest, trails })
     }
 
     fn run(&mut self, steps: u32, rate: f32, mut trace: Option<&mut dyn Write>) -> Result<()> {
         trace.iter_mut().try_for_each(|trace| writeln!(trace, "step,agent,x,y,z"))?;
+        let stride = (steps as usize).saturating_mul(self.trails.len()) / TRAIL_POINTS + 1;
         for step in 0..steps {
             let started = Instant::now();
             self.crowd.step(self.navmesh, rate.recip()).context("--rate")?;
             let time = started.elapsed() + std::mem::take(&mut self.ordering);
             (self.steps, self.total, self.slowest) = (step + 1, self.total + time, self.slowest.max(time));
             trace.iter_mut().try_for_each(|trace| self.write_places(step, trace))?;
+            if ((steps - 1 - step) as usize).is_multiple_of(stride) {
+                let places = self.trails.iter_mut().zip(self.crowd.agents().map(|agent| agent.position()));
+                places
+                    .filter(|(trail, place)| trail.last() != Some(place))
+                    .for_each(|(trail, place)| trail.push(place));
+            }
         }
         Ok(())
     }

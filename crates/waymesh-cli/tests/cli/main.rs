@@ -3,6 +3,7 @@
 mod bad_input;
 mod bake;
 mod check;
+mod crowd;
 mod edge_path;
 mod explain;
 mod export;

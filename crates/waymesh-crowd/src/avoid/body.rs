@@ -5,48 +5,68 @@
 //! (Okumura and others, 2019). Agents that queue together share their best claim, so a door passes a
 //! stream one way and then a stream the other.
 
-use std::cmp::Ordering;
-
 use glam::{DVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-/// A claim to the right of way. The smaller wins, field by field.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
-pub(crate) struct Claim {
-    /// Below any setting for a landing that must be kept clear.
-    pub priority: i16,
-    /// The earliest `due` in its stream.
-    pub stream: f32,
-    /// Through how many agents the claim has been pressed; 0 if it is the agent's own.
-    pub depth: u8,
-    /// When the agent would arrive, had nothing held it up. It is fixed for a trip, so none starves.
-    pub due: f32,
+/// When an agent would arrive, had nothing held it up. It is fixed for a trip, so none starves. No two
+/// walkers have the same, or two streams could each take the other for its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    twentieths: u32,
+    number: u32,
 }
 
-impl Claim {
-    /// When those are due who only go back to their places: after all who have somewhere to be.
-    pub const RETURNING: f32 = f32::MAX / 2.0;
+/// The turn of an agent that has nowhere new to be, which comes after all who have. An agent on its way
+/// back goes round those who are in their places, or two could go on displacing each other.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Leisure {
+    /// It is on its way back, and has found no way round.
+    Insisting = 3,
+    InPlace = 2,
+    Returning = 1,
+    Displaced = 0,
+}
 
-    pub fn rank(&self, other: &Self) -> Ordering {
-        self.priority
-            .cmp(&other.priority)
-            .then(self.stream.total_cmp(&other.stream))
-            .then(self.due.total_cmp(&other.due))
+impl Default for Ticket {
+    fn default() -> Self {
+        Self::at_leisure(Leisure::InPlace, u32::MAX)
     }
+}
+
+impl Ticket {
+    const LATEST: u32 = u32::MAX - 4;
+
+    pub fn new(due: f32, number: u32) -> Self {
+        Self { twentieths: ((20.0 * due) as u32).min(Self::LATEST), number }
+    }
+
+    pub fn at_leisure(leisure: Leisure, number: u32) -> Self {
+        Self { twentieths: u32::MAX - leisure as u32, number }
+    }
+
+    pub fn is_for_a_trip(self) -> bool {
+        self.twentieths <= Self::LATEST
+    }
+}
+
+/// A claim to the right of way. The smaller wins, field by field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    /// Below any setting for a body that never makes way, or a landing that must be kept clear.
+    pub priority: i16,
+    /// The best ticket in its stream.
+    pub stream: Ticket,
+    /// Through how many agents the claim has been pressed; 0 if it is the agent's own.
+    pub depth: u8,
+    pub ticket: Ticket,
 }
 
 /// A stream's claim, which lapses unless its owner is there to renew it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Stream {
-    pub due: f32,
+    pub ticket: Ticket,
     /// Seconds until it lapses.
     pub life: f32,
-}
-
-impl Default for Stream {
-    fn default() -> Self {
-        Self { due: f32::MAX, life: 0.0 }
-    }
 }
 
 /// What an agent tells its neighbours of its mind.
@@ -55,20 +75,27 @@ pub(crate) struct Stance {
     /// The way that its path leads, or zero.
     #[serde(with = "crate::save::plain")]
     pub heading: Vec2,
+    /// Likewise, but looking past a near corner.
+    #[serde(with = "crate::save::plain")]
+    pub bearing: Vec2,
     /// The velocity that it would have if all who should give way to it had done so.
     #[serde(with = "crate::save::plain")]
     pub intent: Vec2,
+    /// From 0 to 1: how long it has been wedged. Those who give way to it then back off on all sides.
+    pub strain: f32,
+    /// Seconds for which it keeps to the right, after it or one ahead of it has met oncoming walkers.
+    pub wariness: f32,
     pub claim: Claim,
     pub stream: Stream,
 }
 
 impl Stance {
-    /// Headings count as one way where their dot product is above this.
+    /// Directions count as one way where their dot product is above this.
     const ALIGNED: f32 = 0.3;
 
     #[inline]
-    pub fn goes_along(&self, heading: Vec2) -> bool {
-        self.heading.dot(heading) > Self::ALIGNED
+    fn goes_along(&self, other: &Self) -> bool {
+        self.heading.dot(other.heading) > Self::ALIGNED && self.bearing.dot(other.bearing) > Self::ALIGNED
     }
 }
 
@@ -90,6 +117,7 @@ pub(crate) struct Body {
     pub top: f32,
     pub radius: f32,
     pub number: u32,
+    pub priority: u8,
     pub velocity: Vec2,
     pub stance: Stance,
     pub goal: Vec3,
@@ -115,8 +143,15 @@ impl Body {
     #[inline]
     pub fn stands_firm_for(&self, other: &Self) -> bool {
         let is_standing = self.stance.heading == Vec2::ZERO && self.velocity == Vec2::ZERO;
-        let outranks = self.stance.claim.priority < other.stance.claim.priority;
-        is_standing && self.presence == Presence::Solid && (self.is_firm || outranks)
+        is_standing
+            && self.presence == Presence::Solid
+            && (self.is_firm || self.stance.claim < other.stance.claim)
+    }
+
+    /// Whether it would step aside, but cannot.
+    #[inline]
+    pub fn is_cornered(&self) -> bool {
+        self.stance.heading == Vec2::ZERO && self.stance.strain > 0.9 && self.presence == Presence::Solid
     }
 
     #[inline]
@@ -131,7 +166,7 @@ impl Body {
         if other.is_firm {
             return Duty::GiveWay;
         }
-        let is_alongside = ours.claim.priority == theirs.claim.priority && ours.goes_along(theirs.heading);
+        let is_alongside = ours.claim.priority == theirs.claim.priority && ours.goes_along(theirs);
         let (is_outranked, duty) = match (ours.claim.depth, theirs.claim.depth) {
             (0, 0) if is_alongside => {
                 let lead = toward.dot(ours.heading + theirs.heading);

@@ -2,6 +2,7 @@
 //! gap. The last alone rules out overlaps, as in buffered Voronoi cells (Zhou and others, 2017).
 
 mod body;
+mod courtesy;
 mod foresight;
 mod grid;
 mod limits;
@@ -11,11 +12,12 @@ mod walls;
 
 use glam::Vec2;
 
-pub(crate) use body::{Body, Claim, Duty, Presence, Stance, Stream};
+pub(crate) use body::{Body, Claim, Duty, Leisure, Presence, Stance, Stream, Ticket};
 use foresight::Threat;
 pub(crate) use grid::Grid;
 use limits::{Limit, nearest_within};
 pub(crate) use manner::Manner;
+use skirt::Skirting;
 pub(crate) use walls::NearWalls;
 use walls::Wall;
 
@@ -23,15 +25,11 @@ use crate::landings::NOTICE;
 use crate::{AgentSettings, Avoidance};
 
 /// The gap that agents like to keep, as a share of their two radii.
-const COMFORT: f32 = 0.1;
+const COMFORT: f32 = 0.08;
 /// The overlap that is put down to rounding, likewise.
 const TOUCH: f32 = 0.005;
-/// In how many seconds an agent that gives way lets a gap close.
-const COURTESY: f32 = 0.3;
 /// In how many seconds any agent lets a gap close.
 const BRAKING: f32 = 0.12;
-/// Through how many agents a claim can be pressed.
-const DEEPEST: u8 = 12;
 
 impl Avoidance {
     /// How many neighbours it looks ahead at, how many fours of velocities it tries, and how far it sees.
@@ -79,10 +77,11 @@ pub(crate) struct Mover<'a> {
     pub settings: &'a AgentSettings,
     /// The way that its path leads, or zero.
     pub heading: Vec2,
+    /// Likewise, but looking past a near corner.
+    pub bearing: Vec2,
     /// How far it has to go.
     pub room: f32,
-    /// See [`Claim::due`].
-    pub due: f32,
+    pub ticket: Ticket,
     /// For how many seconds it has got no nearer.
     pub held: f32,
     pub seconds: f32,
@@ -93,6 +92,9 @@ pub(crate) struct Mover<'a> {
 pub(crate) struct Surroundings {
     pub neighbours: Vec<Neighbour>,
     pub walls: Vec<Wall>,
+    pub scratch: Option<waymesh_query::Scratch>,
+    /// Whether the agent is walking off a place that is kept for another to land on.
+    is_clearing_landing: bool,
     found: Vec<u32>,
     threats: Vec<Threat>,
     limits: Vec<Limit>,
@@ -107,6 +109,7 @@ impl Surroundings {
         const MOST: usize = 24;
         self.neighbours.clear();
         self.contacts.clear();
+        self.is_clearing_landing = false;
         if sight == 0.0 {
             return;
         }
@@ -115,11 +118,11 @@ impl Surroundings {
             let other = grid.body(body);
             let (offset, span) = ((other.at - me.at).as_vec2(), me.radius + other.radius);
             let distance = offset.length();
-            let is_far_off = matches!(other.presence, Presence::Booked { seconds } if seconds > NOTICE);
+            let is_booked = matches!(other.presence, Presence::Booked { seconds } if seconds <= NOTICE);
+            self.is_clearing_landing |= is_booked && distance < span && me.shares_storey(other);
             if other.number != me.number
-                && !is_far_off
                 && distance < sight + other.radius
-                && me.shares_storey(other)
+                && me.heeds(other, distance < span)
             {
                 let toward = if distance > TOUCH * span { offset / distance } else { parting(me, other) };
                 self.neighbours.push(Neighbour {
@@ -150,8 +153,9 @@ impl Surroundings {
     /// Whether any neighbour could matter to an agent that wishes to stand still.
     pub fn is_calm(&self, grid: &Grid) -> bool {
         self.neighbours.iter().all(|near| {
+            let stance = &grid.body(near.body).stance;
             let comes_at_us =
-                near.duty != Duty::None && grid.body(near.body).stance.intent.dot(near.toward) < 0.0;
+                near.duty != Duty::None && (stance.intent.dot(near.toward) < 0.0 || stance.strain > 0.0);
             !comes_at_us && near.gap > -2.0 * TOUCH * near.span
         })
     }
@@ -166,8 +170,10 @@ impl Surroundings {
             let weight = match near.duty {
                 _ if other.is_firm => 1.0,
                 _ if me.shares_goal(other) || near.gap > mover.room => return None,
-                Duty::None if other.stance.claim.priority > me.stance.claim.priority => 0.2 * patience,
+                Duty::None if other.priority > me.priority => 0.1 * patience,
                 Duty::None => 0.7 * patience,
+                // Overtaking would take up the other lane.
+                Duty::Follow if me.stance.wariness > 0.0 => return None,
                 Duty::Follow => patience,
                 Duty::GiveWay => 1.0,
             };
@@ -183,40 +189,13 @@ impl Surroundings {
         foresight::choose(wish, me.velocity, &self.threats, &self.walls, fours)
     }
 
-    /// The velocity nearest `wish` that leaves room for those with the right of way, and the best claim
-    /// that presses the agent aside.
-    pub fn give_way(&mut self, grid: &Grid, mover: &Mover, mut wish: Vec2) -> (Vec2, Option<Claim>) {
-        let (me, top_speed) = (&mover.body, mover.settings.max_speed);
-        let mut pressed: Option<(Claim, Vec2)> = None;
-        self.limits.clear();
-        self.limits.extend(self.walls.iter().filter_map(|wall| wall.limit(BRAKING, TOUCH * me.radius)));
-        for near in &self.neighbours {
-            let other = grid.body(near.body);
-            let Some(limit) = room_for(me, other, near).filter(|limit| limit.most < top_speed) else {
-                continue;
-            };
-            self.limits.push(limit);
-            let (claim, push) = (other.stance.claim, -other.stance.intent.dot(near.toward));
-            let is_pushed = push > 0.02 * top_speed || other.presence != Presence::Solid && limit.most < 0.0;
-            let presses = near.duty == Duty::GiveWay && is_pushed && limit.excess(wish) > 0.0;
-            if presses && claim.depth < DEEPEST && pressed.is_none_or(|best| claim < best.0) {
-                pressed = Some((claim, sidestep(other.stance.intent, near.toward) * (-limit.most).max(0.0)));
-            }
-        }
-        if let Some((_, aside)) = pressed {
-            wish += aside;
-        }
-        let inherited = pressed.map(|(claim, _)| Claim { depth: claim.depth + 1, ..claim });
-        (nearest_within(wish, top_speed, &mut self.limits), inherited)
-    }
-
     /// The velocity nearest `wanted` that cannot make two bodies overlap, whatever the others do.
     pub fn keep_apart(&mut self, grid: &Grid, mover: &Mover, wanted: Vec2) -> Vec2 {
         let (me, top_speed) = (&mover.body, wanted.length());
         self.limits.clear();
         for near in &self.neighbours {
             let (gap, other) = ((near.gap + TOUCH * near.span).max(0.0), grid.body(near.body));
-            if other.presence != Presence::Solid {
+            if other.presence == Presence::Wanted {
                 continue;
             }
             // Both work out the same shares, which favour the one that was following the other.
@@ -231,7 +210,12 @@ impl Surroundings {
         if self.limits.iter().all(|limit| limit.excess(wanted) <= 0.0) {
             return wanted;
         }
-        self.limits.extend(self.walls.iter().filter_map(|wall| wall.limit(mover.seconds, TOUCH * me.radius)));
+        let walls = self.walls.iter().filter_map(|wall| wall.limit(mover.seconds, TOUCH * me.radius));
+        self.limits.extend(
+            walls
+                .filter(|limit| limit.most < top_speed)
+                .map(|limit| Limit { most: limit.most.max(0.0), ..limit }),
+        );
         let velocity = nearest_within(wanted, top_speed, &mut self.limits);
         velocity * self.safe_share(velocity, mover.settings)
     }
@@ -243,6 +227,15 @@ impl Surroundings {
 }
 
 impl Body {
+    /// One who has just landed is free to walk on through the place that is kept for the next.
+    #[inline]
+    fn heeds(&self, other: &Self, overlaps: bool) -> bool {
+        let Presence::Booked { seconds } = other.presence else { return self.shares_storey(other) };
+        let heading = self.stance.heading;
+        let walks_on = overlaps && heading != Vec2::ZERO && heading.dot(other.stance.bearing) >= 0.0;
+        seconds <= NOTICE && !walks_on && self.shares_storey(other)
+    }
+
     /// Whether the other has settled where this one is going.
     #[inline]
     pub fn shares_goal(&self, other: &Self) -> bool {
@@ -250,42 +243,12 @@ impl Body {
     }
 }
 
-/// What `me` must keep to for a neighbour's sake, if anything.
-#[inline]
-fn room_for(me: &Body, other: &Body, near: &Neighbour) -> Option<Limit> {
-    let Neighbour { toward, gap, span, duty, .. } = *near;
-    let overlaps = gap < -2.0 * TOUCH * span;
-    let outranks = me.stance.claim.priority < other.stance.claim.priority;
-    if duty == Duty::None && (!overlaps || outranks || other.presence != Presence::Solid) {
-        return None;
-    }
-    // Those who have settled at a goal are not pushed off it by more who come.
-    if other.shares_goal(me) && !overlaps && other.stance.claim.depth == 0 {
-        return None;
-    }
-    let intent = other.stance.intent;
-    let mut retreat = intent.dot(toward).min(other.velocity.dot(toward).max(0.0));
-    let misses = (intent.perp_dot(toward) * (gap + span)).powi(2)
-        > ((1.0 + COMFORT) * span).powi(2) * intent.length_squared();
-    if misses || duty == Duty::None {
-        retreat = retreat.max(0.0);
-    }
-    // Comfort is a reason to hang back, and only a push or an overlap is one to back off.
-    let spare = gap - COMFORT * span;
-    let spare = if overlaps { spare } else { spare.max(0.5 * retreat.min(0.0) * COURTESY) };
-    let most = retreat + spare / COURTESY;
-    Some(Limit { toward, most: if me.is_firm { most.max(0.0) } else { most } })
-}
-
-/// The way out of the lane of a neighbour that lies `toward` and moves with `intent`.
-fn sidestep(intent: Vec2, toward: Vec2) -> Vec2 {
-    let left = -intent.normalize_or_zero().perp();
-    if left.dot(toward) > 0.0 { -left } else { left }
-}
-
-/// A direction for two bodies in one place, which each sees reversed.
+/// A direction for two bodies in one place. Each counts as a hair's breadth off by its number, so that
+/// of any heap of them, the outermost have a way out.
 fn parting(me: &Body, other: &Body) -> Vec2 {
-    let mix = (me.number.wrapping_add(other.number)).wrapping_mul(0x9e37_79b9);
-    let way = Vec2::new(f32::from(mix as i16), f32::from((mix >> 16) as i16)).normalize_or(Vec2::X);
-    if me.number < other.number { way } else { -way }
+    let nudge = |body: &Body| {
+        let parts = [0xc13f_a9a9_u32, 0x91e1_0da5].map(|step| body.number.wrapping_mul(step) as f32);
+        Vec2::from(parts)
+    };
+    (nudge(other) - nudge(me)).normalize_or(Vec2::X)
 }

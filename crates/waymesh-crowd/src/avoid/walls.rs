@@ -24,12 +24,24 @@ impl Wall {
         self.start.perp_dot(self.along)
     }
 
-    /// What keeps the agent from reaching the wall within `seconds`, if it stands in front of it. One
-    /// that is level with an end is left free, or it could not round a corner.
+    /// What keeps the agent from reaching the wall within `seconds`. One within `slack` of an end is
+    /// edged away from it, as no one half-plane says where it may go from there.
     #[inline]
     pub fn limit(&self, seconds: f32, slack: f32) -> Option<Limit> {
-        let is_in_front = self.clearance() > -slack && (slack..self.length - slack).contains(&self.station());
-        is_in_front.then(|| Limit { toward: -self.along.perp(), most: self.clearance().max(0.0) / seconds })
+        let (clearance, station, inward) = (self.clearance(), self.station(), -self.along.perp());
+        if clearance < -slack {
+            return None;
+        }
+        if (slack..self.length - slack).contains(&station) {
+            return Some(Limit { toward: inward, most: clearance.max(0.0) / seconds });
+        }
+        let (toward, distance) = self.nearest().normalize_and_length();
+        let is_on_end = distance < 2.0 * slack;
+        Some(if is_on_end {
+            Limit { toward: inward, most: -4.0 * slack / seconds }
+        } else {
+            Limit { toward, most: distance / seconds }
+        })
     }
 
     /// Whether a walk of `reach` along `heading` would run into it, and not just brush along it.
@@ -46,12 +58,13 @@ impl Wall {
         -self.start.dot(self.along)
     }
 
-    fn distance_squared(&self) -> f32 {
-        (self.start + self.along * self.station().clamp(0.0, self.length)).length_squared()
+    #[inline]
+    fn nearest(&self) -> Vec2 {
+        self.start + self.along * self.station().max(0.0).min(self.length)
     }
 }
 
-/// Only steering reads these. It is the navmesh that stops a move, so a wall left out is not crossed.
+/// Only steering reads the walls. It is the navmesh that stops a move, so one left out is not crossed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct NearWalls {
     /// Where they were gathered, unless they are out of date.
@@ -66,20 +79,24 @@ impl NearWalls {
         self.center = None;
     }
 
-    /// Lists the walls as seen from `at`, which is where `spot` is.
-    pub fn list(&mut self, query: &mut Query, spot: Spot, at: DVec2, radius: f32, listed: &mut Vec<Wall>) {
+    /// Lists the walls as seen from `at`. False if they must be gathered again.
+    pub fn recall(&self, at: DVec2, radius: f32, listed: &mut Vec<Wall>) -> bool {
         let moved = self.center.map_or(Vec2::INFINITY, |center| (at - center).as_vec2());
+        let is_near = moved.length_squared() < (1.5 * radius).powi(2);
+        let kept = self.walls.iter().take(if is_near { self.count.into() } else { 0 });
         listed.clear();
-        if moved.length_squared() < (1.5 * radius).powi(2) {
-            let kept = self.walls.iter().take(self.count.into());
-            return listed.extend(kept.map(|wall| Wall { start: wall.start - moved, ..*wall }));
-        }
+        listed.extend(kept.map(|wall| Wall { start: wall.start - moved, ..*wall }));
+        is_near
+    }
+
+    /// Lists and keeps the walls as seen from `at`, which is where `spot` is.
+    pub fn gather(&mut self, query: &mut Query, spot: Spot, at: DVec2, radius: f32, listed: &mut Vec<Wall>) {
         listed.extend(query.walls_near(spot, 3.5 * radius).unwrap_or_default().iter().map(|wall| {
             let [start, end] = wall.ends.map(|end| (end.xz().as_dvec2() - at).as_vec2());
             Wall { start, along: -wall.normal.xz().perp(), length: start.distance(end) }
         }));
         if listed.len() > self.walls.len() {
-            listed.sort_by(|a, b| a.distance_squared().total_cmp(&b.distance_squared()));
+            listed.sort_by(|a, b| a.nearest().length_squared().total_cmp(&b.nearest().length_squared()));
             listed.truncate(self.walls.len());
         }
         self.walls[..listed.len()].copy_from_slice(listed);

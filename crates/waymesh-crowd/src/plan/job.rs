@@ -1,14 +1,15 @@
 //! One agent's search, which may take several steps.
 
 use glam::Vec3;
-use waymesh_query::{Corridor, Extents, Filter, NavMesh, PathSearch, Progress, Quality, Query, Spot};
+use waymesh_query::{Corridor, Extents, Filter, NavMesh, Path, PathSearch, Progress, Quality, Query, Spot};
 
+use super::detour::{blocked_by, retreat};
 use crate::AgentId;
 use crate::roster::Member;
 use crate::step::Workspace;
 
 /// How many times as dear the ground counts under a body that will not move.
-const BLOCKED: f32 = 50.0;
+const BLOCKED: f32 = 1000.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Outcome {
@@ -25,6 +26,7 @@ pub(crate) struct Job {
     stage: Stage,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a crowd has only one")]
 enum Stage {
     Searching(Question),
     /// The answer is known, and is held back until the search would have got to it.
@@ -32,6 +34,7 @@ enum Stage {
 }
 
 /// All that the search depends on.
+#[derive(Clone)]
 struct Question {
     navmesh: NavMesh,
     filter: Filter,
@@ -42,6 +45,8 @@ struct Question {
     goal: Spot,
     is_goal_covered: bool,
     is_detour: bool,
+    /// With its cost, while a second search looks for a path as cheap that skims nothing.
+    first_try: Option<(Outcome, f32)>,
 }
 
 impl Job {
@@ -57,13 +62,17 @@ impl Job {
     ) -> Self {
         let Member { id, profile, walker } = member;
         walker.begin_search();
-        let (start, goal) = (walker.corridor.position(), walker.goal);
+        let (here, goal) = (walker.corridor.position(), walker.goal);
         let question = workspace.ask(profile, navmeshes, |query| {
-            let mut filter = profile.filter(navmeshes).clone();
-            let blocker = walker.trip.request.and_then(|request| query.nearest(request.blocker?).ok());
-            if let Some(blocked) = blocker.map(|spot| spot.polygon()) {
+            let blocker = walker.trip.request.and_then(|request| request.blocker);
+            let mut filter = profile.filter(query.navmesh()).clone();
+            let start = blocker
+                .and_then(|blocker| retreat(here, blocker, profile.settings.radius, query))
+                .unwrap_or(here);
+            if let Some(blocker) = blocker {
+                let blocked = blocked_by(blocker, 2.0 * profile.settings.radius, [start, goal], query);
                 filter =
-                    filter.with_surcharge(move |polygon| if polygon.id() == blocked { BLOCKED } else { 1.0 });
+                    filter.with_surcharge(move |it| if blocked.contains(&it.id()) { BLOCKED } else { 1.0 });
             }
             let found = query.locate(goal).ok();
             Question {
@@ -75,6 +84,7 @@ impl Job {
                 goal,
                 is_goal_covered: found.is_none(),
                 is_detour: blocker.is_some(),
+                first_try: None,
             }
         });
         if question.begin(search, workspace) {
@@ -82,7 +92,7 @@ impl Job {
         }
         Self::known(
             *id,
-            Outcome { corridor: Corridor::new(start), goal, is_complete: false, corners: Vec::new() },
+            Outcome { corridor: Corridor::new(here), goal, is_complete: false, corners: Vec::new() },
             0,
         )
     }
@@ -90,11 +100,7 @@ impl Job {
     /// Gives the work done, and the outcome if that was all.
     pub fn advance(&mut self, search: &mut PathSearch, budget: usize) -> (usize, Option<Outcome>) {
         match &mut self.stage {
-            Stage::Searching(question) => {
-                let before = search.steps();
-                let outcome = question.outcome(search.advance(budget));
-                (search.steps() - before, outcome)
-            }
+            Stage::Searching(question) => question.advance(search, budget),
             Stage::Known(outcome, work_left) => {
                 let work = budget.min(*work_left);
                 *work_left -= work;
@@ -108,10 +114,15 @@ impl Job {
         match &self.stage {
             Stage::Known(outcome, work_left) => Some((outcome.clone(), *work_left)),
             Stage::Searching(question) => {
-                let mut again = PathSearch::default();
-                question.begin(&mut again, &mut Workspace::default());
-                let outcome = question.outcome(again.advance(usize::MAX))?;
-                Some((outcome, again.steps().saturating_sub(search.steps())))
+                let (mut question, mut again, mut work) = (question.clone(), PathSearch::default(), 0);
+                question.begin(&mut again, &mut Workspace::default()).then_some(())?;
+                loop {
+                    let (more, outcome) = question.advance(&mut again, usize::MAX);
+                    work += more;
+                    if let Some(outcome) = outcome {
+                        return Some((outcome, work.saturating_sub(search.steps())));
+                    }
+                }
             }
         }
     }
@@ -126,13 +137,46 @@ impl Question {
         has_begun
     }
 
-    fn outcome(&self, progress: Progress) -> Option<Outcome> {
-        let Progress::Done(path) = progress else { return None };
+    /// Gives the work done, and the outcome if that was all.
+    fn advance(&mut self, search: &mut PathSearch, budget: usize) -> (usize, Option<Outcome>) {
+        let before = search.steps();
+        let done = match search.advance(budget) {
+            Progress::Done(path) => Some((self.outcome(path), self.skimmed_areas(path), path.cost())),
+            _ => None,
+        };
+        let work = search.steps() - before;
+        let Some((outcome, skimmed, cost)) = done else { return (work, None) };
+        if skimmed == 0 {
+            let is_better = |first: &(Outcome, f32)| {
+                1.05 * first.1 < cost || first.0.corridor.end() != outcome.corridor.end()
+            };
+            return (work, Some(self.first_try.take().filter(is_better).map_or(outcome, |first| first.0)));
+        }
+        self.filter = self.filter.clone().with_mask(self.filter.mask() & !skimmed);
+        self.first_try = Some((outcome.clone(), cost));
+        (work, (!self.begin(search, &mut Workspace::default())).then_some(outcome))
+    }
+
+    /// The dear areas whose polygons a path lists though it only runs along their edges. A corridor's
+    /// corners take no notice of costs and would cut through them, so the search is made again without.
+    fn skimmed_areas(&self, path: &Path) -> u64 {
+        let area_of = |id| self.navmesh.polygon(id).ok().map(|polygon| polygon.area());
+        let ends = [self.start, self.target].map(|spot| area_of(spot.polygon()));
+        let usual = ends.into_iter().flatten().map(|area| self.filter.cost(area)).fold(0.0, f32::max);
+        let paid_nothing_extra = path.cost() <= 1.01 * usual * path.length();
+        if self.first_try.is_some() || !paid_nothing_extra {
+            return 0;
+        }
+        let dear = path.polygons().filter_map(area_of).filter(|&area| self.filter.cost(area) > 2.0 * usual);
+        dear.fold(0, |areas, area| areas | 1 << area.id())
+    }
+
+    fn outcome(&self, path: &Path) -> Outcome {
         let mut corridor = Corridor::new(self.start);
         corridor.set_path(path);
         let (is_complete, goal) = (path.is_complete() && !self.is_goal_covered, self.goal);
         let corners = if self.is_detour { Vec::new() } else { path.corners().to_vec() };
-        Some(Outcome { corridor, goal, is_complete, corners })
+        Outcome { corridor, goal, is_complete, corners }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Finding paths for those who ask, within a budget for each step.
 
+mod detour;
 mod job;
 mod sharing;
 
@@ -16,7 +17,7 @@ use crate::step::Workspace;
 use crate::walker::Walker;
 use crate::{AgentId, AgentSettings, Event};
 
-const DEFAULT_BUDGET: usize = 20_000;
+const DEFAULT_BUDGET: usize = 10_000;
 
 pub(crate) struct Planner {
     pub budget: usize,

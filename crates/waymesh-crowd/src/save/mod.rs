@@ -13,7 +13,8 @@ use paths::{SavedCorridor, SavedCrossing, SavedSpot};
 
 use crate::avoid::Manner;
 use crate::plan::{Job, Outcome};
-use crate::roster::{Member, Profile, Roster};
+use crate::profile::Profile;
+use crate::roster::{Member, Roster};
 use crate::walker::{Aim, Motion, Passage, Trip, Walker};
 use crate::{AgentId, AgentSettings, Crowd, CrowdError};
 
@@ -24,7 +25,7 @@ struct SavedCrowd {
     clock: f64,
     round: u64,
     budget: u64,
-    slots: Vec<Option<SavedAgent>>,
+    agents: Vec<SavedAgent>,
     vacated: Vec<AgentId>,
     job: Option<SavedJob>,
 }
@@ -69,7 +70,7 @@ impl Crowd {
             clock: self.clock,
             round: self.planner.round,
             budget: self.planner.budget as u64,
-            slots: self.roster.slots.iter().map(|slot| slot.as_ref().map(save_agent)).collect(),
+            agents: self.roster.members.iter().map(save_agent).collect(),
             vacated: self.roster.vacated.clone(),
             job: SavedJob::new(self, &handles),
         })
@@ -88,17 +89,13 @@ impl Crowd {
         let others =
             handles.iter_mut().zip(&saved.fingerprints).filter(|(ours, theirs)| ours.fingerprint != **theirs);
         let has_changed = others.map(|(handles, _)| handles.forget_polygons()).count() > 0;
-        let restore =
-            |slot: Option<SavedAgent>| slot.map(|it| it.restore(&self.navmeshes, &handles)).transpose();
-        let slots = saved.slots.into_iter().map(restore).collect::<Result<_, _>>()?;
-        let mut roster = Roster { slots, vacated: saved.vacated };
-        if !(roster.is_sound() && saved.clock.is_finite()) {
-            return Err(contradiction());
-        }
+        let members = saved.agents.into_iter().map(|agent| agent.restore(&self.navmeshes, &handles));
+        let roster = Roster::new(members.collect::<Result<_, _>>()?, saved.vacated);
+        let mut roster = roster.filter(|_| saved.clock.is_finite()).ok_or_else(contradiction)?;
         let job =
             saved.job.map(|job| job.restore(&roster, &handles).ok_or_else(contradiction)).transpose()?;
         if has_changed {
-            roster.iter_mut().for_each(|member| member.walker.note_change());
+            roster.members.iter_mut().for_each(|member| member.walker.note_change());
         }
         (self.planner.round, self.planner.job) = (saved.round, job);
         self.planner.budget = saved.budget.try_into().unwrap_or(usize::MAX);

@@ -15,19 +15,18 @@ pub(super) struct SavedSpot {
     polygon: u32,
     #[serde(with = "plain")]
     position: Vec3,
-    layer: u16,
+    layer: u8,
 }
 
 impl SavedSpot {
     pub fn new(spot: Spot, handles: &Handles) -> Self {
         let RawSpot { plan, height, polygon, position, layer } = spot.to_raw();
-        Self { plan, height, polygon: handles.polygons.number(polygon), position, layer: layer.id().into() }
+        Self { plan, height, polygon: handles.polygons.number(polygon), position, layer: layer.id() }
     }
 
     pub fn restore(&self, handles: &Handles) -> Option<Spot> {
         let Self { plan, height, position, .. } = *self;
-        let (polygon, layer) =
-            (handles.polygons.handle(self.polygon), Layer::new(self.layer.try_into().ok()?));
+        let (polygon, layer) = (handles.polygons.handle(self.polygon), Layer::new(self.layer));
         height.is_finite().then(|| Spot::from_raw(RawSpot { plan, height, polygon, position, layer }))
     }
 }

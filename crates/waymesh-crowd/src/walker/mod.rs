@@ -5,10 +5,11 @@ mod passage;
 mod progress;
 mod route;
 mod steer;
+mod turn;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
-use waymesh_query::{Corridor, LinkId, NavMesh, Query, Spot};
+use waymesh_query::{Corridor, LinkId, NavMesh, Spot};
 
 pub(crate) use motion::Motion;
 pub(crate) use passage::Passage;
@@ -16,9 +17,10 @@ use progress::Progress;
 pub(crate) use route::Request;
 pub(crate) use steer::Aim;
 use steer::Course;
+pub(crate) use turn::Turn;
 
-use crate::avoid::{Body, Claim, Grid, Manner, Mover, Presence, Surroundings};
-use crate::{AgentId, AgentSettings, AgentState, Avoidance, Event, EventKind};
+use crate::avoid::{Body, Manner, Mover, Presence, Ticket};
+use crate::{AgentId, AgentSettings, AgentState, Avoidance};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Order {
@@ -50,10 +52,12 @@ pub(crate) struct Trip {
     pub rest: Option<f32>,
     /// Whether it has got to the end. From then on it only returns there.
     is_done: bool,
+    /// How often it has set off back there since a traveller last pushed it.
+    returns: u8,
     /// Whether the end of its leg is a surface's stop, and the surface is away.
     is_early: bool,
     pub is_at_crossing: bool,
-    /// See [`Claim::due`](crate::avoid::Claim::due).
+    /// When it would arrive, had nothing held it up.
     due: f32,
     /// When it was last given a path.
     planned_at: f64,
@@ -72,24 +76,6 @@ pub(crate) struct Walker {
     pub aim: Option<Aim>,
     pub motion: Motion,
     pub manner: Manner,
-}
-
-/// What an agent may use in its turn.
-pub(crate) struct Turn<'a> {
-    pub id: AgentId,
-    pub settings: &'a AgentSettings,
-    pub query: Query<'a>,
-    pub grid: &'a Grid,
-    pub around: &'a mut Surroundings,
-    pub events: &'a mut Vec<Event>,
-    pub seconds: f32,
-    pub now: f64,
-}
-
-impl Turn<'_> {
-    fn tell(&mut self, kind: EventKind) {
-        self.events.push(Event { agent: self.id, kind });
-    }
 }
 
 impl Walker {
@@ -128,14 +114,20 @@ impl Walker {
     #[inline]
     pub fn body(&self, id: AgentId, settings: &AgentSettings) -> Body {
         let (Motion { feet, velocity, .. }, trip) = (self.motion, &self.trip);
+        let mut stance = self.manner.stance;
+        if !settings.auto_move && settings.is_firm() {
+            // A player's mind is known only by what its body does.
+            stance.intent = velocity;
+        }
         Body {
             at: self.motion.at(),
             floor: feet.y,
             top: feet.y + settings.height,
             radius: settings.radius,
             number: id.number,
+            priority: settings.priority,
             velocity,
-            stance: self.manner.stance,
+            stance,
             goal: self.leg_end().position(),
             is_settled: trip.rest.is_some() && !trip.progress.is_displaced,
             is_firm: settings.is_firm() || self.passage.is_some() || self.motion.is_off_mesh,
@@ -143,59 +135,84 @@ impl Walker {
         }
     }
 
+    /// Reads all that [`advance`](Self::advance) will. Done for several in a row, their parts come from
+    /// memory side by side, and not each in turn as it is needed.
+    #[inline]
+    pub fn fetch(&self) {
+        let path = (self.corridor.polygons().next(), self.corridor.polygons().nth(1), self.corridor.end());
+        std::hint::black_box((self.trip, self.aim, self.motion, self.manner.clone(), path));
+    }
+
     /// Its part of a substep.
     pub fn advance(&mut self, turn: &mut Turn) {
+        let polygon = self.corridor.position().polygon();
         if self.passage.is_some() {
             self.pass(turn);
         } else if !self.motion.is_off_mesh {
             self.walk(turn);
         }
-        self.notice_area(turn);
+        self.tell_of_link(turn);
+        if self.corridor.position().polygon() != polygon || self.manner.is_looking_far() {
+            self.notice_area(turn);
+        }
     }
 
     fn walk(&mut self, turn: &mut Turn) {
         let (settings, course) = (turn.settings, self.course(turn));
         let wish = course.map_or(Vec2::ZERO, |course| course.heading * course.speed);
-        let mut mover = self.mover(turn, course);
-        let avoids = settings.avoidance != Avoidance::None;
-        let sight = settings.sight().max(4.0 * turn.seconds * self.motion.velocity.length());
+        let (mover, avoids) = (self.mover(turn, course), settings.avoidance != Avoidance::None);
+        let sight = self.manner.sight(&mover).max(4.0 * turn.seconds * self.motion.velocity.length());
         turn.around.gather(turn.grid, &mover.body, if avoids { sight } else { 0.0 });
-        let is_still = wish == Vec2::ZERO && self.motion.desired == Vec3::ZERO;
-        if is_still && (!avoids || turn.around.is_calm(turn.grid)) {
-            self.manner.stand(&mover);
-        } else if avoids && !turn.around.neighbours.is_empty() {
-            let spot = self.corridor.position();
-            self.manner.walls.list(
-                &mut turn.query,
-                spot,
-                mover.body.at,
-                settings.radius,
-                &mut turn.around.walls,
-            );
-            let wanted = self.manner.negotiate(turn.around, turn.grid, &mut mover, wish);
-            let velocity = self.motion.accelerated(wanted, turn);
-            let velocity = turn.around.keep_apart(turn.grid, &mover, velocity);
-            self.move_by(velocity, turn);
-        } else {
+        if wish == Vec2::ZERO && self.motion.desired == Vec3::ZERO && turn.around.is_calm(turn.grid) {
             self.manner.go_alone(&mover, wish);
-            self.move_by(self.motion.accelerated(wish, turn), turn);
+        } else {
+            let areas = self.areas_to_keep_to(turn);
+            let velocity = self.velocity_among_others(wish, &mover, areas, turn);
+            self.move_by(velocity, areas, turn);
         }
         self.motion.face(course.map(|course| course.heading), turn);
         self.judge_progress(course, &mover.body, turn);
     }
 
+    fn velocity_among_others(&mut self, wish: Vec2, mover: &Mover, areas: u64, turn: &mut Turn) -> Vec2 {
+        if turn.around.neighbours.is_empty() {
+            let wanted = self.manner.go_alone(mover, wish);
+            return self.motion.accelerated(wanted, turn);
+        }
+        let (spot, Body { at, radius, .. }, kept) =
+            (self.corridor.position(), mover.body, &mut self.manner.walls);
+        if !kept.recall(at, radius, &mut turn.around.walls) {
+            turn.within(areas, |query, around| kept.gather(query, spot, at, radius, &mut around.walls));
+        }
+        let wanted = self.manner.negotiate(turn.around, turn.grid, mover, wish);
+        let velocity = self.motion.accelerated(wanted, turn);
+        turn.around.keep_apart(turn.grid, mover, velocity)
+    }
+
+    /// Ground that is far dearer than its path is as good as a wall, so that nobody steps aside into a swamp.
+    fn areas_to_keep_to(&self, turn: &Turn) -> u64 {
+        if matches!(self.trip.order, Order::Drive(_)) {
+            return u64::MAX;
+        }
+        let navmesh = turn.query.navmesh();
+        let ahead = self.corridor.polygons().take(12).filter_map(|id| navmesh.polygon(id).ok());
+        turn.profile.areas_like(ahead.map(|polygon| polygon.area()), navmesh)
+    }
+
     fn mover<'a>(&self, turn: &Turn<'a>, course: Option<Course>) -> Mover<'a> {
-        let due = match course {
-            None => f32::MAX,
-            Some(_) if self.trip.is_done || self.trip.is_early => Claim::RETURNING,
-            Some(_) => self.trip.due,
+        let ticket = match course {
+            Some(_) if !(self.trip.is_done || self.trip.is_early) => {
+                Ticket::new(self.trip.due, turn.id.number)
+            }
+            _ => Ticket::at_leisure(self.trip.progress.leisure(course.is_some()), turn.id.number),
         };
         Mover {
             body: self.body(turn.id, turn.settings),
             settings: turn.settings,
             heading: course.map_or(Vec2::ZERO, |course| course.heading),
+            bearing: course.map_or(Vec2::ZERO, |course| course.bearing),
             room: course.map_or(0.0, |course| course.left),
-            due,
+            ticket,
             held: self.trip.progress.held,
             seconds: turn.seconds,
         }

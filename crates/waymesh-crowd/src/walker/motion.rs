@@ -104,7 +104,8 @@ impl Motion {
 }
 
 impl Walker {
-    pub(super) fn move_by(&mut self, velocity: Vec2, turn: &mut Turn) {
+    /// It keeps to `areas`.
+    pub(super) fn move_by(&mut self, velocity: Vec2, areas: u64, turn: &mut Turn) {
         self.motion.desired = level(velocity);
         if !turn.settings.auto_move {
             return;
@@ -113,18 +114,21 @@ impl Walker {
         if velocity == Vec2::ZERO {
             return;
         }
-        let (start, polygon) = (self.motion.at(), self.corridor.position().polygon());
-        if !self.slide_to(start + (velocity * turn.seconds).as_dvec2(), &mut turn.query) {
+        let (start, polygons) = (self.motion.at(), self.corridor.polygons().len());
+        let seconds = turn.seconds;
+        let target = |velocity: Vec2| start + (velocity * seconds).as_dvec2();
+        if !turn.within(areas, |query, _| self.slide_to(target(velocity), query)) {
             // A wall has turned it, perhaps towards a neighbour.
             let slid =
                 ((self.motion.at() - start).as_vec2() / turn.seconds).clamp_length_max(velocity.length());
             let share = turn.around.safe_share(slid, turn.settings);
             if share < 1.0 {
-                self.slide_to(start + (slid * share * turn.seconds).as_dvec2(), &mut turn.query);
+                turn.within(areas, |query, _| self.slide_to(target(slid * share), query));
             }
             self.motion.velocity = slid * share;
         }
-        if self.corridor.position().polygon() != polygon {
+        let has_left_corridor = self.corridor.polygons().len() > polygons;
+        if has_left_corridor {
             self.aim.iter_mut().for_each(|aim| aim.outdate());
         }
     }
@@ -132,7 +136,19 @@ impl Walker {
     /// True if no wall was in the way.
     fn slide_to(&mut self, target: DVec2, query: &mut Query) -> bool {
         let rounded = Vec3::new(target.x as f32, self.motion.feet.y, target.y as f32);
-        let Ok(spot) = self.corridor.move_to(query, rounded) else { return false };
+        let before = self.corridor.position();
+        let Ok(mut spot) = self.corridor.move_to(query, rounded) else { return false };
+        // A corridor rounds a move onto the next polygon, which must not add to the agent's speed.
+        let from_feet = |point: Vec3| (point - self.motion.feet).xz().length_squared();
+        if from_feet(spot.position()) > from_feet(rounded) {
+            spot = query.move_along(before, rounded).unwrap_or(spot);
+        }
+        if from_feet(spot.position()) > 1.02 * from_feet(rounded) {
+            let reach = from_feet(rounded).sqrt();
+            let within =
+                self.motion.feet + level((spot.position() - self.motion.feet).xz().clamp_length_max(reach));
+            spot = query.nearest_within(within, Extents { across: reach, ..query.extents() }).unwrap_or(spot);
+        }
         let is_clear = spot.position().xz() == rounded.xz();
         self.motion.feet = spot.position();
         self.motion.remainder =
@@ -153,7 +169,8 @@ impl Walker {
         };
         let here = self.corridor.position();
         let can_walk = query.can_use(here.polygon()) && query.move_along(here, feet).is_ok_and(is_under);
-        self.motion.is_off_mesh = false;
+        (self.motion.is_off_mesh, self.trip.is_unchecked) =
+            (false, self.trip.is_unchecked || settings.auto_move);
         self.aim.iter_mut().for_each(|aim| aim.outdate());
         if !(can_walk && self.corridor.move_to(query, feet).is_ok()) {
             match query.nearest(feet) {
@@ -214,7 +231,6 @@ impl Walker {
     }
 
     pub(super) fn notice_area(&mut self, turn: &mut Turn) {
-        self.tell_of_link(turn);
         let Ok(polygon) = turn.query.navmesh().polygon(self.corridor.position().polygon()) else { return };
         let (old, new) = (self.motion.area, polygon.area());
         if old != new {

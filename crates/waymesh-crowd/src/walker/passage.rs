@@ -1,11 +1,11 @@
 //! Leaving the ground: links, steps between surfaces, and getting out from under an obstacle.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use waymesh_query::{Crossing, CrossingKind, NavMesh, Query, Spot};
+use glam::{Vec2, Vec3Swizzles};
+use waymesh_query::{Crossing, CrossingKind, NavMesh, Query};
 
 use super::{Turn, Walker};
 use crate::avoid::{Body, Presence, Stance};
-use crate::{AgentSettings, EventKind};
+use crate::{AgentSettings, Avoidance, EventKind};
 
 /// A straight move that heeds no walls.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,12 @@ impl Walker {
         if presence != Presence::Wanted || matches!(crossing.kind, CrossingKind::Leave { .. }) {
             claim.priority = -1;
         }
-        let stance = Stance { claim, ..Stance::default() };
+        let stance = Stance {
+            claim,
+            bearing: (end - navmesh.position_of(crossing.start)).xz().normalize_or_zero(),
+            strain: if presence == Presence::Wanted { 0.0 } else { 1.0 },
+            ..Stance::default()
+        };
         Some(Body { stance, presence, velocity: Vec2::ZERO, is_firm: false, ..body.moved_to(end) })
     }
 
@@ -73,11 +78,15 @@ impl Walker {
 
     pub(super) fn pass(&mut self, turn: &mut Turn) {
         let (settings, here) = (turn.settings, self.corridor.position());
+        let is_held_off = self.is_landing_taken(turn);
         let Some(passage) = self.passage.as_deref_mut() else { return };
         let end = turn.query.navmesh().position_of(passage.crossing.map_or(here, |crossing| crossing.end));
         let (way, motion) = (end - self.motion.feet, &mut self.motion);
         let is_there = if passage.is_handed_over(settings) {
             (passage.seconds, motion.desired, motion.velocity) = Default::default();
+            false
+        } else if is_held_off {
+            (motion.desired, motion.velocity) = Default::default();
             false
         } else if settings.auto_move {
             let share = turn.seconds / passage.seconds.max(turn.seconds);
@@ -104,6 +113,34 @@ impl Walker {
         }
     }
 
+    /// Whether it is about to land on someone who has not yet got clear. It does not wait long for that.
+    fn is_landing_taken(&mut self, turn: &mut Turn) -> bool {
+        let (settings, body) = (turn.settings, self.body(turn.id, turn.settings));
+        let Some(landing) = self.landing(&body, turn.query.navmesh()) else { return false };
+        let is_near =
+            body.at.distance(landing.at) < (4.0 * settings.radius).into() && body.shares_storey(&landing);
+        if !is_near
+            || self.trip.progress.held > settings.patience / 2.0
+            || settings.avoidance == Avoidance::None
+        {
+            return false;
+        }
+        turn.around.gather(turn.grid, &landing, 0.98 * settings.radius);
+        let ours = (self.passage.as_ref().map_or(0.0, |passage| passage.seconds), body.number);
+        let is_in_the_way = |other: &&Body| match other.presence {
+            Presence::Solid => !other.is_firm,
+            Presence::Booked { seconds } => (seconds, other.number) < ours,
+            Presence::Wanted => false,
+        };
+        let Some(other) = turn.around.close(turn.grid).map(|near| near.1).find(is_in_the_way) else {
+            return false;
+        };
+        let is_staying =
+            other.presence == Presence::Solid && other.velocity.length() < 0.1 * settings.max_speed;
+        self.trip.progress.held += if is_staying { turn.seconds } else { 0.1 * turn.seconds };
+        true
+    }
+
     /// Puts it at the end of its passage.
     pub fn land(&mut self, query: &mut Query) {
         let Some(crossing) = self.leave_passage().map(|passage| passage.crossing) else { return };
@@ -114,10 +151,10 @@ impl Walker {
                 self.replan_from(crossing.end);
             }
         }
-        let spot: Spot = self.corridor.position();
+        let spot = self.corridor.position();
         self.motion.stand_at(spot);
         self.motion.feet = query.navmesh().position_of(spot);
-        self.motion.desired = self.motion.desired * Vec3::new(1.0, 0.0, 1.0);
+        self.motion.desired.y = 0.0;
         self.motion.is_off_mesh = !query.can_use(spot.polygon());
         self.manner.walls.forget();
         (self.aim, self.trip.is_unchecked) = (None, true);

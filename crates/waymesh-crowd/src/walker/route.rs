@@ -72,7 +72,7 @@ impl Walker {
     fn set_out(&mut self, goal: Spot, settings: &AgentSettings, now: f64) {
         let seconds = goal.position().distance(self.motion.feet) / settings.max_speed;
         (self.trip.due, self.trip.progress) = (now as f32 + seconds.min(1e6), Progress::default());
-        (self.trip.rest, self.trip.is_done) = (None, false);
+        (self.trip.rest, self.trip.is_done, self.trip.returns) = (None, false, 0);
     }
 
     /// Drags the end of the path to `goal` if that is a short walk, and otherwise asks for a new path.
@@ -168,7 +168,7 @@ impl Walker {
             let joins = query.can_use(path.position().polygon())
                 && path
                     .move_to(query, target)
-                    .is_ok_and(|at| at.position().distance(target) < 0.05 * settings.radius);
+                    .is_ok_and(|at| at.position().distance(target) < 0.01 * settings.radius);
             if !joins {
                 self.drop_path();
                 return None;
@@ -184,6 +184,7 @@ impl Walker {
         trip.is_cut_off = !is_complete && (trip.is_cut_off || is_news);
         (trip.request, trip.has_path, trip.is_unchecked, trip.is_at_crossing) = (None, true, true, false);
         (trip.drift, trip.planned_at, self.corridor, self.aim) = (0.0, now, path, None);
+        self.manner.walls.forget();
         if self.leg_end().position().distance(old_end) > settings.radius {
             self.trip.rest = None;
             self.trip.is_done &= is_complete;
@@ -211,12 +212,20 @@ impl Walker {
         if has_changed {
             self.note_change();
         }
-        if self.passage.is_none() {
+        let may_have_moved = self.trip.is_unchecked
+            || self.motion.is_off_mesh
+            || turn.query.navmesh().surfaces().next().is_some();
+        if may_have_moved && self.passage.is_none() {
             self.keep_footing(turn);
         }
         self.motion.measure(turn);
-        if self.trip.is_cut_off && self.trip.is_dated && turn.now >= self.trip.planned_at + RETRY {
-            self.ask_for_path();
+        let may_retry = self.trip.is_dated && self.trip.has_path && turn.now >= self.trip.planned_at + RETRY;
+        if may_retry && matches!(self.trip.order, Order::Go | Order::Follow(_)) {
+            // An obstacle beside the goal moves the end of the path, without cutting it off.
+            let [end, goal] = [self.corridor.end(), self.goal].map(|it| turn.query.navmesh().position_of(it));
+            if self.trip.is_cut_off || end.distance(goal) > 0.3 * turn.settings.radius {
+                self.ask_for_path();
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use crate::AgentSettings;
 use crate::agent::level;
 
 /// For how many seconds a far corner is trusted.
-const SHELF_LIFE: f32 = 0.3;
+const SHELF_LIFE: f32 = 0.5;
 /// The share of its acceleration with which an agent plans to brake. The rest is left for steering.
 const BRAKING: f32 = 0.7;
 
@@ -22,6 +22,8 @@ pub(crate) struct Aim {
     /// The way on from there, of length 1, unless the leg ends there.
     #[serde(with = "crate::save::plain")]
     onward: Vec2,
+    /// Whether the path turns left there.
+    turns_left: bool,
     /// How much of the leg comes after the corner, if that is little enough to matter.
     pub beyond: Option<f32>,
     /// Seconds until the corridor is looked over for a shortcut.
@@ -39,6 +41,8 @@ impl Aim {
 pub(super) struct Course {
     /// Of length 1.
     pub heading: Vec2,
+    /// The way to a point some strides along its path, past the next corner if that is near.
+    pub bearing: Vec2,
     pub speed: f32,
     /// How far it has to go before it stops. This is infinite if that is far.
     pub left: f32,
@@ -49,12 +53,12 @@ impl Walker {
     pub(super) fn course(&mut self, turn: &mut Turn) -> Option<Course> {
         self.trip.is_at_crossing = false;
         let mut course = match self.trip.order {
-            _ if self.trip.is_stopped => return None,
+            _ if self.trip.is_stopped || self.trip.progress.stands_back(turn.seconds) => return None,
             Order::Drive(velocity) => {
                 self.drop_tail();
                 let (heading, speed) =
                     (velocity.try_normalize()?, velocity.length().min(turn.settings.max_speed));
-                Course { heading, speed, left: f32::INFINITY }
+                Course { heading, bearing: heading, speed, left: f32::INFINITY }
             }
             Order::None if !self.trip.has_path => return self.come_to_rest(),
             _ => self.follow_path(turn)?,
@@ -112,7 +116,9 @@ impl Walker {
             corner_speed(heading.dot(aim.onward), aim, settings).powi(2) + 2.0 * deceleration * distance;
         let speed =
             cornering.min(2.0 * deceleration * room).sqrt().min(room / turn.seconds).min(settings.max_speed);
-        Some(Course { heading: swung_wide(heading, distance, aim.onward, settings), speed, left })
+        let past = (8.0 * settings.radius - distance).max(0.0);
+        let bearing = (heading * distance + aim.onward * past).normalize_or(heading);
+        Some(Course { bearing, heading: swung_wide(heading, distance, aim.onward, settings), speed, left })
     }
 
     fn stopping_distance(&self, settings: &AgentSettings) -> f32 {
@@ -122,11 +128,12 @@ impl Walker {
     }
 
     fn take_aim(&mut self, turn: &mut Turn) -> Option<Aim> {
-        let near = 2.0 * turn.settings.radius + 2.0 * turn.seconds * self.motion.velocity.length();
+        let near = 0.25 * turn.settings.radius + turn.seconds * self.motion.velocity.length();
         let expires = self.aim.map(|aim| aim.expires - turn.seconds);
         let is_good = |aim: &Aim| {
-            let is_near =
-                aim.onward != Vec2::ZERO && self.offset_to(aim.corner).length_squared() < near * near;
+            let offset = self.offset_to(aim.corner);
+            let sees_round = (offset.perp_dot(aim.onward) > 0.0) != aim.turns_left;
+            let is_near = aim.onward != Vec2::ZERO && (sees_round || offset.length_squared() < near * near);
             !(self.trip.has_path && (aim.is_outdated || is_near)) && aim.expires > turn.seconds
         };
         let mut aim = self.aim.filter(is_good);
@@ -155,9 +162,12 @@ impl Walker {
             self.offset_to(end).length() < self.stopping_distance(settings) + braking + settings.radius;
         let corners = self.corridor.corners(&mut turn.query, if is_near { MOST } else { 2 }).ok()?;
         let legs = corners.windows(2).map(|leg| (leg[1] - leg[0]).xz());
+        let (corner, onward) =
+            (*corners.first()?, legs.clone().find_map(Vec2::try_normalize).unwrap_or_default());
         Some(Aim {
-            corner: *corners.first()?,
-            onward: legs.clone().find_map(Vec2::try_normalize).unwrap_or_default(),
+            corner,
+            onward,
+            turns_left: self.offset_to(corner).perp_dot(onward) > 0.0,
             beyond: (corners.last() == Some(&end)).then(|| legs.map(Vec2::length).sum()),
             expires: 0.0,
             is_outdated: false,
@@ -178,6 +188,7 @@ impl Walker {
         let aim = Aim {
             corner: corner.position(),
             onward: Vec2::ZERO,
+            turns_left: false,
             beyond: Some(0.0),
             expires: 0.0,
             is_outdated: false,

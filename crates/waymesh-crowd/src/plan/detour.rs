@@ -1,0 +1,39 @@
+//! Planning a way that does not pass a body which will not move.
+
+use glam::Vec3;
+use waymesh_query::{Polygon, PolygonId, Query, Spot};
+
+/// Where to plan from, if `blocker` stands on the polygon of `here`: the nearest that is clear of it, and
+/// not past it.
+pub(super) fn retreat(here: Spot, blocker: Vec3, radius: f32, query: &mut Query) -> Option<Spot> {
+    let (polygon, from) = (query.navmesh().polygon(here.polygon()).ok()?, here.position());
+    let is_clear = |polygon: Polygon| polygon.nearest_point(blocker).distance(blocker) > radius / 2.0;
+    if is_clear(polygon) {
+        return None;
+    }
+    let others =
+        polygon.neighbours().map(|it| it.polygon).filter(|&it| is_clear(it) && query.can_use(it.id()));
+    let entries = others.map(|other| other.nearest_point(from).lerp(other.center(), 0.01));
+    let behind = entries.filter(|entry| (entry - from).dot(blocker - from) < 0.0);
+    let entry = behind.min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))?;
+    query.move_along(here, entry).ok()
+}
+
+/// The polygons to keep off, for a way that does not pass `blocker`. Those under the ends cannot be
+/// avoided, so they count only if it stands on them.
+pub(super) fn blocked_by(
+    blocker: Vec3,
+    reach: f32,
+    [start, goal]: [Spot; 2],
+    query: &mut Query,
+) -> Vec<PolygonId> {
+    let mut blocked = query.polygons_in_circle(blocker, reach).unwrap_or_default().to_vec();
+    blocked.retain(|&polygon| polygon != start.polygon());
+    let under_goal = query.navmesh().polygon(goal.polygon());
+    if blocked.len() > 1
+        && under_goal.is_ok_and(|it| it.nearest_point(blocker).distance(blocker) > reach / 4.0)
+    {
+        blocked.retain(|&polygon| polygon != goal.polygon());
+    }
+    blocked
+}

@@ -1,0 +1,73 @@
+//! The ground as an agent's settings see it.
+
+use waymesh_core::Area;
+use waymesh_query::{Filter, NavMesh, Query, Scratch};
+
+use crate::{AgentSettings, CrowdError};
+
+/// An agent's settings, checked, with the filter that they amount to.
+#[derive(Clone, Debug)]
+pub(crate) struct Profile {
+    pub settings: AgentSettings,
+    /// Unless it is the navmesh's own.
+    filter: Option<Box<Filter>>,
+    /// The admitted areas that cost over twice as much as the cheapest.
+    dear_areas: u64,
+}
+
+impl Profile {
+    pub fn new(settings: AgentSettings, navmeshes: &[NavMesh]) -> Result<Self, CrowdError> {
+        settings.validate()?;
+        let (agent_type, given) = (settings.agent_type, navmeshes.len());
+        let usual = navmeshes.get(agent_type).ok_or(CrowdError::NoNavMesh { agent_type, given })?.filter();
+        let mut filter = usual.clone().with_mask(settings.area_mask);
+        for &(area, cost) in &settings.area_costs {
+            filter = filter.with_cost(area, cost)?;
+        }
+        let cheapest = each_of(filter.mask()).map(|area| filter.cost(area)).fold(f32::MAX, f32::min);
+        let dear_areas = dearer_than(2.0 * cheapest, filter.mask(), &filter);
+        let is_usual = settings.area_mask == usual.mask() && settings.area_costs.is_empty();
+        Ok(Self { settings, filter: (!is_usual).then(|| filter.into()), dear_areas })
+    }
+
+    /// `navmesh` is that of its type.
+    pub fn filter<'a>(&'a self, navmesh: &'a NavMesh) -> &'a Filter {
+        self.filter.as_deref().unwrap_or(navmesh.filter())
+    }
+
+    /// The admitted areas that cost at most twice as much as one of `areas`.
+    pub fn areas_like(&self, areas: impl Iterator<Item = Area>, navmesh: &NavMesh) -> u64 {
+        let filter = self.filter(navmesh);
+        if self.dear_areas == 0 {
+            return filter.mask();
+        }
+        let dearest = areas.map(|area| filter.cost(area)).fold(0.0, f32::max);
+        filter.mask() & !dearer_than(2.0 * dearest, self.dear_areas, filter)
+    }
+
+    /// The ground as this agent sees it.
+    #[inline]
+    pub fn query<'a>(&'a self, navmeshes: &'a [NavMesh], scratch: Scratch) -> Query<'a> {
+        let mut query = navmeshes[self.settings.agent_type].query_with(scratch);
+        if let Some(filter) = &self.filter {
+            query.set_filter(filter);
+        }
+        query.set_quality(self.settings.path_quality);
+        query
+    }
+
+    /// Whether the two would be given the same paths.
+    pub fn plans_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other]
+            .map(|Self { settings, .. }| (settings.agent_type, settings.area_mask, settings.path_quality));
+        ours == theirs && self.settings.area_costs == other.settings.area_costs
+    }
+}
+
+fn each_of(areas: u64) -> impl Iterator<Item = Area> {
+    (0..Area::COUNT as u8).filter(move |id| areas >> id & 1 == 1).filter_map(Area::new)
+}
+
+fn dearer_than(cost: f32, areas: u64, filter: &Filter) -> u64 {
+    each_of(areas).filter(|&area| filter.cost(area) > cost).fold(0, |dearer, area| dearer | 1 << area.id())
+}

@@ -1,0 +1,45 @@
+//! What an agent may use in its turn.
+
+use waymesh_query::Query;
+
+use crate::avoid::{Grid, Surroundings};
+use crate::profile::Profile;
+use crate::{AgentId, AgentSettings, Event, EventKind};
+
+pub(crate) struct Turn<'a> {
+    pub id: AgentId,
+    pub profile: &'a Profile,
+    /// The profile's.
+    pub settings: &'a AgentSettings,
+    pub query: Query<'a>,
+    pub grid: &'a Grid,
+    pub around: &'a mut Surroundings,
+    pub events: &'a mut Vec<Event>,
+    pub seconds: f32,
+    pub now: f64,
+}
+
+impl Turn<'_> {
+    /// Lends a query that admits only `areas`, of those that the agent may use.
+    #[inline]
+    pub(super) fn within<T>(
+        &mut self,
+        areas: u64,
+        act: impl FnOnce(&mut Query, &mut Surroundings) -> T,
+    ) -> T {
+        let navmesh = self.query.navmesh();
+        let filter = self.profile.filter(navmesh);
+        if filter.mask() & !areas == 0 {
+            return act(&mut self.query, self.around);
+        }
+        let narrowed = filter.clone().with_mask(filter.mask() & areas);
+        let mut query = navmesh.query_with(self.around.scratch.take().unwrap_or_default());
+        let answer = act(query.set_filter(&narrowed), self.around);
+        self.around.scratch = Some(query.into_scratch());
+        answer
+    }
+
+    pub(super) fn tell(&mut self, kind: EventKind) {
+        self.events.push(Event { agent: self.id, kind });
+    }
+}

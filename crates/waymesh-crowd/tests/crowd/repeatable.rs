@@ -1,0 +1,104 @@
+//! The same orders give the same crowd, on any threads and through a save.
+
+use glam::Vec3;
+use waymesh_core::{Link, Scene};
+use waymesh_crowd::{AgentId, AgentState, Crowd, Event};
+
+use crate::crossings::{banks, shuttle, with_deck};
+use crate::kit::*;
+
+const STOPS: [Vec3; 2] = [Vec3::new(-5.9, 0.0, 6.0), Vec3::new(5.9, 0.0, 6.0)];
+
+/// Banks with walls and mud, a link and a ferry.
+fn harbour() -> Scene {
+    let mut scene = with_deck(banks(9.0, 0.0), STOPS);
+    scene.add_link(Link::new(at(-10.0, -7.0), at(10.0, -7.0))).unwrap();
+    scene.add_obstacle(wall([-14.0, -4.0], [-13.5, 3.0])).unwrap();
+    scene.add_volume(mud(at(14.0, 0.0), 3.0)).unwrap();
+    scene
+}
+
+fn busy(scene: &Scene, size: [u8; 2]) -> Run {
+    let mut run = Run::new(scene);
+    run.crowd.set_planning_budget(7);
+    run.swap(&block(at(-22.0, 0.0), size, 1.5), &block(at(22.0, 0.0), size, 1.5));
+    let agents: Vec<_> = run.crowd.agents().map(|agent| agent.id()).collect();
+    run.order(agents[0]).follow(agents[2]).unwrap();
+    run.order(agents[1]).drive(Vec3::Z).unwrap();
+    run.order(agents[3]).edit(|it| it.area_costs = vec![(MUD, 1.0)]).unwrap();
+    run.crowd.remove(agents[5]).unwrap();
+    run
+}
+
+type Frame = (Vec<(AgentId, Vec3, Vec3, AgentState)>, Vec<AgentId>);
+
+fn play(run: &mut Run, steps: std::ops::Range<u16>) -> Vec<Frame> {
+    let frame = |step| {
+        run.move_deck(shuttle(STOPS, f32::from(step) * FRAME));
+        run.crowd.step(&run.navmesh, FRAME).unwrap();
+        let agents = run.crowd.agents().map(|it| (it.id(), it.position(), it.facing(), it.state()));
+        (agents.collect(), run.crowd.events().iter().map(|event: &Event| event.agent).collect())
+    };
+    steps.map(frame).collect()
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn any_number_of_threads_gives_the_same_crowd() {
+    let expected = play(&mut busy(&harbour(), [9, 12]), 0..400);
+    for threads in [1, 2, 5] {
+        let mut run = busy(&harbour(), [9, 12]);
+        run.crowd.set_parallel(true);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        assert!(pool.install(|| play(&mut run, 0..400)) == expected, "{threads} threads");
+    }
+}
+
+#[test]
+fn a_restored_crowd_carries_on_identically_on_a_navmesh_made_anew() {
+    let (scene, mut first) = (harbour(), busy(&harbour(), [3, 5]));
+    let expected = play(&mut busy(&scene, [3, 5]), 0..900);
+    let (fresh, mut done) = (navmesh_of(&scene), 0);
+    for step in [1, 2, 3, 9, 20, 150, 260, 330, 420, 600] {
+        play(&mut first, done..step);
+        done = step;
+        // Its handles differ from those that were saved.
+        let mut second = Run::on(fresh.clone());
+        second.navmesh.add_tiles(fresh.tiles().cloned());
+        second.navmesh.survey();
+        second.move_deck(shuttle(STOPS, f32::from(step - 1) * FRAME));
+        second.crowd = Crowd::new(&second.navmesh);
+        second.crowd.restore(&first.crowd.save()).unwrap();
+        assert!(second.crowd.save() == first.crowd.save(), "saved again at step {step}");
+        let frames = play(&mut second, step..step + 300);
+        let differing = frames.iter().zip(&expected[step.into()..]).position(|(ours, theirs)| ours != theirs);
+        assert_eq!(differing, None, "saved at step {step}");
+    }
+}
+
+#[test]
+fn a_crowd_that_is_restored_on_other_ground_finds_its_way() {
+    let mut first = Run::new(&yard(24.0));
+    first.swap(&block(at(-12.0, 0.0), [1, 3], 3.0), &block(at(12.0, 0.0), [1, 3], 3.0));
+    first.wait(1.0);
+    let mut second = Run::new(&rooms(&[12.0], 3.0, 0.4));
+    second.crowd.restore(&first.crowd.save()).unwrap();
+    assert_eq!(second.positions(), first.positions());
+    second.until_home(25.0);
+}
+
+#[test]
+fn a_save_that_is_cut_or_changed_anywhere_is_refused_and_does_no_harm() {
+    let mut run = Run::new(&yard(8.0));
+    run.send(at(-5.0, 0.0), at(5.0, 0.0));
+    run.wait(0.5);
+    let saved = run.crowd.save();
+    for place in 0..saved.len() {
+        let mut changed = saved.clone();
+        changed[place] ^= 0x10;
+        for bytes in [&saved[..place], &changed] {
+            assert!(run.crowd.restore(bytes).unwrap_err().to_string().contains("not a saved crowd"));
+        }
+    }
+    assert!(run.crowd.save() == saved);
+}
