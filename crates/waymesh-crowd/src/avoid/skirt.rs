@@ -36,7 +36,7 @@ impl Surroundings {
         let Skirting { side, reversals } = skirting;
         if !fixed.clone().any(|near| near.blocks(mover.heading)) || *reversals >= 2 {
             *side = 0.0;
-            *reversals *= u8::from(fixed.clone().any(Neighbour::is_close));
+            *reversals *= u8::from(fixed.clone().next().is_some());
             return mover.heading;
         }
         let cleared = |side: f32| {

@@ -31,7 +31,7 @@ fn the_lowest_priority_is_not_starved() {
     let greedy: Vec<_> = places[1..20].iter().map(|&place| run.add(place, |it| it.priority = 0)).collect();
     let meek = run.send_with(places[0], places[63], |it| it.priority = 255);
     let seconds = run.until(14.0, |run| {
-        greedy.iter().for_each(|&agent| run.order(agent).set_destination(places[rng.usize(..64)]).unwrap());
+        greedy.iter().for_each(|&agent| run.order(agent).set_destination(places[rng.usize(..63)]).unwrap());
         has_path(run, meek)
     });
     assert!(seconds > 5.0, "the others kept the planner busy");
