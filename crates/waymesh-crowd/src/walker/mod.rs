@@ -59,6 +59,9 @@ pub(crate) struct Trip {
     pub is_at_crossing: bool,
     /// When it would arrive, had nothing held it up.
     due: f32,
+    /// Where the last body stood that it planned a way round.
+    #[serde(with = "crate::save::plain")]
+    avoided: Option<Vec3>,
     /// When it was last given a path.
     planned_at: f64,
     progress: Progress,

@@ -1,6 +1,6 @@
 //! Whether an agent is getting anywhere: arriving, settling, returning, and being stuck.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Course, Order, Turn, Walker};
@@ -138,6 +138,10 @@ impl Walker {
                 self.trip.progress.standing_back = 6.0 * PEACE;
             }
             let blocker = turn.around.blocker(turn.grid, body, course.heading);
+            // If it is back at the same body, there was no other way.
+            let is_new = |at: &Vec3| self.trip.avoided.is_none_or(|old| old.distance(*at) > settings.radius);
+            let blocker = blocker.filter(is_new);
+            self.trip.avoided = blocker.or(self.trip.avoided);
             self.trip.request.get_or_insert_default().blocker = blocker;
         }
     }

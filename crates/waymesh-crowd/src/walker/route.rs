@@ -72,7 +72,7 @@ impl Walker {
     fn set_out(&mut self, goal: Spot, settings: &AgentSettings, now: f64) {
         let seconds = goal.position().distance(self.motion.feet) / settings.max_speed;
         (self.trip.due, self.trip.progress) = (now as f32 + seconds.min(1e6), Progress::default());
-        (self.trip.rest, self.trip.is_done, self.trip.returns) = (None, false, 0);
+        (self.trip.rest, self.trip.is_done, self.trip.returns, self.trip.avoided) = (None, false, 0, None);
     }
 
     /// Drags the end of the path to `goal` if that is a short walk, and otherwise asks for a new path.
@@ -163,9 +163,17 @@ impl Walker {
         now: f64,
     ) -> Option<EventKind> {
         let here = self.corridor.position();
+        // A slow search may be overtaken. From far along, the way back to its start would be a detour.
+        let is_detour = self.trip.request.is_some_and(|request| request.blocker.is_some());
+        if !is_detour && path.position().position().distance(here.position()) > 4.0 * settings.radius {
+            path = path.joined_at(here).unwrap_or(path);
+        }
         if path.position() != here {
             let target = query.navmesh().position_of(here);
-            let joins = query.can_use(path.position().polygon())
+            let is_near =
+                query.navmesh().position_of(path.position()).distance(target) <= 4.0 * settings.radius;
+            let joins = (is_near || is_detour)
+                && query.can_use(path.position().polygon())
                 && path
                     .move_to(query, target)
                     .is_ok_and(|at| at.position().distance(target) < 0.01 * settings.radius);

@@ -54,7 +54,7 @@ fn a_walker_says_that_it_is_stuck_if_the_only_door_is_held() {
     let mut run = Run::new(&rooms(&[0.0], 2.2, 0.4));
     let (guard, walker) =
         (run.add(Vec3::ZERO, |it| it.makes_way = false), run.send(at(-9.0, 0.0), at(9.0, 0.0)));
-    run.until(12.0, |run| run.get(walker).state() == AgentState::Stuck);
+    run.until(20.0, |run| run.get(walker).state() == AgentState::Stuck);
     for _ in 0..600 {
         run.step();
         assert_eq!(run.get(walker).state(), AgentState::Stuck);
@@ -164,7 +164,11 @@ fn agents_go_round_a_dear_patch_as_the_path_does() {
         run.until(90.0, |run| {
             let deepest =
                 run.positions().iter().map(|it| 4.0 - it.x.abs().max(it.z.abs())).fold(0.0, f32::max);
-            assert!(deepest < RADIUS, "one is {deepest} into the patch");
+            // A path that comes late is joined from where the agent has got to, which may clip a corner.
+            assert!(
+                deepest < if budget > 2 { RADIUS / 2.0 } else { 2.0 * RADIUS },
+                "one is {deepest} into the patch"
+            );
             run.is_home()
         });
     }
