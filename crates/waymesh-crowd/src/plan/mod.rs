@@ -17,7 +17,7 @@ use crate::step::Workspace;
 use crate::walker::Walker;
 use crate::{AgentId, AgentSettings, Event};
 
-const DEFAULT_BUDGET: usize = 10_000;
+const DEFAULT_BUDGET: usize = 6_000;
 
 pub(crate) struct Planner {
     pub budget: usize,

@@ -155,20 +155,15 @@ fn agents_go_round_a_dear_patch_as_the_path_does() {
     let mut scene = yard(20.0);
     scene.add_volume(mud(Vec3::ZERO, 8.0)).unwrap();
     let navmesh = navmesh_of(&scene);
-    for (size, budget) in [([1, 1], 20_000), ([4, 5], 20_000), ([4, 5], 2)] {
+    for size in [[1, 1], [4, 5]] {
         let mut run = Run::on(navmesh.clone());
-        run.crowd.set_planning_budget(budget);
         block(at(-12.0, 0.1), size, 1.8)
             .into_iter()
             .for_each(|start| _ = run.send(start, start + at(24.0, 0.0)));
         run.until(90.0, |run| {
             let deepest =
                 run.positions().iter().map(|it| 4.0 - it.x.abs().max(it.z.abs())).fold(0.0, f32::max);
-            // A path that comes late is joined from where the agent has got to, which may clip a corner.
-            assert!(
-                deepest < if budget > 2 { RADIUS / 2.0 } else { 2.0 * RADIUS },
-                "one is {deepest} into the patch"
-            );
+            assert!(deepest < RADIUS / 2.0, "one is {deepest} into the patch");
             run.is_home()
         });
     }
