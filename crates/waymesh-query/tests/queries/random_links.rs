@@ -107,7 +107,7 @@ fn paths_with_links_are_as_short_as_brute_force_finds() {
     let cheap_jumps = Filter::default().with_cost(Area::JUMP, 0.4).unwrap();
     let filters = [Filter::default(), Filter::default().without(MUD), cheap_jumps];
     let check = |seed| check_against_brute_force(seed, &filters[seed as usize / 2 % 3], true);
-    assert_nearly_shortest(seeds(32).flat_map(check).collect(), 0.005, 0.04);
+    assert_nearly_shortest(seeds(32).chain([81]).flat_map(check).collect(), 0.005, 0.04);
 }
 
 #[test]

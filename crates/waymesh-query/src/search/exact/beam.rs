@@ -59,11 +59,18 @@ impl Beam {
         ]
     }
 
-    /// Whether the far end of `portal`, which is not within a limit, is on it.
+    /// Whether `portal` lies along either limit, given that each point may be out by `tolerance`.
     #[inline]
-    pub fn grazes(&self, portal: &Portal, side: usize) -> bool {
-        let (limit, far) = (self.limits[side], portal.ends()[1 - side] - self.root.at);
-        !turns_left(limit, far) && !turns_left(far, limit)
+    pub fn runs_along(&self, portal: &Portal, tolerance: f64) -> bool {
+        let is_on = |limit: DVec2, end: DVec2| {
+            let to = end - self.root.at;
+            (limit.perp_dot(to).abs() <= tolerance * (limit.abs() + to.abs()).element_sum())
+                & (limit.dot(to) > 0.0)
+        };
+        let is_long = |limit: DVec2| limit.abs().max_element() > 1e3 * tolerance;
+        self.limits
+            .into_iter()
+            .any(|limit| is_on(limit, portal.right) & is_on(limit, portal.left) && is_long(limit))
     }
 
     /// Sets its pinned limits to `ends`, which are those of its portal from the root.

@@ -160,10 +160,11 @@ impl ExactSearch {
                     let mut shadow = Beam { root, limits: [beam.limits[side]; 2], hops: 0, ..whole };
                     shadow.pinned[1 - side] = !far_within[side];
                     self.offer(ground, aim, exit, shadow);
-                } else if near_within[side] && beam.grazes(portal, side) {
-                    // A wall before it on the same line may hide it from the beam beside this one.
-                    self.offer_edge_on(ground, aim, exit, whole);
                 }
+            }
+            // A wall before it, or rounding, may hide such a portal from the beam beside this one.
+            if far_within != [true; 2] && beam.runs_along(portal, self.tolerance) {
+                self.offer_edge_on(ground, aim, exit, whole);
             }
         }
     }
