@@ -72,6 +72,10 @@ impl Roster {
             }
         };
         self.places[id.index()] = self.members.len() as u32;
+        // Members are large, so doubling would leave much unused.
+        if self.members.len() == self.members.capacity() {
+            self.members.reserve_exact(4 + self.members.len() / 4);
+        }
         self.members.push(Member { id, profile, walker });
         id
     }
