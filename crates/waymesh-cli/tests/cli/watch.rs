@@ -68,7 +68,9 @@ fn the_files_that_a_scene_names_are_watched_even_before_they_exist() {
     assert!(watcher.next()["error"].as_str().unwrap().contains("annex.obj"));
     for (east, tiles) in [(108.0, 9), (120.5, 10)] {
         save(&workshop, "annex.obj", &floor([100.0, east], 0.0, [4.0, 12.0]));
-        assert_eq!(watcher.next()["tiles"], tiles);
+        // A file that appears just as it is first read may have changed since, so it is read once more.
+        let rebake = std::iter::repeat_with(|| watcher.next()).find(|report| report["tiles_rebuilt"] != 0);
+        assert_eq!(rebake.unwrap()["tiles"], tiles);
     }
     workshop.refuses("bake typo.obj --watch", &["typo.obj", "no such file"]);
 }
