@@ -3,6 +3,7 @@
 mod baked;
 mod commands;
 mod console;
+mod examples;
 mod explanation;
 mod export;
 mod numbers;
@@ -66,7 +67,7 @@ fn parse(
     arguments: &[OsString],
     sample: Option<&Sample>,
 ) -> Result<Arguments, clap::Error> {
-    let mut parser = Arguments::command()
+    let mut parser = examples::add_to(Arguments::command(), program)
         .bin_name(program)
         .mut_subcommands(|command| command.mut_args(accept_negative_numbers));
     if let Some(sample) = sample {

@@ -1,4 +1,5 @@
-#![doc = include_str!("../../../docs/detour.md")]
+//! Detour tile sets, in and out: [`import()`] runs our queries on Recast's navmesh, and [`export()`] runs
+//! Detour on our bake. The guide, with what each keeps and leaves out, is `docs/detour.md`.
 
 mod areas;
 mod export;

@@ -43,6 +43,10 @@ mod pages {
     mod agents {}
     #[doc = include_str!("../../../docs/brushes.md")]
     mod brushes {}
+    #[doc = include_str!("../../../docs/detour.md")]
+    mod detour {}
+    #[doc = include_str!("../../../docs/edge-paths.md")]
+    mod edge_paths {}
     #[doc = include_str!("../../../docs/explain.md")]
     mod explain {}
     #[doc = include_str!("../../../docs/levels.md")]
@@ -51,6 +55,8 @@ mod pages {
     mod links {}
     #[doc = include_str!("../../../docs/queries.md")]
     mod queries {}
+    #[doc = include_str!("../../../docs/settings.md")]
+    mod settings {}
     #[doc = include_str!("../../../docs/viewer.md")]
     mod viewer {}
     #[doc = include_str!("../../../docs/world.md")]

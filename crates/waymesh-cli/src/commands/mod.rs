@@ -3,6 +3,7 @@
 mod bake;
 mod check;
 mod clear;
+mod completions;
 mod crowd;
 mod edge_path;
 mod explain;
@@ -31,6 +32,7 @@ pub enum Command {
     Check(check::Check),
     Merge(merge::Merge),
     Clear(clear::Clear),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -48,6 +50,7 @@ impl Command {
             Self::Check(command) => command.run(console),
             Self::Merge(command) => command.run(console),
             Self::Clear(command) => command.run(console),
+            Self::Completions(command) => command.run(console),
         }
     }
 }

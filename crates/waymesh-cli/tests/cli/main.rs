@@ -7,6 +7,7 @@ mod crowd;
 mod edge_path;
 mod explain;
 mod export;
+mod help;
 mod import;
 mod path;
 mod readme;

@@ -1,4 +1,5 @@
-#![doc = include_str!("../../../../docs/edge-paths.md")]
+//! Paths along the edges of any polygon mesh, from vertex to vertex. Start from an [`EdgeGraph`]; the
+//! guide is `docs/edge-paths.md`.
 
 mod flood;
 mod graph;
