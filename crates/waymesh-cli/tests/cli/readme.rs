@@ -17,6 +17,8 @@ fn the_readmes_commands_find_and_draw_a_path() {
         include_str!("../../../../README.md").lines().filter_map(|line| line.strip_prefix("cargo xtask "));
     let run = |line: &str| match line.split('#').next().unwrap().trim() {
         "bake" => workshop.json("bake assets/courtyard.obj"),
+        // It would serve until stopped.
+        "view" => Value::from(workshop.text("view --help")),
         words => workshop.json(words),
     };
     let reports: Vec<Value> = commands.map(run).collect();
