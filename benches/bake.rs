@@ -16,7 +16,7 @@ fn pool(threads: usize) -> ThreadPool {
 fn bake(scene: &Scene, agent: &AgentType, pool: &ThreadPool) -> Baked {
     let baked = pool.install(|| {
         let baker = Baker::new(scene, agent).unwrap();
-        baker.bake(&baker.tiles().map(|tile| tile.0).collect::<Vec<_>>(), || {}).unwrap()
+        baker.bake(&baker.coords().collect::<Vec<_>>(), || {}).unwrap()
     });
     assert!(baked.tiles.iter().any(|tile| tile.entry.polygons > 0));
     baked

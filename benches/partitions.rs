@@ -15,7 +15,7 @@ const REPEATS: usize = 9;
 
 fn row(name: &str, scene: &Scene, agent: &AgentType) {
     let baker = Baker::new(scene, agent).unwrap();
-    let coords: Vec<TileCoord> = baker.tiles().map(|tile| tile.0).collect();
+    let coords: Vec<TileCoord> = baker.coords().collect();
     // A new thread has no working memory yet. Each tile is dropped at once, so the peak is that memory.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let before = HEAP.current_usage();

@@ -76,7 +76,7 @@ fn bake(scene: &Scene, agent: &AgentType, partition: Partition) -> Result<Baked>
     let mut agent = agent.clone();
     agent.partition = partition;
     let baker = Baker::new(scene, &agent)?;
-    Ok(baker.bake(&baker.tiles().map(|tile| tile.0).collect::<Vec<_>>(), || {})?)
+    Ok(baker.bake(&baker.coords().collect::<Vec<_>>(), || {})?)
 }
 
 impl Meshes {

@@ -165,8 +165,7 @@ pub(crate) fn bake_alone<'a>(
 ) -> Result<Vec<Tile>, BakeError> {
     let geometry = meshes.map(|mesh| Geometry::of_mesh(mesh, agent).map(Arc::new));
     let baker = Baker::from_geometry(geometry.collect::<Result<_, _>>()?, agent)?;
-    let tiles =
-        baker.tiles().map(|(coord, _)| bake_tile(coord, baker.geometry().iter().map(|it| &**it), agent));
+    let tiles = baker.coords().map(|coord| bake_tile(coord, baker.geometry().iter().map(|it| &**it), agent));
     tiles.filter(|tile| !tile.as_ref().is_ok_and(|tile| tile.polygon_count() == 0)).collect()
 }
 
