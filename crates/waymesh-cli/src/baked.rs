@@ -29,8 +29,7 @@ impl Folder {
 
     /// The agent type's index.
     pub fn index(&self) -> Result<Index> {
-        let path = self.checked()?;
-        Ok(self.agent.as_ref().map_or_else(|| read_index(path), |name| read_index_of(path, name))?)
+        index_in(self.checked()?, self.agent.as_deref())
     }
 
     fn checked(&self) -> Result<&Path> {
@@ -38,6 +37,11 @@ impl Folder {
         ensure!(!path.is_file(), "{}: this is a file; give the folder that `bake` wrote", path.display());
         Ok(path)
     }
+}
+
+/// The index of the agent type called `agent`, or else of the first.
+pub fn index_in(folder: &Path, agent: Option<&str>) -> Result<Index> {
+    Ok(agent.map_or_else(|| read_index(folder), |name| read_index_of(folder, name))?)
 }
 
 /// The folder that is written for `file` unless another is named.

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use waymesh::import::{ImportError, Level, Overrides, read_level};
-use waymesh::{AgentType, Partition, SettingError, UpAxis};
+use waymesh::{AgentType, Partition, Scene, SettingError, UpAxis};
 
 /// Lengths are in the level's units. A flag wins over a scene file, for every agent type. What is
 /// left unset follows from the radius and the height. A .map or .vmf defaults to its game's player.
@@ -92,4 +92,14 @@ fn partition() -> impl TypedValueParser<Value = Partition> {
     let all = || Partition::ALL.iter().copied();
     let named = move |name: String| all().find(|known| name.eq_ignore_ascii_case(known.name()));
     PossibleValuesParser::new(all().map(Partition::name)).map(move |name| named(name).unwrap_or_default())
+}
+
+/// Leaves the scene only the agent type called `name`.
+pub fn keep_agent(scene: &mut Scene, name: &str) -> Result<()> {
+    let known: Vec<_> = scene.agents().map(|agent| agent.0).collect();
+    let agent = scene
+        .agent(name)
+        .cloned()
+        .with_context(|| format!("there is no agent type {name:?}, only {known:?}"))?;
+    Ok(scene.set_agents([(name, agent)])?)
 }

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use rayon::ThreadPool;
+use waymesh::Shard;
 use waymesh::import::Level;
 use waymesh::world::{FolderBake, WorldError};
-use waymesh::{Scene, Shard};
 
 use crate::baked::{folder_beside, wait_to_write};
 use crate::console::{Console, Status};
-use crate::settings::Settings;
+use crate::settings::{Settings, keep_agent};
 use crate::summary::Summary;
 use crate::watch::Watch;
 
@@ -152,13 +152,4 @@ fn shard(text: &str) -> Result<[u32; 2]> {
         |(number, count): (&str, &str)| Some([number.trim().parse().ok()?, count.trim().parse().ok()?]);
     let shard = text.split_once('/').and_then(parse).filter(|&[number, count]| (1..=count).contains(&number));
     shard.context("it must be two whole numbers such as 2/8, the first from 1 up to the second")
-}
-
-fn keep_agent(scene: &mut Scene, name: &str) -> Result<()> {
-    let known: Vec<_> = scene.agents().map(|agent| agent.0).collect();
-    let agent = scene
-        .agent(name)
-        .cloned()
-        .with_context(|| format!("there is no agent type {name:?}, only {known:?}"))?;
-    Ok(scene.set_agents([(name, agent)])?)
 }

@@ -9,8 +9,9 @@ use serde::Serialize;
 use waymesh::explain::{Explainer, Setting};
 use waymesh::import::{Level, read_level};
 use waymesh::query::Filter;
-use waymesh::{AgentType, Scene, Vec3, read_index, read_index_of};
+use waymesh::{AgentType, Scene, Vec3};
 
+use crate::baked::index_in;
 use crate::console::{Console, Status};
 use crate::explanation::Report;
 use crate::numbers::milliseconds;
@@ -73,8 +74,7 @@ impl Explain {
     /// The level as it is now, with the settings that it was baked with where no flag is given.
     fn level_of_folder(&self) -> Result<Level> {
         let folder = &self.level;
-        let index =
-            self.agent.as_ref().map_or_else(|| read_index(folder), |name| read_index_of(folder, name))?;
+        let index = index_in(folder, self.agent.as_deref())?;
         let file = waymesh::source_files(folder)?.into_iter().next();
         let file = file.with_context(|| format!("{} was not baked from a level file", folder.display()))?;
         let mut overrides = self.settings.overrides();

@@ -11,6 +11,9 @@ use waymesh::query::NavMesh;
 use waymesh::world::{FolderBake, World};
 use waymesh::{FolderWriter, Index, Scene, Vec3};
 
+use crate::baked::index_in;
+use crate::settings::keep_agent;
+
 /// Where a subject comes from.
 #[derive(Clone, Default)]
 pub struct Source {
@@ -67,9 +70,7 @@ impl Subject {
         let Level { mut scene, mut warnings, files, .. } = level;
         let all_agents: Vec<_> = scene.agents().map(|agent| agent.0.to_owned()).collect();
         let (agent, name) = (source.agent.as_ref().unwrap_or(&all_agents[0]).clone(), source.name());
-        let missing = || format!("{name}: there is no agent type {agent:?}, only {all_agents:?}");
-        let settings = scene.agent(&agent).cloned().with_context(missing)?;
-        scene.set_agents([(&agent, settings)])?;
+        keep_agent(&mut scene, &agent).with_context(|| name.clone())?;
         if source.keeps_unreachable {
             scene.clear_seeds();
         }
@@ -97,10 +98,7 @@ impl Subject {
 
     fn of_folder(source: Source) -> Result<Self> {
         let folder = &source.path;
-        let index = match &source.agent {
-            Some(name) => waymesh::read_index_of(folder, name)?,
-            None => waymesh::read_index(folder)?,
-        };
+        let index = index_in(folder, source.agent.as_deref())?;
         let world = load(folder)?;
         let (level, warnings) = match level_of(folder, &index) {
             Ok(level) => (level, Vec::new()),
