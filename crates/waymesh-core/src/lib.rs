@@ -34,4 +34,4 @@ pub use scene::{
     Footprint, Gate, Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Placement, Pose, Scene, SceneError,
     SceneFault, Shape, Volume,
 };
-pub use tile::{Across, Corner, FaceFault, Patchwork, Tile, TileBuilder, TileError};
+pub use tile::{Across, Corner, FaceFault, Facet, Patchwork, Tile, TileBuilder, TileError};

@@ -128,6 +128,7 @@ pub(crate) struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
+    #[inline]
     pub fn new(mesh: &'a NavMesh, filter: &'a Filter) -> Self {
         Self { mesh, filter, admits_all: filter.admits_all(mesh.present(), || true), is_unfiltered: false }
     }

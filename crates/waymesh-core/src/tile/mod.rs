@@ -12,6 +12,7 @@ use glam::{DVec3, IVec2, Vec3};
 
 pub use builder::TileBuilder;
 pub use check::TileError;
+pub use height::Facet;
 pub use patchwork::{FaceFault, Patchwork};
 
 use crate::{Area, TileCoord};
@@ -121,6 +122,7 @@ impl Tile {
 
     /// The polygon's surface, wound as its corners are: its height triangles, or else a fan from
     /// its first corner. Some may have no area.
+    #[inline]
     pub fn surface(&self, polygon: usize) -> impl Iterator<Item = [u32; 3]> {
         let (corners, triangles) = (self.corners(polygon), self.height_triangles(polygon));
         let rim = if triangles.is_empty() { &corners[1..] } else { &[] };
@@ -129,6 +131,7 @@ impl Tile {
     }
 
     /// Each edge as its first vertex, its last, and what lies across it.
+    #[inline]
     pub fn edges(&self, polygon: usize) -> impl Iterator<Item = (u32, u32, Across)> {
         let corners = self.corners(polygon);
         let ends = corners[1..].iter().chain(&corners[..1]);

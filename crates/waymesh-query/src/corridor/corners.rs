@@ -55,7 +55,7 @@ impl Corridor {
         let goal = (gates.len() + 1 == self.leg_length()).then_some(self.leg_end().plan);
         found.clear();
         // Someone who has walked to a corner as we gave it, in `f32`, must be past it.
-        let tolerance = self.rounding() + 2.0 * mesh.vertex_tolerance();
+        let tolerance = self.tolerance(mesh) + mesh.vertex_tolerance();
         found.extend(bends(gates, self.position.plan, goal, tolerance).take(most));
         Ok(goal.is_some() || found.len() == most)
     }

@@ -1,6 +1,7 @@
 //! A path that is kept up to date as its ends move and the ground changes.
 
 mod corners;
+mod foothold;
 mod moves;
 mod raw;
 mod repair;
@@ -9,12 +10,13 @@ use std::collections::VecDeque;
 
 use glam::{DVec2, Vec3};
 
+use foothold::Foothold;
 pub use raw::{RawCorridor, RawSpot};
 
 use crate::mesh::Key;
 use crate::path::Bend;
 use crate::plan::{plan, rounding};
-use crate::{Crossing, Path, PathStatus, Place, PolygonId, Query, QueryError, Spot};
+use crate::{Crossing, NavMesh, Path, PathStatus, Place, PolygonId, Query, QueryError, Spot};
 
 /// The polygons between someone and their goal.
 ///
@@ -33,6 +35,7 @@ pub struct Corridor {
     end: Spot,
     /// Where it should end, which is elsewhere if the path is partial.
     goal: Spot,
+    foothold: Foothold,
 }
 
 /// Working memory for corridors.
@@ -54,6 +57,7 @@ impl Corridor {
             position,
             end: position,
             goal: position,
+            foothold: Foothold::default(),
         }
     }
 
@@ -137,9 +141,10 @@ impl Corridor {
         (1..self.leg_length()).map(|next| (self.polygons[next - 1], self.polygons[next]))
     }
 
-    /// How far a trip through `f32` may move a point near its position.
-    fn rounding(&self) -> f64 {
-        rounding(self.position.plan, plan(self.position.position()))
+    /// How far a trip through `f32` may move a point near its position, or from one tile to the next.
+    #[inline]
+    fn tolerance(&self, mesh: &NavMesh) -> f64 {
+        rounding(self.position.plan, plan(self.position.position())) + mesh.vertex_tolerance()
     }
 }
 

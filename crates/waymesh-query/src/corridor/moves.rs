@@ -12,7 +12,15 @@ impl Corridor {
     ///
     /// # Errors
     /// The target is not finite, or the repair failed.
+    #[inline]
     pub fn move_to(&mut self, query: &mut Query<'_>, target: Vec3) -> Result<Spot, QueryError> {
+        if query.can_use(self.position.polygon) && self.move_on_foothold(query.navmesh(), target) {
+            return Ok(self.position);
+        }
+        self.move_over_polygons(query, target)
+    }
+
+    fn move_over_polygons(&mut self, query: &mut Query<'_>, target: Vec3) -> Result<Spot, QueryError> {
         if !query.can_use(self.position.polygon) {
             self.repair(query)?;
         }
@@ -57,7 +65,7 @@ impl Corridor {
     fn move_within(&mut self, query: &Query<'_>, target: Vec3) -> bool {
         let (mesh, start) = (query.navmesh(), self.position.plan);
         let target = mesh.localize(self.position.key().slot, target).0;
-        let line = Sightline::new(start, target, self.rounding() + mesh.vertex_tolerance());
+        let line = Sightline::new(start, target, self.tolerance(mesh));
         let leads_on = |&(from, to): &(PolygonId, PolygonId)| {
             let mut portals = mesh.tile(from.key.slot).portals_of(from.key.index);
             portals.any(|(_, portal)| portal.to == to.key && line.touch(portal).is_some())
@@ -68,7 +76,7 @@ impl Corridor {
             let polygon = self.polygons[number].key;
             let near = mesh.nearest_in(polygon, target);
             if near.distance(target) <= line.tolerance {
-                self.position = Spot::on(mesh, polygon, near);
+                self.stand_on(mesh, polygon, near);
                 self.polygons.drain(..number);
                 return true;
             }

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 use waymesh_core::{Area, Layer};
 
-use super::Corridor;
+use super::{Corridor, Foothold};
 use crate::{Crossing, CrossingKind, PolygonId, Spot};
 
 #[doc(hidden)]
@@ -44,7 +44,8 @@ impl Corridor {
         let counts =
             [polygons.len()].into_iter().chain(crossings.iter().map(|it| it.polygons_after)).chain([0]);
         let is_sound = counts.is_sorted_by(|before, after| before > after);
-        is_sound.then(|| Self { polygons: polygons.into(), crossings: crossings.into(), position, end, goal })
+        let (polygons, crossings) = (polygons.into(), crossings.into());
+        is_sound.then(|| Self { polygons, crossings, position, end, goal, foothold: Foothold::default() })
     }
 
     /// The rest of it for someone at `spot`, if that is on one of its polygons.
@@ -52,7 +53,7 @@ impl Corridor {
         let first = self.polygons().position(|polygon| polygon == spot.polygon)?;
         let ahead = self.crossings().filter(|crossing| crossing.polygons_after < self.polygons.len() - first);
         let polygons = self.polygons.range(first..).copied().collect();
-        Some(Self { polygons, crossings: ahead.collect(), position: spot, end: self.end, goal: self.goal })
+        Some(Self { polygons, crossings: ahead.collect(), position: spot, ..*self })
     }
 }
 

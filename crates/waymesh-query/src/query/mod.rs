@@ -70,13 +70,17 @@ impl PartialEq for Spot {
 
 impl Spot {
     pub(crate) fn on(mesh: &NavMesh, polygon: Key, plan: DVec2) -> Self {
-        let (height, layer) = (mesh.height(polygon, plan), mesh.tile(polygon.slot).layer);
+        Self::at_height(mesh, polygon, plan, mesh.height(polygon, plan))
+    }
+
+    #[inline]
+    pub(crate) fn at_height(mesh: &NavMesh, polygon: Key, plan: DVec2, height: f32) -> Self {
         Self {
             plan,
             height,
             polygon: mesh.id(polygon),
             position: mesh.in_world(polygon.slot, plan, height),
-            layer,
+            layer: mesh.tile(polygon.slot).layer,
         }
     }
 
@@ -164,11 +168,13 @@ impl NavMesh {
     }
 
     /// Like [`query`](Self::query), with the memory of an earlier one.
+    #[inline]
     pub fn query_with(&self, scratch: Scratch) -> Query<'_> {
         let ground = Ground::new(self, self.filter());
         Query { ground, quality: Quality::Fast, extents: self.snap_extents(), layer: None, scratch }
     }
 
+    #[inline]
     pub(crate) fn snap_extents(&self) -> Extents {
         let agent = self.agent();
         Extents { across: (4.0 * agent.radius).max(agent.cell_size), up: agent.height }

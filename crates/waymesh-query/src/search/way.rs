@@ -21,9 +21,9 @@ impl<'a> Way<'a> {
         let tile = ground.mesh.tile(polygon.slot);
         let range = tile.portal_range(polygon.index);
         let exits = &tile.portals[range.start as usize..range.end as usize];
-        // Reading these now fetches them from memory side by side, and before they are needed.
-        let [first, middle, last] = [0, exits.len() / 2, exits.len().wrapping_sub(1)].map(|at| exits.get(at));
-        std::hint::black_box([first, middle, last].map(|exit| exit.map_or(0, |exit| exit.from)));
+        for exit in [0, exits.len() / 2, exits.len().wrapping_sub(1)] {
+            branches::prefetch_read_data::<_, 0>(exits.as_ptr().wrapping_add(exit));
+        }
         if exits.len() > 2 || !tile.lanes.is_empty() && tile.has_lanes_on(polygon.index) {
             return Self::Junction;
         }
