@@ -38,6 +38,17 @@ pub(crate) struct Member {
     pub walker: Walker,
 }
 
+impl Member {
+    /// Starts fetching the member two places on. Members are too far apart for the processor to foresee.
+    #[inline]
+    pub fn prefetch_ahead(&self) {
+        let ahead = std::ptr::from_ref(self).wrapping_add(2);
+        for offset in (0..size_of::<Self>()).step_by(64) {
+            branches::prefetch_read_data::<_, 0>(ahead.wrapping_byte_add(offset));
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roster {
     /// In the order in which they take their turns.

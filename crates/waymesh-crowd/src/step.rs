@@ -5,7 +5,7 @@
 
 use waymesh_query::{NavMesh, Query, Scratch};
 
-use crate::avoid::{Body, Grid, Surroundings};
+use crate::avoid::{Grid, Surroundings};
 use crate::landings::Landings;
 use crate::plan::Clients;
 use crate::profile::Profile;
@@ -25,7 +25,6 @@ const SORTING: u64 = 128;
 pub(crate) struct Workspace {
     #[cfg(feature = "rayon")]
     pub is_parallel: bool,
-    bodies: Vec<Body>,
     grid: Grid,
     landings: Landings,
     /// One for each share of the agents.
@@ -117,6 +116,7 @@ impl Crowd {
 
     /// Brings each agent up to date with what the game has done. Gives the longest that a substep may be.
     fn begin_step(&mut self, has_changed: bool, seconds: f32) -> f32 {
+        // Most agents have little to look at.
         self.each_agent(seconds, |_| {}, |walker, turn| walker.catch_up(has_changed, turn))
     }
 
@@ -126,30 +126,31 @@ impl Crowd {
         let Self { roster, navmeshes, workspace, events, planner, .. } = self;
         planner.serve(&mut Clients { roster, navmeshes, workspace, events, now: self.clock });
         workspace.landings.grant(roster, navmeshes, &workspace.grid, events);
-        let longest = self.each_agent(seconds, Walker::fetch, Walker::advance);
+        let longest = self.each_agent(seconds, Member::prefetch_ahead, Walker::advance);
         self.clock += f64::from(seconds);
         longest
     }
 
     /// Notes where everyone is, and what each is waiting for.
     fn take_census(&mut self) {
-        self.workspace.bodies.clear();
+        self.workspace.grid.bodies.clear();
         let mut sight = 0.0;
         for number in 0..self.roster.members.len() {
+            self.roster.members[number].prefetch_ahead();
             self.follow_target(number);
             let Member { id, profile, walker } = &mut self.roster.members[number];
             let (settings, workspace) = (&profile.settings, &mut self.workspace);
             let body = walker.body(*id, settings);
             sight += f64::from(settings.sight());
-            workspace.bodies.push(body);
+            workspace.grid.bodies.push(body);
             if walker.trip.is_at_crossing || walker.passage.is_some() {
                 let navmesh = &self.navmeshes[settings.agent_type];
-                workspace.bodies.extend(workspace.landings.note(*id, &body, walker, navmesh));
+                workspace.grid.bodies.extend(workspace.landings.note(*id, &body, walker, navmesh));
             }
-            self.planner.note(*id, settings, walker);
+            self.planner.note(number, *id, settings, walker);
         }
         let mean_sight = sight / self.roster.members.len().max(1) as f64;
-        self.workspace.grid.fill(&self.workspace.bodies, mean_sight.max(1e-6) as f32);
+        self.workspace.grid.sort(mean_sight.max(1e-6) as f32);
     }
 
     fn follow_target(&mut self, number: usize) {
@@ -175,7 +176,7 @@ impl Crowd {
     fn each_agent(
         &mut self,
         seconds: f32,
-        fetch: impl Fn(&Walker) + Sync,
+        prefetch: impl Fn(&Member) + Sync,
         act: impl Fn(&mut Walker, &mut Turn) + Sync,
     ) -> f32 {
         let shares = self.workspace.share_count(self.roster.members.len());
@@ -185,9 +186,9 @@ impl Crowd {
         let work = |(members, worker): (&mut [Member], &mut Worker)| {
             let (mut scratch, mut longest) = (worker.scratch.take().unwrap_or_default(), SUBSTEPS[1]);
             let Worker { around, events, .. } = worker;
-            let batches =
-                members.chunks_mut(12).inspect(|batch| batch.iter().for_each(|it| fetch(&it.walker)));
-            for Member { id, profile, walker } in batches.flatten() {
+            for member in members {
+                prefetch(member);
+                let Member { id, profile, walker } = member;
                 let (settings, query) = (&profile.settings, profile.query(navmeshes, scratch));
                 let mut turn = Turn { id: *id, profile, settings, query, grid, around, events, seconds, now };
                 act(walker, &mut turn);

@@ -56,7 +56,7 @@ pub(crate) struct Claim {
     pub priority: i16,
     /// The best ticket in its stream.
     pub stream: Ticket,
-    /// Through how many agents the claim has been pressed; 0 if it is the agent's own.
+    /// How far the claim has been pressed, in agents and the gaps between; 0 if it is the agent's own.
     pub depth: u8,
     pub ticket: Ticket,
 }
@@ -120,6 +120,7 @@ pub(crate) struct Body {
     pub priority: u8,
     pub velocity: Vec2,
     pub stance: Stance,
+    /// Where it will next stop. It is infinite on the way to a link, where nobody may settle in its way.
     pub goal: Vec3,
     /// It has come to rest at or near `goal`.
     pub is_settled: bool,

@@ -7,8 +7,8 @@ use super::{BRAKING, Body, COMFORT, Claim, Duty, Grid, Mover, Neighbour, Presenc
 
 /// In how many seconds an agent that gives way lets a gap close.
 const COURTESY: f32 = 0.3;
-/// Through how many agents a claim can be pressed.
-const DEEPEST: u8 = 60;
+/// The greatest depth to which a claim can be pressed.
+const DEEPEST: u8 = 90;
 
 impl Surroundings {
     /// The velocity nearest `wish` that leaves room for those with the right of way, and the best claim
@@ -29,15 +29,17 @@ impl Surroundings {
             let needs_room = other.presence != Presence::Solid || other.stance.strain > 0.0;
             let is_pushed = push > 0.02 * top_speed || needs_room && limit.most < 0.0;
             let presses = near.duty == Duty::GiveWay && is_pushed && limit.excess(wish) > 0.0;
-            if presses && claim.depth < DEEPEST && pressed.is_none_or(|best| claim < best.0) {
+            // Of two that one agent presses, the farther must make room for the nearer.
+            let depth = claim.depth.saturating_add(1).saturating_add((4.0 * near.gap / near.span) as u8);
+            let claim = Claim { depth, ..claim };
+            if presses && depth <= DEEPEST && pressed.is_none_or(|best| claim < best.0) {
                 pressed = Some((claim, sidestep(other.stance.intent, near.toward) * (-limit.most).max(0.0)));
             }
         }
         if let Some((_, aside)) = pressed {
             wish += aside;
         }
-        let inherited = pressed.map(|(claim, _)| Claim { depth: claim.depth + 1, ..claim });
-        (nearest_within(wish, top_speed, &mut self.limits), inherited)
+        (nearest_within(wish, top_speed, &mut self.limits), pressed.map(|(claim, _)| claim))
     }
 }
 

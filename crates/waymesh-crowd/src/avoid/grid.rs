@@ -10,9 +10,13 @@ use super::Body;
 /// and not with how far apart they are.
 #[derive(Debug, Default)]
 pub(crate) struct Grid {
-    bodies: Vec<Body>,
-    /// The bodies' places again, since most are turned down by that alone.
+    /// In any order. They are found only once they have been [sorted](Self::sort).
+    pub bodies: Vec<Body>,
+    /// Their numbers in order of cell, and their places, since most are turned down by that alone.
+    numbers: Vec<u32>,
     places: Vec<DVec2>,
+    /// Their places in order of number, so that sorting reads the bodies only once.
+    unsorted: Vec<DVec2>,
     /// Where the bodies of each cell start, row by row.
     starts: Vec<u32>,
     cells_per_unit: f64,
@@ -22,27 +26,32 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// Sorts `bodies` into cells of about the distance that they will be searched for.
-    pub fn fill(&mut self, bodies: &[Body], cell_size: f32) {
+    /// Sorts the bodies into cells of about the distance that they will be searched for.
+    pub fn sort(&mut self, cell_size: f32) {
+        self.unsorted.clear();
+        self.widest_radius = 0.0;
+        for body in &self.bodies {
+            self.unsorted.push(body.at);
+            self.widest_radius = self.widest_radius.max(body.radius);
+        }
         self.cells_per_unit = f64::from(cell_size).recip();
-        self.size = self.size_for(bodies);
-        self.widest_radius = bodies.iter().fold(0.0, |widest, body| body.radius.max(widest));
+        self.size = self.size_for(&self.unsorted);
         self.starts.clear();
         self.starts.resize(self.size.element_product() as usize + 1, 0);
-        for body in bodies {
-            let cell = self.number(self.cell(body.at));
+        for &at in &self.unsorted {
+            let cell = self.number(self.cell(at));
             self.starts[cell] += 1;
         }
         for cell in 1..self.starts.len() {
             self.starts[cell] += self.starts[cell - 1];
         }
-        self.bodies.resize(bodies.len(), Body::default());
-        self.places.resize(bodies.len(), DVec2::ZERO);
-        for body in bodies.iter().rev() {
-            let cell = self.number(self.cell(body.at));
+        self.numbers.resize(self.bodies.len(), 0);
+        self.places.resize(self.bodies.len(), DVec2::ZERO);
+        for (number, &at) in self.unsorted.iter().enumerate().rev() {
+            let cell = self.number(self.cell(at));
             self.starts[cell] -= 1;
             let place = self.starts[cell] as usize;
-            (self.bodies[place], self.places[place]) = (*body, body.at);
+            (self.numbers[place], self.places[place]) = (number as u32, at);
         }
     }
 
@@ -70,10 +79,10 @@ impl Grid {
 
     /// Whether a body is near is a toss-up, so each is written down, and kept without a branch.
     #[inline]
-    fn sift(&self, numbers: Range<u32>, center: DVec2, reach: f64, found: &mut Vec<u32>) {
-        let mut kept = found.len();
-        found.resize(kept + numbers.len(), 0);
-        for (place, number) in self.places[numbers.start as usize..].iter().zip(numbers) {
+    fn sift(&self, range: Range<u32>, center: DVec2, reach: f64, found: &mut Vec<u32>) {
+        let (range, mut kept) = (range.start as usize..range.end as usize, found.len());
+        found.resize(kept + range.len(), 0);
+        for (place, &number) in self.places[range.clone()].iter().zip(&self.numbers[range]) {
             found[kept] = number;
             kept += usize::from(place.distance_squared(center) <= reach * reach);
         }
@@ -81,12 +90,12 @@ impl Grid {
     }
 
     /// Enough to hold the bodies without wrapping, unless that is many cells for each.
-    fn size_for(&self, bodies: &[Body]) -> I64Vec2 {
-        let widen = |(low, high): (DVec2, DVec2), body: &Body| (low.min(body.at), high.max(body.at));
-        let (low, high) = bodies.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), widen);
+    fn size_for(&self, places: &[DVec2]) -> I64Vec2 {
+        let widen = |(low, high): (DVec2, DVec2), at: &DVec2| (low.min(*at), high.max(*at));
+        let (low, high) = places.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), widen);
         let cells = ((high - low) * self.cells_per_unit + 2.0).clamp(DVec2::ONE, DVec2::splat(65_536.0));
         let mut size = cells.as_i64vec2().map(|cells| (cells as u64).next_power_of_two() as i64);
-        while size.element_product() > 16 + 4 * bodies.len() as i64 {
+        while size.element_product() > 16 + 4 * places.len() as i64 {
             let longer = size.max_position();
             size[longer] /= 2;
         }

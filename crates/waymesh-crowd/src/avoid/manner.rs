@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Grid, Mover, NearWalls, Skirting, Stance, Stream, Surroundings};
+use super::{Claim, Grid, Mover, NearWalls, Skirting, Stance, Stream, Surroundings, Wriggle};
 
 /// For how many seconds a stream keeps the ticket of an agent that has left it. Each change of direction
 /// at a door wastes time, but the other side must get its turn.
@@ -27,8 +27,7 @@ pub(crate) struct Manner {
     bend: Option<Vec2>,
     /// Seconds since it last looked far. It is 0 in a substep in which it does.
     since_look: f32,
-    /// Whether others have turned it from its course since this was last cleared.
-    pub has_strayed: bool,
+    wriggle: Wriggle,
 }
 
 impl Manner {
@@ -52,7 +51,7 @@ impl Manner {
     /// The velocity that it would like, with nobody in sight.
     pub fn go_alone(&mut self, mover: &Mover, wish: Vec2) -> Vec2 {
         if self.is_looking_far() {
-            (self.skirting, self.bend, self.stance.wariness) = Default::default();
+            (self.skirting, self.bend, self.wriggle, self.stance.wariness) = Default::default();
         }
         let wanted = self.bend.map_or(wish, |bend| bend.rotate(wish));
         self.stance = Stance { wariness: self.stance.wariness, ..mover.stance(wanted, mover.own_stream()) };
@@ -83,8 +82,7 @@ impl Manner {
             claim = Claim { priority: -1, depth: 1, ..own.claim };
         }
         self.stance = Stance { claim, wariness, strain: strain_of(mover, wanted, pressed.is_some()), ..own };
-        self.has_strayed |= wanted != wish;
-        wanted
+        self.wriggle.velocity(wanted, around, grid, mover).unwrap_or(wanted)
     }
 }
 

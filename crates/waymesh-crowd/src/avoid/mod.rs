@@ -9,6 +9,7 @@ mod limits;
 mod manner;
 mod skirt;
 mod walls;
+mod wriggle;
 
 use glam::Vec2;
 
@@ -20,6 +21,7 @@ pub(crate) use manner::Manner;
 use skirt::Skirting;
 pub(crate) use walls::NearWalls;
 use walls::Wall;
+use wriggle::Wriggle;
 
 use crate::landings::NOTICE;
 use crate::{AgentSettings, Avoidance};
@@ -85,6 +87,7 @@ pub(crate) struct Mover<'a> {
     /// For how many seconds it has got no nearer.
     pub held: f32,
     pub seconds: f32,
+    pub now: f64,
 }
 
 /// What is round one agent. The memory is reused for the next.

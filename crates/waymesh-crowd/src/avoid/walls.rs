@@ -6,6 +6,11 @@ use waymesh_query::{Query, Spot};
 
 use super::Limit;
 
+/// Within how many of its radii an agent heeds walls.
+const HEED: f32 = 2.5;
+/// Within how many it gathers them. The more, the farther it can go before it must gather again.
+const GATHER: f32 = 7.0;
+
 /// A wall, from where the agent stands.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Wall {
@@ -70,6 +75,8 @@ pub(crate) struct NearWalls {
     /// Where they were gathered, unless they are out of date.
     #[serde(with = "crate::save::plain")]
     center: Option<DVec2>,
+    /// How far from there it may go before one that was left out could matter.
+    leeway: f32,
     walls: [Wall; 8],
     count: u8,
 }
@@ -82,24 +89,29 @@ impl NearWalls {
     /// Lists the walls as seen from `at`. False if they must be gathered again.
     pub fn recall(&self, at: DVec2, radius: f32, listed: &mut Vec<Wall>) -> bool {
         let moved = self.center.map_or(Vec2::INFINITY, |center| (at - center).as_vec2());
-        let is_near = moved.length_squared() < (1.5 * radius).powi(2);
+        let is_near = moved.length_squared() < self.leeway * self.leeway;
         let kept = self.walls.iter().take(if is_near { self.count.into() } else { 0 });
+        let seen = kept.map(|wall| Wall { start: wall.start - moved, ..*wall });
         listed.clear();
-        listed.extend(kept.map(|wall| Wall { start: wall.start - moved, ..*wall }));
+        listed.extend(seen.filter(|wall| wall.nearest().length_squared() < (HEED * radius).powi(2)));
         is_near
     }
 
     /// Lists and keeps the walls as seen from `at`, which is where `spot` is.
     pub fn gather(&mut self, query: &mut Query, spot: Spot, at: DVec2, radius: f32, listed: &mut Vec<Wall>) {
-        listed.extend(query.walls_near(spot, 3.5 * radius).unwrap_or_default().iter().map(|wall| {
+        listed.extend(query.walls_near(spot, GATHER * radius).unwrap_or_default().iter().map(|wall| {
             let [start, end] = wall.ends.map(|end| (end.xz().as_dvec2() - at).as_vec2());
             Wall { start, along: -wall.normal.xz().perp(), length: start.distance(end) }
         }));
+        let mut known = GATHER * radius;
         if listed.len() > self.walls.len() {
             listed.sort_by(|a, b| a.nearest().length_squared().total_cmp(&b.nearest().length_squared()));
+            known = listed[self.walls.len()].nearest().length();
             listed.truncate(self.walls.len());
         }
         self.walls[..listed.len()].copy_from_slice(listed);
         (self.center, self.count) = (Some(at), listed.len() as u8);
+        self.leeway = (known - HEED * radius).max(radius);
+        self.recall(at, radius, listed);
     }
 }

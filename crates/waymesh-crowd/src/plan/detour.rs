@@ -1,7 +1,27 @@
 //! Planning a way that does not pass a body which will not move.
 
 use glam::Vec3;
-use waymesh_query::{Polygon, PolygonId, Query, Spot};
+use waymesh_query::{Filter, Path, Polygon, PolygonId, Query, Spot};
+
+/// The body to get round, and how to plan if there is no way.
+#[derive(Clone)]
+pub(super) struct Detour {
+    pub blocker: Vec3,
+    pub radius: f32,
+    pub here: Spot,
+    pub filter: Filter,
+}
+
+impl Detour {
+    /// Whether `path` runs into the body all the same. It may then go far to spare a step on dear ground.
+    pub fn is_in_vain(&self, path: &Path) -> bool {
+        path.corners().windows(2).any(|leg| {
+            let (along, length) = (leg[1] - leg[0]).normalize_and_length();
+            let nearest = leg[0] + along * (self.blocker - leg[0]).dot(along).max(0.0).min(length);
+            nearest.distance(self.blocker) < 1.5 * self.radius
+        })
+    }
+}
 
 /// Where to plan from, if `blocker` stands on the polygon of `here`: the nearest that is clear of it, and
 /// not past it.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use waymesh_query::{Corridor, Extents, Filter, NavMesh, Path, PathSearch, Progress, Quality, Query, Spot};
 
-use super::detour::{blocked_by, retreat};
+use super::detour::{Detour, blocked_by, retreat};
 use crate::AgentId;
 use crate::roster::Member;
 use crate::step::Workspace;
@@ -44,7 +44,8 @@ struct Question {
     target: Spot,
     goal: Spot,
     is_goal_covered: bool,
-    is_detour: bool,
+    /// If it is for a way round a body.
+    detour: Option<Detour>,
     /// With its cost, while a second search looks for a path as cheap that skims nothing.
     first_try: Option<(Outcome, f32)>,
 }
@@ -69,8 +70,10 @@ impl Job {
             let start = blocker
                 .and_then(|blocker| retreat(here, blocker, profile.settings.radius, query))
                 .unwrap_or(here);
+            let radius = profile.settings.radius;
+            let detour = blocker.map(|blocker| Detour { blocker, radius, here, filter: filter.clone() });
             if let Some(blocker) = blocker {
-                let blocked = blocked_by(blocker, 2.0 * profile.settings.radius, [start, goal], query);
+                let blocked = blocked_by(blocker, 2.0 * radius, [start, goal], query);
                 filter =
                     filter.with_surcharge(move |it| if blocked.contains(&it.id()) { BLOCKED } else { 1.0 });
             }
@@ -83,7 +86,7 @@ impl Job {
                 target: found.or_else(|| ground_round(goal, query)).unwrap_or(start),
                 goal,
                 is_goal_covered: found.is_none(),
-                is_detour: blocker.is_some(),
+                detour,
                 first_try: None,
             }
         });
@@ -141,6 +144,12 @@ impl Question {
     fn advance(&mut self, search: &mut PathSearch, budget: usize) -> (usize, Option<Outcome>) {
         let before = search.steps();
         let done = match search.advance(budget) {
+            Progress::Done(path) if let Some(detour) = self.detour.take_if(|it| it.is_in_vain(path)) => {
+                let outcome = self.outcome(path);
+                (self.start, self.filter) = (detour.here, detour.filter);
+                let work = search.steps() - before;
+                return (work, (!self.begin(search, &mut Workspace::default())).then_some(outcome));
+            }
             Progress::Done(path) => Some((self.outcome(path), self.skimmed_areas(path), path.cost())),
             _ => None,
         };
@@ -175,7 +184,7 @@ impl Question {
         let mut corridor = Corridor::new(self.start);
         corridor.set_path(path);
         let (is_complete, goal) = (path.is_complete() && !self.is_goal_covered, self.goal);
-        let corners = if self.is_detour { Vec::new() } else { path.corners().to_vec() };
+        let corners = if self.detour.is_some() { Vec::new() } else { path.corners().to_vec() };
         Outcome { corridor, goal, is_complete, corners }
     }
 }

@@ -27,8 +27,9 @@ pub(crate) struct Planner {
     /// The search that is under way.
     pub job: Option<Job>,
     search: PathSearch,
-    /// Those who are waiting, each after the round in which it is due. It is filled anew for each substep.
-    queue: BinaryHeap<Reverse<(u64, u8, AgentId)>>,
+    /// Those who are waiting, each after the round in which it is due. Equals go in the roster's order,
+    /// so that one search finds the ground of the last in the cache. It is filled anew for each substep.
+    queue: BinaryHeap<Reverse<(u64, u8, u32)>>,
     companions: Companions,
 }
 
@@ -56,11 +57,12 @@ impl Planner {
     /// Queues an agent if it wants a path. Each point of priority is worth one step of waiting, so the
     /// least of them is at the front in the end.
     #[inline]
-    pub fn note(&mut self, id: AgentId, settings: &AgentSettings, walker: &mut Walker) {
+    pub fn note(&mut self, place: usize, id: AgentId, settings: &AgentSettings, walker: &mut Walker) {
         let Some(request) = &mut walker.trip.request else { return };
         let since = *request.since.get_or_insert(self.round);
         if !request.is_running && walker.passage.is_none() && !walker.motion.is_off_mesh {
-            self.queue.push(Reverse((since.saturating_add(settings.priority.into()), settings.priority, id)));
+            let due = since.saturating_add(settings.priority.into());
+            self.queue.push(Reverse((due, settings.priority, place as u32)));
             self.companions.note(id, walker);
         }
     }
@@ -91,8 +93,8 @@ impl Planner {
 
     fn next_job(&mut self, clients: &mut Clients) -> Option<Job> {
         loop {
-            let Reverse((.., id)) = self.queue.pop()?;
-            let member = clients.roster.get_mut(id).ok()?;
+            let Reverse((.., place)) = self.queue.pop()?;
+            let member = &mut clients.roster.members[place as usize];
             if member.walker.trip.request.is_some() {
                 return Some(Job::begin(member, clients.navmeshes, clients.workspace, &mut self.search));
             }

@@ -44,6 +44,8 @@ pub(crate) struct Trip {
     /// Whether the navmesh has changed since the path was checked, and since it was planned.
     is_unchecked: bool,
     is_dated: bool,
+    /// Whether it has met a wall or left its corridor since that was last looked over for a shortcut.
+    has_strayed: bool,
     /// How far the goal has been dragged since the path was planned.
     drift: f32,
     /// The two radii of the agent and the one that it follows.
@@ -122,6 +124,7 @@ impl Walker {
             // A player's mind is known only by what its body does.
             stance.intent = velocity;
         }
+        let passes_through = trip.has_path && !trip.is_early && self.corridor.next_crossing().is_some();
         Body {
             at: self.motion.at(),
             floor: feet.y,
@@ -131,19 +134,11 @@ impl Walker {
             priority: settings.priority,
             velocity,
             stance,
-            goal: self.leg_end().position(),
+            goal: if passes_through { Vec3::INFINITY } else { self.leg_end().position() },
             is_settled: trip.rest.is_some() && !trip.progress.is_displaced,
             is_firm: settings.is_firm() || self.passage.is_some() || self.motion.is_off_mesh,
             presence: Presence::Solid,
         }
-    }
-
-    /// Reads all that [`advance`](Self::advance) will. Done for several in a row, their parts come from
-    /// memory side by side, and not each in turn as it is needed.
-    #[inline]
-    pub fn fetch(&self) {
-        let path = (self.corridor.polygons().next(), self.corridor.polygons().nth(1), self.corridor.end());
-        std::hint::black_box((self.trip, self.aim, self.motion, self.manner.clone(), path));
     }
 
     /// Its part of a substep.
@@ -218,6 +213,7 @@ impl Walker {
             ticket,
             held: self.trip.progress.held,
             seconds: turn.seconds,
+            now: turn.now,
         }
     }
 

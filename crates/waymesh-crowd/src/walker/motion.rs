@@ -125,10 +125,11 @@ impl Walker {
             if share < 1.0 {
                 turn.within(areas, |query, _| self.slide_to(target(slid * share), query));
             }
-            self.motion.velocity = slid * share;
+            (self.motion.velocity, self.trip.has_strayed) = (slid * share, true);
         }
         let has_left_corridor = self.corridor.polygons().len() > polygons;
         if has_left_corridor {
+            self.trip.has_strayed = true;
             self.aim.iter_mut().for_each(|aim| aim.outdate());
         }
     }
@@ -171,6 +172,7 @@ impl Walker {
         let can_walk = query.can_use(here.polygon()) && query.move_along(here, feet).is_ok_and(is_under);
         (self.motion.is_off_mesh, self.trip.is_unchecked) =
             (false, self.trip.is_unchecked || settings.auto_move);
+        self.trip.has_strayed = true;
         self.aim.iter_mut().for_each(|aim| aim.outdate());
         if !(can_walk && self.corridor.move_to(query, feet).is_ok()) {
             match query.nearest(feet) {

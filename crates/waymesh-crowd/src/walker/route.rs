@@ -168,7 +168,8 @@ impl Walker {
         if !is_detour && path.position().position().distance(here.position()) > 4.0 * settings.radius {
             path = path.joined_at(here).unwrap_or(path);
         }
-        if path.position() != here {
+        self.trip.has_strayed = path.position() != here;
+        if self.trip.has_strayed {
             let target = query.navmesh().position_of(here);
             let is_near =
                 query.navmesh().position_of(path.position()).distance(target) <= 4.0 * settings.radius;

@@ -19,11 +19,12 @@ const BRAKING: f32 = 0.7;
 pub(crate) struct Aim {
     #[serde(with = "crate::save::plain")]
     pub corner: Vec3,
+    /// The way to it from where the agent was then, of length 1.
+    #[serde(with = "crate::save::plain")]
+    approach: Vec2,
     /// The way on from there, of length 1, unless the leg ends there.
     #[serde(with = "crate::save::plain")]
     onward: Vec2,
-    /// Whether the path turns left there.
-    turns_left: bool,
     /// How much of the leg comes after the corner, if that is little enough to matter.
     pub beyond: Option<f32>,
     /// Seconds until the corridor is looked over for a shortcut.
@@ -132,15 +133,16 @@ impl Walker {
         let expires = self.aim.map(|aim| aim.expires - turn.seconds);
         let is_good = |aim: &Aim| {
             let offset = self.offset_to(aim.corner);
-            let sees_round = (offset.perp_dot(aim.onward) > 0.0) != aim.turns_left;
+            let sees_round = (offset.perp_dot(aim.onward) > 0.0) != (aim.approach.perp_dot(aim.onward) > 0.0);
             let is_near = aim.onward != Vec2::ZERO && (sees_round || offset.length_squared() < near * near);
-            !(self.trip.has_path && (aim.is_outdated || is_near)) && aim.expires > turn.seconds
+            !(self.trip.has_path && (aim.is_outdated || is_near))
+                && (aim.expires > turn.seconds || self.can_renew(aim, turn))
         };
         let mut aim = self.aim.filter(is_good);
         if aim.is_none() {
             self.check_path(&turn.query);
             let is_due = expires.is_some_and(|expires| expires <= 0.0);
-            if is_due && self.trip.has_path && std::mem::take(&mut self.manner.has_strayed) {
+            if is_due && self.trip.has_path && std::mem::take(&mut self.trip.has_strayed) {
                 _ = self.corridor.shorten(&mut turn.query);
             }
             aim = if self.trip.has_path { self.next_corner(turn) } else { self.feel_the_way(turn) };
@@ -152,22 +154,33 @@ impl Walker {
         self.aim
     }
 
-    fn next_corner(&mut self, turn: &mut Turn) -> Option<Aim> {
-        /// More corners than this within a stopping distance make an agent stop nearer than it need.
-        const MOST: usize = 32;
+    /// An aim that has expired is as good as new if nothing has come between the agent and its corner.
+    fn can_renew(&self, aim: &Aim, turn: &Turn) -> bool {
+        let is_undisturbed = self.trip.has_path && !self.trip.is_unchecked && !self.trip.has_strayed;
+        let is_on_line = self.offset_to(aim.corner).perp_dot(aim.approach).abs() < turn.settings.radius;
+        is_undisturbed && is_on_line && aim.beyond.is_none() && !self.is_near_end(turn)
+    }
+
+    /// Whether it may have to brake for the end of its leg before a new aim expires.
+    fn is_near_end(&self, turn: &Turn) -> bool {
         let (settings, end) = (turn.settings, turn.query.navmesh().position_of(self.leg_end()));
         let speed = self.motion.velocity.length() + settings.max_acceleration * SHELF_LIFE;
         let braking = speed * (speed / (2.0 * BRAKING * settings.max_acceleration) + SHELF_LIFE);
-        let is_near =
-            self.offset_to(end).length() < self.stopping_distance(settings) + braking + settings.radius;
+        self.offset_to(end).length() < self.stopping_distance(settings) + braking + settings.radius
+    }
+
+    fn next_corner(&mut self, turn: &mut Turn) -> Option<Aim> {
+        /// More corners than this within a stopping distance make an agent stop nearer than it need.
+        const MOST: usize = 32;
+        let (end, is_near) = (turn.query.navmesh().position_of(self.leg_end()), self.is_near_end(turn));
         let corners = self.corridor.corners(&mut turn.query, if is_near { MOST } else { 2 }).ok()?;
         let legs = corners.windows(2).map(|leg| (leg[1] - leg[0]).xz());
         let (corner, onward) =
             (*corners.first()?, legs.clone().find_map(Vec2::try_normalize).unwrap_or_default());
         Some(Aim {
             corner,
+            approach: self.offset_to(corner).normalize_or_zero(),
             onward,
-            turns_left: self.offset_to(corner).perp_dot(onward) > 0.0,
             beyond: (corners.last() == Some(&end)).then(|| legs.map(Vec2::length).sum()),
             expires: 0.0,
             is_outdated: false,
@@ -188,7 +201,7 @@ impl Walker {
         let aim = Aim {
             corner: corner.position(),
             onward: Vec2::ZERO,
-            turns_left: false,
+            approach: Vec2::ZERO,
             beyond: Some(0.0),
             expires: 0.0,
             is_outdated: false,

@@ -100,6 +100,14 @@ fn crowds_take_turns_at_a_link_and_clear_its_landing() {
 }
 
 #[test]
+fn an_agent_that_idles_on_the_start_of_a_link_makes_way() {
+    let mut run = Run::new(&linked(8.0, |_| {}));
+    run.add(at(9.0, 0.0), |_| {});
+    run.send(at(15.0, 0.0), at(-15.0, 0.0));
+    run.until_home(20.0);
+}
+
+#[test]
 fn agents_wait_for_board_ride_and_leave_a_ferry_and_a_lift() {
     let ferry = (banks(9.0, 0.0), [at(-5.9, 0.0), at(5.9, 0.0)], 0.0);
     let lift = (banks(3.1, 8.0), [Vec3::ZERO, vec3(0.0, 8.0, 0.0)], 8.0);

@@ -16,6 +16,15 @@ fn doors_and_corridors_pass_crowds_both_ways() {
 }
 
 #[test]
+fn one_lane_corridors_clear_when_both_ends_are_packed() {
+    for (door, length) in [(0.37, 3.0), (1.11, 12.0)] {
+        let mut run = Run::new(&rooms(&[door], 2.0, length));
+        run.swap(&block(at(-13.0, 0.0), [4, 10], 2.6), &block(at(13.0, 0.0), [4, 10], 2.6));
+        run.until_home(200.0);
+    }
+}
+
+#[test]
 fn a_circle_changes_sides_at_every_quality() {
     let navmesh = navmesh_of(&yard(20.0));
     for avoidance in [Avoidance::Low, Avoidance::Medium, Avoidance::High, Avoidance::Highest] {

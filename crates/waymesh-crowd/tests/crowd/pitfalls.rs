@@ -58,6 +58,7 @@ fn a_walker_says_that_it_is_stuck_if_the_only_door_is_held() {
     for _ in 0..600 {
         run.step();
         assert_eq!(run.get(walker).state(), AgentState::Stuck);
+        assert!(run.get(walker).position().x > -4.0);
     }
     assert_eq!(run.told(walker), [EventKind::Stuck]);
     run.crowd.remove(guard).unwrap();
