@@ -6,20 +6,22 @@ use std::time::Duration;
 
 use criterion::{Criterion, criterion_main};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use waymesh::bake::{Baked, Baker};
+use waymesh::bake::Baker;
 use waymesh::{AgentType, Partition, Scene};
 
 fn pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
 }
 
-fn bake(scene: &Scene, agent: &AgentType, pool: &ThreadPool) -> Baked {
-    let baked = pool.install(|| {
+/// Gives each stage's name and time.
+fn bake(scene: &Scene, agent: &AgentType, pool: &ThreadPool) -> Vec<(&'static str, Duration)> {
+    pool.install(|| {
         let baker = Baker::new(scene, agent).unwrap();
-        baker.bake(&baker.coords().collect::<Vec<_>>(), || {}).unwrap()
-    });
-    assert!(baked.tiles.iter().any(|tile| tile.entry.polygons > 0));
-    baked
+        let baked = baker.bake(&baker.coords().collect::<Vec<_>>(), || {}).unwrap();
+        assert!(baked.tiles.iter().any(|tile| tile.entry.polygons > 0));
+        let both = baked.stage_times.iter().zip(baker.preparing().iter());
+        both.map(|((stage, baking), (_, preparing))| (stage, baking + preparing)).collect()
+    })
 }
 
 fn whole(criterion: &mut Criterion, name: &str, scene: &Scene) {
@@ -38,8 +40,8 @@ fn whole(criterion: &mut Criterion, name: &str, scene: &Scene) {
 /// Each stage is timed within a real bake, so that it finds the caches as it would there.
 fn stages(criterion: &mut Criterion, name: &str, scene: &Scene) {
     let (one, agent) = (pool(1), AgentType::default());
-    for (place, (stage, _)) in bake(scene, &agent, &one).stage_times.iter().enumerate() {
-        let time = |_| bake(scene, &agent, &one).stage_times.iter().nth(place).unwrap().1;
+    for (place, (stage, _)) in bake(scene, &agent, &one).into_iter().enumerate() {
+        let time = |_| bake(scene, &agent, &one)[place].1;
         criterion.bench_function(&format!("stage/{name}/{stage}"), |bencher| {
             bencher.iter_custom(|count| (0..count).map(time).sum())
         });

@@ -32,7 +32,7 @@ pub struct Baker {
 pub struct Baked {
     /// In the order asked for.
     pub tiles: Vec<BakedTile>,
-    /// Where the time went, summed over all threads.
+    /// Where the time went, summed over all threads. Preparing is [counted apart](Baker::preparing).
     pub stage_times: StageTimes,
 }
 
@@ -119,6 +119,11 @@ impl Baker {
         &self.warnings
     }
 
+    /// How long it took to make, which is the stage `prepare`.
+    pub fn preparing(&self) -> StageTimes {
+        StageTimes::of(Stage::Prepare, self.preparing)
+    }
+
     /// All that is baked, in the order given.
     pub fn geometry(&self) -> &[Arc<Geometry>] {
         &self.geometry
@@ -149,7 +154,7 @@ impl Baker {
         };
         let results: Vec<_> =
             coords.par_iter().with_max_len(4).map(bake_one).collect::<Result<_, BakeError>>()?;
-        let mut stage_times = StageTimes::of(Stage::Prepare, self.preparing);
+        let mut stage_times = StageTimes::default();
         results.iter().for_each(|(_, times)| stage_times.add(times));
         Ok(Baked { tiles: results.into_iter().map(|(tile, _)| tile).collect(), stage_times })
     }

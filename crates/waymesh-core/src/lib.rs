@@ -14,6 +14,7 @@ pub mod plan;
 mod scene;
 #[doc(hidden)]
 pub mod seam;
+mod sets;
 mod tile;
 #[doc(hidden)]
 pub mod validate;
@@ -34,4 +35,5 @@ pub use scene::{
     Footprint, Gate, Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Placement, Pose, Scene, SceneError,
     SceneFault, Shape, Volume,
 };
+pub use sets::Sets;
 pub use tile::{Across, Corner, FaceFault, Facet, Patchwork, Tile, TileBuilder, TileError};

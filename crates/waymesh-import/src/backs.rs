@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use waymesh_core::glam::DVec3;
-use waymesh_core::{UpAxis, Vec3};
+use waymesh_core::{Sets, UpAxis, Vec3};
 
 use crate::mesh::Face;
 
@@ -51,30 +51,24 @@ pub(crate) fn backs(faces: &[Face], up: UpAxis) -> FxHashSet<usize> {
     flipped.map(|face| face.number()).collect()
 }
 
-/// A disjoint-set forest over an object's vertices, whose numbers are consecutive.
+/// The sets of an object's vertices, whose numbers are consecutive.
 struct Joined {
     first: u32,
-    parents: Vec<u32>,
+    sets: Sets,
 }
 
 impl Joined {
     fn of(faces: &[Face]) -> Self {
         let corners = || faces.iter().flat_map(|face| face.corners()).copied();
         let (first, last) = (corners().min().unwrap_or(0), corners().max().unwrap_or(0));
-        let mut joined = Self { first, parents: (0..=last - first).collect() };
+        let mut sets = Sets::new((last - first) as usize + 1);
         for pair in faces.iter().flat_map(|face| face.corners().windows(2)) {
-            let (a, b) = (joined.root(pair[0]), joined.root(pair[1]));
-            joined.parents[a.max(b) as usize] = a.min(b);
+            sets.join(pair[0] - first, pair[1] - first);
         }
-        joined
+        Self { first, sets }
     }
 
     fn root(&mut self, vertex: u32) -> u32 {
-        let mut at = (vertex - self.first) as usize;
-        while self.parents[at] as usize != at {
-            self.parents[at] = self.parents[self.parents[at] as usize];
-            at = self.parents[at] as usize;
-        }
-        at as u32
+        self.sets.root(vertex - self.first)
     }
 }

@@ -1,5 +1,6 @@
 //! Disjoint sets of strips, which can refuse to grow over themselves.
 
+use waymesh_core::Sets;
 use waymesh_voxel::{Cell, Ground, Heading, Rules};
 
 use crate::strips::{Strip, Strips};
@@ -16,7 +17,7 @@ pub(crate) struct Group {
 
 #[derive(Default)]
 pub(crate) struct Groups {
-    parents: Vec<u32>,
+    sets: Sets,
     /// Each group's members form a ring.
     next: Vec<u32>,
     groups: Vec<Group>,
@@ -25,9 +26,9 @@ pub(crate) struct Groups {
 impl Groups {
     /// Puts each strip in a group of its own.
     pub fn reset(&mut self, strips: &Strips, ground: &Ground) {
-        self.parents.clear();
-        self.parents.extend(0..strips.all.len() as u32);
-        self.next.clone_from(&self.parents);
+        self.sets.reset(strips.all.len());
+        self.next.clear();
+        self.next.extend(0..strips.all.len() as u32);
         self.groups.clear();
         self.groups.extend(strips.all.iter().map(|strip| {
             let run = ground.run(strip.run);
@@ -36,16 +37,8 @@ impl Groups {
     }
 
     #[inline]
-    pub fn root(&mut self, mut strip: u32) -> u32 {
-        loop {
-            let parent = self.parents[strip as usize];
-            let grandparent = self.parents[parent as usize];
-            if parent == grandparent {
-                return parent;
-            }
-            self.parents[strip as usize] = grandparent;
-            strip = grandparent;
-        }
+    pub fn root(&mut self, strip: u32) -> u32 {
+        self.sets.root(strip)
     }
 
     /// The roots of two strips' groups, the smaller group first, if they differ.
@@ -60,7 +53,7 @@ impl Groups {
     }
 
     pub fn roots(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.parents).filter(|(strip, parent)| strip == *parent).map(|(strip, _)| strip)
+        self.sets.roots()
     }
 
     pub fn members(&self, root: u32) -> impl Iterator<Item = u32> {
@@ -75,7 +68,7 @@ impl Groups {
         let (part, whole) = (*self.group(smaller), &mut self.groups[larger as usize]);
         whole.cells += part.cells;
         (whole.low, whole.high) = (whole.low.min(part.low), whole.high.max(part.high));
-        self.parents[smaller as usize] = larger;
+        self.sets.attach(smaller, larger);
         self.next.swap(smaller as usize, larger as usize);
     }
 

@@ -1,15 +1,12 @@
 //! Where and when a world's builder runs.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::mpsc::{Receiver, sync_channel};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use crate::WorldError;
 use crate::builder::{Allowance, Builder, Orders};
+use crate::pool::{Parcel, Pool};
 use crate::stage::Stage;
 
 /// When a world builds its tiles. Every mode ends with the same tiles.
@@ -24,6 +21,7 @@ pub enum Mode {
     /// Each update builds tiles until this time is up, and so can run over by about one tile.
     Budget(Duration),
     /// Threads of the world's own build the tiles, and an update only picks up their results.
+    /// Dropping the world, or changing its mode, waits for the tiles in hand and ends the threads.
     Background {
         /// How many. With 0 there is one for each core.
         threads: usize,
@@ -40,11 +38,10 @@ type Outcome = thread::Result<(Box<Builder>, Stage)>;
 /// Lends the builder to a pool and takes it back, so that nothing in it needs a lock.
 pub(crate) struct Engine {
     mode: Mode,
-    pool: Option<ThreadPool>,
+    pool: Option<Pool>,
     /// `None` while it is away.
     pub builder: Option<Box<Builder>>,
-    /// The mutex only lets a world be shared among threads.
-    trip: Option<Mutex<Receiver<Outcome>>>,
+    trip: Option<Parcel<Outcome>>,
 }
 
 impl Engine {
@@ -56,15 +53,11 @@ impl Engine {
         self.mode
     }
 
-    /// A pool that is dropped still finishes its trip.
+    /// Leaving a pool waits for its trip, which the next update collects.
     pub fn set_mode(&mut self, mode: Mode) -> Result<(), WorldError> {
         self.pool = match mode {
             _ if mode == self.mode => return Ok(()),
-            Mode::Background { threads } => {
-                let pool =
-                    ThreadPoolBuilder::new().num_threads(threads).thread_name(|n| format!("waymesh-{n}"));
-                Some(pool.build().map_err(|error| WorldError::Threads { reason: error.to_string() })?)
-            }
+            Mode::Background { threads } => Some(Pool::new(threads)?),
             _ => None,
         };
         self.mode = mode;
@@ -79,19 +72,16 @@ impl Engine {
             self.builder = Some(builder);
             return Some(stage);
         };
-        let (sender, receiver) = sync_channel(1);
-        self.trip = Some(receiver.into());
-        pool.spawn(move || {
+        self.trip = Some(pool.start(move || {
             let ran = catch_unwind(AssertUnwindSafe(|| builder.run(&mut stage, orders, allowance)));
-            _ = sender.send(ran.map(|()| (builder, stage)));
-        });
+            ran.map(|()| (builder, stage))
+        }));
         None
     }
 
     /// Takes the builder back if its trip is over, and gives the stage that it made.
     pub fn collect(&mut self, wait: bool) -> Option<Stage> {
-        let receiver = self.trip.as_mut()?.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let outcome = if wait { receiver.recv().ok() } else { receiver.try_recv().ok() }?;
+        let outcome = self.trip.as_ref()?.take(wait)?;
         let (builder, stage) = outcome.unwrap_or_else(|panic| resume_unwind(panic));
         (self.builder, self.trip) = (Some(builder), None);
         Some(stage)
@@ -100,7 +90,7 @@ impl Engine {
     /// Freeing the tiles that a stage alone still has takes time, which a frame need not spend.
     pub fn discard(&self, stage: Stage) {
         if let Some(pool) = &self.pool {
-            pool.spawn(move || drop(stage));
+            pool.rayon.spawn(move || drop(stage));
         }
     }
 
@@ -108,7 +98,7 @@ impl Engine {
         let on_pool = self.pool.is_some();
         let (tiles, deadline) = match (self.mode, &self.pool) {
             _ if to_the_end => (usize::MAX, None),
-            (_, Some(pool)) => (TILES_PER_TRIP * pool.current_num_threads(), None),
+            (_, Some(pool)) => (TILES_PER_TRIP * pool.rayon.current_num_threads(), None),
             (Mode::TilePerFrame, _) => (1, None),
             (Mode::Budget(time), _) => (usize::MAX, Instant::now().checked_add(time)),
             _ => (usize::MAX, None),

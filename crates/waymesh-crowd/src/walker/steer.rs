@@ -192,7 +192,12 @@ impl Walker {
         let (navmesh, here) = (turn.query.navmesh(), self.corridor.position());
         let is_waiting = self.trip.request.is_some_and(|request| !request.is_running);
         let (way, reach) = (self.offset_to(navmesh.position_of(self.goal)), turn.settings.max_speed);
-        if !is_waiting || way.length() < 2.0 * reach + turn.settings.stopping_distance {
+        // Agents that are sent off together start over a few substeps, or that one would be slow.
+        let substep = (turn.now / f64::from(turn.seconds)).round() as u64;
+        let is_due = self.aim.is_some()
+            || self.motion.velocity != Vec2::ZERO
+            || substep.wrapping_add(turn.id.number.into()).is_multiple_of(3);
+        if !is_waiting || !is_due || way.length() < 2.0 * reach + turn.settings.stopping_distance {
             return None;
         }
         let corner =

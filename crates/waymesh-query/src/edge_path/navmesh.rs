@@ -4,11 +4,11 @@
 use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use waymesh_core::Sets;
 use waymesh_core::plan::sides;
 
 use super::{EdgeGraph, EdgePathError};
 use crate::NavMesh;
-use crate::mesh::sets::Sets;
 use crate::mesh::{JoinedTile, Key};
 use crate::plan::nearest_on_segment;
 

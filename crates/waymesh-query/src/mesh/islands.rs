@@ -1,6 +1,7 @@
 //! Which polygons are connected, whatever the filter.
 
-use super::sets::Sets;
+use waymesh_core::Sets;
+
 use super::{Key, NavMesh};
 
 /// A piece of a navmesh that is connected on foot, counting polygons that are switched off or shut.

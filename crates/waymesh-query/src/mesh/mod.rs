@@ -14,7 +14,6 @@ mod overlap;
 mod polygon;
 mod prints;
 mod seams;
-pub(crate) mod sets;
 mod shape;
 mod slots;
 mod surfaces;

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use waymesh_core::{Across, Tile, TileCoord};
+use waymesh_core::{Across, Sets, Tile, TileCoord};
 
 use super::box_tree::{Bounds, BoxTree};
 use super::prints;
-use super::sets::Sets;
 use crate::plan::nearest_on_segment;
 
 /// A tile with its search structures built, ready for [`NavMesh::add_tile`](crate::NavMesh::add_tile).

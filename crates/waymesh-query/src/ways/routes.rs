@@ -1,6 +1,7 @@
 //! Which islands lead to which.
 
-use crate::mesh::sets::Sets;
+use waymesh_core::Sets;
+
 use crate::{Island, NavMesh, PolygonId, QueryError};
 
 #[derive(Debug)]

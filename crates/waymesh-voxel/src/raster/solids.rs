@@ -151,6 +151,13 @@ impl Solids {
             if (over | under).all_false() {
                 return chunk.store(merged);
             }
+            if (over | old.low.simd_eq(f32::INFINITY)).all_true() {
+                // A whole new storey. Moving each one below it down a place would cost by their number.
+                let lower = *chunk;
+                chunk.store(new);
+                self.chunks[at].below = self.chunks.len() as u32;
+                return self.chunks.push(lower);
+            }
             chunk.store(new.or(over, old.or(under, merged)));
             new = old.or(over, new.only(under));
             at = self.below_or_new(at);

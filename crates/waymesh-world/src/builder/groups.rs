@@ -5,45 +5,31 @@
 
 use std::collections::BTreeMap;
 
-use waymesh_core::TileKey;
+use waymesh_core::{Sets, TileKey};
 
 /// Disjoint sets of tiles.
 #[derive(Default)]
 pub(super) struct Groups {
-    places: BTreeMap<TileKey, usize>,
-    parents: Vec<usize>,
+    places: BTreeMap<TileKey, u32>,
+    sets: Sets,
 }
 
 impl Groups {
     /// Makes one group of these tiles, and of all that are grouped with any of them.
     pub fn join(&mut self, tiles: impl IntoIterator<Item = TileKey>) {
-        let mut joined = None;
+        let mut first = None;
         for key in tiles {
-            let place = *self.places.entry(key).or_insert_with(|| {
-                self.parents.push(self.parents.len());
-                self.parents.len() - 1
-            });
-            let root = self.root(place);
-            let other = joined.unwrap_or(root);
-            self.parents[root.max(other)] = root.min(other);
-            joined = Some(root.min(other));
+            let place = *self.places.entry(key).or_insert_with(|| self.sets.add());
+            self.sets.join(place, *first.get_or_insert(place));
         }
     }
 
     /// The groups, that of the earliest change first.
     pub fn into_lists(mut self) -> impl Iterator<Item = Vec<TileKey>> {
         let mut lists = BTreeMap::<_, Vec<_>>::new();
-        for (key, place) in std::mem::take(&mut self.places) {
-            lists.entry(self.root(place)).or_default().push(key);
+        for (key, place) in self.places {
+            lists.entry(self.sets.root(place)).or_default().push(key);
         }
         lists.into_values()
-    }
-
-    fn root(&mut self, mut place: usize) -> usize {
-        while self.parents[place] != place {
-            self.parents[place] = self.parents[self.parents[place]];
-            place = self.parents[place];
-        }
-        place
     }
 }

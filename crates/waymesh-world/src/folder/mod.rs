@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use waymesh_bake::{BakeError, Baker, Geometry};
+use waymesh_bake::{BakeError, Baker, Geometry, StageTimes};
 use waymesh_core::{
     BakedSurface, FolderWriter, Index, Scene, Shard, SourceFile, TileCoord, TileEntry, TileKey, WorldRecord,
 };
@@ -143,14 +143,13 @@ impl<'a> FolderBake<'a> {
 
     fn build(&mut self, writer: &mut FolderWriter, on_tile: impl Fn() + Sync) -> Result<(), WorldError> {
         for Surface { agent, surface, baker, stale, .. } in &self.surfaces {
-            // Every batch reports the one preparation, which is all that an empty batch reports.
-            let prepared = baker.bake(&[], || ())?.stage_times;
-            prepared.iter().for_each(|(stage, time)| *self.stage_times.entry(stage).or_default() += time);
+            let mut count = |times: &StageTimes| {
+                times.iter().for_each(|(stage, time)| *self.stage_times.entry(stage).or_default() += time);
+            };
+            count(&baker.preparing());
             for batch in stale.chunks(TILES_IN_FLIGHT) {
                 let baked = timed(&mut self.time, || baker.bake(batch, &on_tile))?;
-                for ((stage, time), (_, counted)) in baked.stage_times.iter().zip(prepared.iter()) {
-                    *self.stage_times.entry(stage).or_default() += time - counted;
-                }
+                count(&baked.stage_times);
                 for tile in baked.tiles {
                     writer.add_tile(&tile.entry, &tile.bytes)?;
                     self.indexes[*agent].tiles.push(tile.entry.on(*surface));

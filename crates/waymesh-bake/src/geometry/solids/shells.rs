@@ -5,6 +5,7 @@
 //! weights sum to zero. That needs no table of edges.
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use waymesh_core::Sets;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Piece;
@@ -47,7 +48,7 @@ pub(super) struct Shells {
     pub closed: Vec<Shell>,
     /// Each triangle of a closed shell, and that shell.
     pub members: Vec<(u32, u32)>,
-    parents: Vec<u32>,
+    joined: Sets,
     sets: Vec<Set>,
 }
 
@@ -57,13 +58,14 @@ impl Shells {
     pub fn take_closed(&mut self, pieces: &mut Vec<Piece>, level: &Level) -> bool {
         self.connect(pieces, level.mesh.vertices().len());
         for piece in pieces.iter() {
-            let root = self.root(piece.vertices[0]);
+            let root = self.joined.root(piece.vertices[0]);
             let set = &mut self.sets[root as usize];
             set.balance = set.balance.wrapping_add(weight_of_edges(piece.vertices));
         }
         let mut any_underside = false;
         pieces.retain(|piece| {
-            let (root, corners) = (self.root(piece.vertices[0]) as usize, level.corners(piece.triangle));
+            let (root, corners) =
+                (self.joined.root(piece.vertices[0]) as usize, level.corners(piece.triangle));
             let is_open = self.sets[root].balance != 0;
             if is_open {
                 let is_underside = (corners[1] - corners[0]).cross(corners[2] - corners[0]).y < 0.0;
@@ -80,34 +82,20 @@ impl Shells {
     /// Of the sets that were last left open, keeps those that could have a solid in them.
     pub fn keep_those_with_an_underside(&mut self, pieces: &mut Vec<Piece>) {
         pieces.retain(|piece| {
-            let root = self.root(piece.vertices[0]);
+            let root = self.joined.root(piece.vertices[0]);
             self.sets[root as usize].has_underside
         });
     }
 
     fn connect(&mut self, pieces: &[Piece], vertex_count: usize) {
-        self.parents.clear();
-        self.parents.extend(0..vertex_count as u32);
+        self.joined.reset(vertex_count);
         self.sets.clear();
         self.sets.resize(vertex_count, Set::default());
         for piece in pieces {
             let [a, b, c] = piece.vertices;
-            let roots = [self.root(a), self.root(b), self.root(c)];
+            let roots = [self.joined.root(a), self.joined.root(b), self.joined.root(c)];
             let least = roots[0].min(roots[1]).min(roots[2]);
-            roots.into_iter().for_each(|root| self.parents[root as usize] = least);
-        }
-    }
-
-    #[inline]
-    fn root(&mut self, mut vertex: u32) -> u32 {
-        loop {
-            let parent = self.parents[vertex as usize];
-            let grandparent = self.parents[parent as usize];
-            if parent == grandparent {
-                return parent;
-            }
-            self.parents[vertex as usize] = grandparent;
-            vertex = grandparent;
+            roots.into_iter().for_each(|root| self.joined.attach(root, least));
         }
     }
 

@@ -1,0 +1,60 @@
+//! Threads that end before their owner does, so that a game can unload the library.
+
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::WorldError;
+
+/// Dropping it waits for its work.
+#[doc(hidden)]
+pub struct Pool {
+    pub rayon: ThreadPool,
+    /// After the pool, whose drop tells them to end.
+    _threads: Threads,
+}
+
+struct Threads(Vec<JoinHandle<()>>);
+
+impl Drop for Threads {
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
+impl Pool {
+    /// With 0 there is a thread for each core.
+    pub fn new(count: usize) -> Result<Self, WorldError> {
+        let mut threads = Threads(Vec::new());
+        let builder = ThreadPoolBuilder::new().num_threads(count).spawn_handler(|worker| {
+            let named = thread::Builder::new().name(format!("waymesh-{}", worker.index()));
+            named.spawn(|| worker.run()).map(|thread| threads.0.push(thread))
+        });
+        let rayon = builder.build().map_err(|error| WorldError::Threads { reason: error.to_string() })?;
+        Ok(Self { rayon, _threads: threads })
+    }
+
+    /// Starts `work`, whose result is left in the parcel.
+    pub(crate) fn start<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Parcel<T> {
+        let parcel = Parcel(Arc::new((Mutex::new(None), Condvar::new())));
+        let shared = parcel.0.clone();
+        self.rayon.spawn(move || {
+            let result = work();
+            *shared.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+            shared.1.notify_one();
+        });
+        parcel
+    }
+}
+
+/// Not a channel: waiting on one allocates a handle for the thread, which a C program's leak checker reports.
+pub(crate) struct Parcel<T>(Arc<(Mutex<Option<T>>, Condvar)>);
+
+impl<T> Parcel<T> {
+    pub fn take(&self, wait: bool) -> Option<T> {
+        let (slot, filled) = &*self.0;
+        let slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        filled.wait_while(slot, |slot| wait && slot.is_none()).unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
