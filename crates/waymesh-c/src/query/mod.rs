@@ -1,0 +1,159 @@
+//! A query's handle and its settings.
+
+mod local;
+mod path;
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use waymesh::query::{Extents, Filter, NavMesh, Path, Quality, Query, Scratch};
+use waymesh::{Area, Layer, UpAxis, Vec3};
+
+use crate::arguments::{choose, give, require, text};
+use crate::geometry::{self, Axes, WmArea, WmLayer};
+use crate::navmesh::WmNavMesh;
+use crate::status::{Outcome, WmStatus, guard};
+
+/// Settings and working memory for questions to any navmesh, and the last path found. Each thread
+/// needs its own. Once warm, it allocates nothing.
+pub struct WmQuery {
+    /// `None` until the caller departs from the navmesh's own costs.
+    filter: Option<Filter>,
+    quality: Quality,
+    extents: Option<Extents>,
+    layer: Option<Layer>,
+    scratch: Option<Scratch>,
+    answers: Answers,
+}
+
+struct Answers {
+    path: Path,
+    /// Those of the navmesh that the path is on.
+    axes: Axes,
+    points: Vec<Vec3>,
+}
+
+pub type WmQuality = u32;
+/// Nearly the shortest path, and very quick. The default.
+pub const WM_QUALITY_FAST: WmQuality = 0;
+pub const WM_QUALITY_SHORTEST: WmQuality = 1;
+
+pub(crate) fn quality(quality: WmQuality) -> Outcome<Quality> {
+    choose("quality", quality, &[Quality::Fast, Quality::Shortest])
+}
+
+impl WmQuery {
+    fn ask(
+        query: Option<&mut Self>,
+        navmesh: Option<&WmNavMesh>,
+        question: impl FnOnce(&mut Query, Axes, &mut Answers) -> Outcome,
+    ) -> WmStatus {
+        guard(|| {
+            require!(query, navmesh);
+            let mut asker = navmesh.mesh.query_with(query.scratch.take().unwrap_or_default());
+            asker.set_filter(query.filter.as_ref().unwrap_or(navmesh.mesh.filter()));
+            asker.set_quality(query.quality).set_layer(query.layer);
+            asker.set_extents(query.extents.unwrap_or(asker.extents()));
+            let outcome = question(&mut asker, navmesh.axes, &mut query.answers);
+            query.scratch = Some(asker.into_scratch());
+            outcome.map_err(|failure| failure.in_axes(navmesh.axes))
+        })
+    }
+
+    fn set(query: Option<&mut Self>, change: impl FnOnce(&mut Self) -> Outcome) -> WmStatus {
+        guard(|| {
+            require!(query);
+            change(query)
+        })
+    }
+
+    fn change_filter(
+        query: Option<&mut Self>,
+        navmesh: Option<&WmNavMesh>,
+        change: impl FnOnce(Filter, &NavMesh) -> Outcome<Filter>,
+    ) -> WmStatus {
+        Self::set(query, |query| {
+            require!(navmesh);
+            let filter = query.filter.as_ref().unwrap_or(navmesh.mesh.filter()).clone();
+            query.filter = Some(change(filter, &navmesh.mesh)?);
+            Ok(())
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_new(query: Option<&mut MaybeUninit<Box<WmQuery>>>) -> WmStatus {
+    guard(|| {
+        require!(query);
+        let answers = Answers { path: Path::default(), axes: Axes(UpAxis::Y), points: Vec::new() };
+        let (filter, quality, extents, layer, scratch) = Default::default();
+        give(query, Box::new(WmQuery { filter, quality, extents, layer, scratch, answers }))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_free(query: Option<Box<WmQuery>>) {
+    drop(query);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_set_quality(query: Option<&mut WmQuery>, quality: WmQuality) -> WmStatus {
+    WmQuery::set(query, |query| self::quality(quality).map(|quality| query.quality = quality))
+}
+
+/// How far points snap to the ground. The default is four agent radii across, and one height up or down.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_set_extents(query: Option<&mut WmQuery>, across: f32, up: f32) -> WmStatus {
+    WmQuery::set(query, |query| {
+        query.extents = Some(Extents { across, up });
+        Ok(())
+    })
+}
+
+/// The layer to which points snap. The default is WM_ANY_LAYER.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_set_layer(query: Option<&mut WmQuery>, layer: WmLayer) -> WmStatus {
+    WmQuery::set(query, |query| geometry::layer_or_any(layer).map(|layer| query.layer = layer))
+}
+
+/// Other areas keep their costs, which at first are those of `navmesh`.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_set_area_cost(
+    query: Option<&mut WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+    area: WmArea,
+    cost: f32,
+) -> WmStatus {
+    WmQuery::change_filter(query, navmesh, |filter, _| Ok(filter.with_cost(geometry::area(area)?, cost)?))
+}
+
+/// Admits the areas whose bit `1 << area` is set, but never WM_AREA_UNWALK.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_set_area_mask(
+    query: Option<&mut WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+    mask: u64,
+) -> WmStatus {
+    WmQuery::change_filter(query, navmesh, |filter, _| Ok(filter.with_mask(mask).without(Area::UNWALK)))
+}
+
+/// Shuts a gate for this query alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_lock_gate(
+    query: Option<&mut WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+    name: *const c_char,
+) -> WmStatus {
+    WmQuery::change_filter(query, navmesh, |filter, mesh| {
+        Ok(filter.with_locked(mesh.gate(unsafe { text("name", name) }?)?))
+    })
+}
+
+/// Forgets the query's costs, mask and locks.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_reset_filter(query: Option<&mut WmQuery>) -> WmStatus {
+    WmQuery::set(query, |query| {
+        query.filter = None;
+        Ok(())
+    })
+}

@@ -1,0 +1,158 @@
+//! Finding a path, and reading it.
+
+use std::mem::MaybeUninit;
+
+use waymesh::query::{Crossing, CrossingKind, Path};
+
+use super::WmQuery;
+use crate::arguments::{fill, fill_growable, list, require, write};
+use crate::geometry::{Axes, WmArea, WmVec3};
+use crate::navmesh::WmNavMesh;
+use crate::status::{WmStatus, guard};
+
+#[repr(C)]
+pub struct WmPathInfo {
+    pub corner_count: usize,
+    pub crossing_count: usize,
+    /// Which of the goals it leads to, counted from 0.
+    pub goal: usize,
+    /// In space, from corner to corner.
+    pub length: f32,
+    /// What searches minimise: length in plan view times each area's cost, plus links.
+    pub cost: f32,
+    /// If false, the goal cannot be reached, and the path ends as near it as can be.
+    pub is_complete: bool,
+}
+
+#[repr(C)]
+pub enum WmCrossingKind {
+    WmCrossingLink = 0,
+    /// A step onto or off a moving surface, where it is now.
+    WmCrossingDock = 1,
+    /// Onto a moving surface at one of its stops. The walker may have to wait for it.
+    WmCrossingBoard = 2,
+    /// Off a moving surface at one of its stops.
+    WmCrossingLeave = 3,
+}
+
+/// A part of a path that is not walked on the ground.
+#[repr(C)]
+pub struct WmCrossing {
+    /// A link's own, or 0.
+    pub user_id: u64,
+    /// The path's corner at which it starts.
+    pub corner: usize,
+    pub kind: WmCrossingKind,
+    pub area: WmArea,
+    pub start: WmVec3,
+    pub end: WmVec3,
+}
+
+impl WmPathInfo {
+    fn of(path: &Path, goal: usize) -> Self {
+        Self {
+            corner_count: path.corners().len(),
+            crossing_count: path.crossings().len(),
+            goal,
+            length: path.length(),
+            cost: path.cost(),
+            is_complete: path.is_complete(),
+        }
+    }
+}
+
+impl WmCrossing {
+    fn of(crossing: &Crossing, axes: Axes) -> Self {
+        let (kind, user_id) = match crossing.kind {
+            CrossingKind::Link { user_id, .. } => (WmCrossingKind::WmCrossingLink, user_id),
+            CrossingKind::Board { .. } => (WmCrossingKind::WmCrossingBoard, 0),
+            CrossingKind::Leave { .. } => (WmCrossingKind::WmCrossingLeave, 0),
+            _ => (WmCrossingKind::WmCrossingDock, 0),
+        };
+        let [start, end] = [crossing.start, crossing.end].map(|spot| axes.outward(spot.position()));
+        Self { user_id, corner: crossing.corner, kind, area: crossing.area.id().into(), start, end }
+    }
+}
+
+/// Finds a path, of any length. The query keeps it until the next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_path(
+    query: Option<&mut WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+    start: WmVec3,
+    goal: WmVec3,
+    info: *mut WmPathInfo,
+    size: usize,
+) -> WmStatus {
+    WmQuery::ask(query, navmesh, |query, axes, answers| {
+        answers.axes = axes;
+        query.path_into(axes.inward(start), axes.inward(goal), &mut answers.path)?;
+        unsafe { write(info, size, WmPathInfo::of(&answers.path, 0)) }
+    })
+}
+
+/// Finds a path to the cheapest of many goals, in one search.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_path_to_nearest(
+    query: Option<&mut WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+    start: WmVec3,
+    goals: *const WmVec3,
+    goal_count: usize,
+    info: *mut WmPathInfo,
+    size: usize,
+) -> WmStatus {
+    WmQuery::ask(query, navmesh, |query, axes, answers| {
+        answers.axes = axes;
+        answers.points.clear();
+        answers.points.extend(unsafe { list("goals", goals, goal_count) }?.iter().map(|&it| axes.inward(it)));
+        let goal = query.path_to_nearest_into(axes.inward(start), &answers.points, &mut answers.path)?;
+        unsafe { write(info, size, WmPathInfo::of(&answers.path, goal)) }
+    })
+}
+
+/// The last path's start, turns and end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_path_corners(
+    query: Option<&WmQuery>,
+    corners: *mut WmVec3,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> WmStatus {
+    guard(|| {
+        require!(query);
+        let all = query.answers.path.corners().iter().map(|&corner| query.answers.axes.outward(corner));
+        unsafe { fill(corners, capacity, count, all) }
+    })
+}
+
+/// The last path, with a point at every fold and step of the ground.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_path_on_ground(
+    query: Option<&mut WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+    points: *mut WmVec3,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> WmStatus {
+    WmQuery::ask(query, navmesh, |query, axes, answers| {
+        answers.path.on_ground_into(query.navmesh(), &mut answers.points)?;
+        unsafe { fill(points, capacity, count, answers.points.iter().map(|&point| axes.outward(point))) }
+    })
+}
+
+/// Where the last path takes a link or a moving surface. `size` is that of one crossing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_path_crossings(
+    query: Option<&WmQuery>,
+    crossings: *mut WmCrossing,
+    size: usize,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> WmStatus {
+    guard(|| {
+        require!(query);
+        let all = query.answers.path.crossings().iter().map(|it| WmCrossing::of(it, query.answers.axes));
+        unsafe { fill_growable(crossings, size, capacity, count, all) }
+    })
+}
