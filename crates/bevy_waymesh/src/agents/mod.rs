@@ -1,0 +1,99 @@
+//! Entities that walk.
+
+mod enrol;
+mod orders;
+mod step;
+
+use std::collections::HashMap;
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_transform::prelude::{GlobalTransform, Transform};
+use waymesh::AgentType;
+use waymesh::crowd::{AgentId, AgentSettings, AgentState, CrowdError, EventKind};
+use waymesh::query::QueryError;
+
+use crate::navigation::Memory;
+pub(crate) use enrol::enrol;
+pub(crate) use orders::give_orders;
+pub(crate) use step::step;
+
+/// An entity that follows its [`NavOrder`] and avoids other agents. It joins the crowd as soon as
+/// there is ground under it.
+///
+/// The plugin sets its translation, and turns it to face its way. If the game sets the translation,
+/// that is a teleport; or, with `auto_move` off, how it moves.
+#[derive(Component, Clone, Debug)]
+#[require(Transform, NavOrder, NavStatus)]
+pub struct NavAgent(pub AgentSettings);
+
+impl Default for NavAgent {
+    /// Of the default agent type's size.
+    fn default() -> Self {
+        Self(AgentSettings::new(&AgentType::default()))
+    }
+}
+
+/// What an agent is to do.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum NavOrder {
+    /// Come to rest, and make way for others.
+    #[default]
+    Idle,
+    /// Walk to a point in the world.
+    GoTo(Vec3),
+    /// Keep after another agent, or any entity with a transform.
+    Follow(Entity),
+    /// Move at this velocity, avoiding others and walls.
+    Drive(Vec3),
+}
+
+/// How an agent is getting on. The plugin writes it.
+#[derive(Component, Clone, Debug)]
+pub struct NavStatus {
+    /// What it is doing, or why it is not moving.
+    pub state: AgentState,
+    /// Over its ground.
+    pub velocity: Vec3,
+    /// How it means to move, with avoidance allowed for.
+    pub desired_velocity: Vec3,
+    /// Its id in the crowd, once it has joined.
+    pub id: Option<AgentId>,
+    /// Where the plugin last knew it to be, in its parent's space.
+    translation: Vec3,
+    /// Its order, once the crowd has taken it. Ground for a goal may not be baked yet.
+    taken: Option<NavOrder>,
+}
+
+impl Default for NavStatus {
+    fn default() -> Self {
+        let (velocity, desired_velocity, id, translation, taken) = Default::default();
+        Self { state: AgentState::OffMesh, velocity, desired_velocity, id, translation, taken }
+    }
+}
+
+/// Something that happened to an agent in this frame's step.
+#[derive(Message, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct NavEvent {
+    /// To whom.
+    pub entity: Entity,
+    /// What.
+    pub kind: EventKind,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Roll(Memory<HashMap<AgentId, Entity>>);
+
+/// A point with no ground yet is no error: the agent's state tells of it, and it is tried again.
+fn unless_off_mesh<T>(result: Result<T, CrowdError>) -> Result<Option<T>, CrowdError> {
+    match result {
+        Err(CrowdError::Query(QueryError::OffMesh { .. })) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+fn parent_of(child: Option<&ChildOf>, transforms: &Query<&GlobalTransform>) -> GlobalTransform {
+    child.and_then(|child| transforms.get(child.parent()).ok()).copied().unwrap_or_default()
+}

@@ -1,0 +1,122 @@
+//! Obstacles, volumes, gates and links: components that need only their entity's transform.
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_transform::prelude::{GlobalTransform, Transform};
+use waymesh::world::{self, Id};
+use waymesh::{Area, Gate, Link, Obstacle, Volume};
+use waymesh::{Pose, Shape};
+
+use crate::convert::{inward, outward, pose_of, scaled};
+use crate::navigation::{Memory, Navigation};
+
+/// A solid that agents keep their radius from. Its pose is relative to the entity.
+#[derive(Component, Clone, Debug)]
+#[require(Transform)]
+pub struct NavObstacle(pub Obstacle);
+
+/// A space that gives an area to the ground in it. Its pose is relative to the entity.
+#[derive(Component, Clone, Debug)]
+#[require(Transform)]
+pub struct NavVolume(pub Volume);
+
+/// A door, which opens and shuts with no rebuild. Its pose is relative to the entity.
+#[derive(Component, Clone, Debug)]
+#[require(Transform)]
+pub struct NavGate(pub Gate);
+
+/// A jump, ladder or teleporter. Its ends are relative to the entity.
+#[derive(Component, Clone, Debug)]
+#[require(Transform)]
+pub struct NavLink(pub Link);
+
+impl NavObstacle {
+    /// Centred on the entity.
+    pub fn new(shape: Shape) -> Self {
+        Self(Obstacle::new(shape, Pose::IDENTITY))
+    }
+}
+
+impl NavVolume {
+    /// Centred on the entity. [`Area::UNWALK`] removes the ground.
+    pub fn new(shape: Shape, area: Area) -> Self {
+        Self(Volume::new(shape, Pose::IDENTITY, area))
+    }
+}
+
+impl NavGate {
+    /// Open, and centred on the entity. No two gates may share a name.
+    pub fn new(name: impl Into<String>, shape: Shape) -> Self {
+        Self(Gate::new(name, shape, Pose::IDENTITY))
+    }
+}
+
+impl NavLink {
+    /// A two-way jump of no width.
+    pub fn new(start: Vec3, end: Vec3) -> Self {
+        Self(Link::new(inward(start), inward(end)))
+    }
+}
+
+pub(crate) trait Placed: Component {
+    type Part: world::Component + Send;
+
+    fn in_world(&self, transform: &Transform) -> Self::Part;
+}
+
+fn place(shape: &mut Shape, pose: &mut Pose, transform: &Transform) {
+    *shape = scaled(shape, transform.scale);
+    pose.position *= inward(transform.scale);
+    *pose = pose_of(transform) * *pose;
+}
+
+macro_rules! solids {
+    ($($component:ident: $part:ident),+) => {$(
+        impl Placed for $component {
+            type Part = $part;
+
+            fn in_world(&self, transform: &Transform) -> $part {
+                let mut part = self.0.clone();
+                place(&mut part.shape, &mut part.pose, transform);
+                part
+            }
+        }
+    )+};
+}
+
+solids!(NavObstacle: Obstacle, NavVolume: Volume, NavGate: Gate);
+
+impl Placed for NavLink {
+    type Part = Link;
+
+    fn in_world(&self, transform: &Transform) -> Link {
+        let mut link = self.0;
+        [link.start, link.end] =
+            [link.start, link.end].map(|end| inward(transform.transform_point(outward(end))));
+        link
+    }
+}
+
+pub(crate) fn gather<C: Placed>(
+    mut navigation: ResMut<Navigation>,
+    mut memory: Local<Memory<EntityHashMap<Id<C::Part>>>>,
+    mut removed: RemovedComponents<C>,
+    present: Query<(Entity, Ref<C>, Ref<GlobalTransform>)>,
+) {
+    let (ids, is_new_world) = memory.of(&navigation);
+    for (entity, id) in removed.read().filter_map(|entity| ids.remove_entry(&entity)) {
+        let result = navigation.world.remove(id);
+        navigation.check(Some(entity), result);
+    }
+    for (entity, component, transform) in &present {
+        if is_new_world || component.is_changed() || transform.is_changed() {
+            let part = component.in_world(&transform.compute_transform());
+            let result = match ids.get(&entity) {
+                Some(&id) => navigation.world.edit(id, |old| *old = part),
+                None => navigation.world.add(part).map(|id| _ = ids.insert(entity, id)),
+            };
+            navigation.check(Some(entity), result);
+        }
+    }
+}

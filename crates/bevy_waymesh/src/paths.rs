@@ -1,0 +1,54 @@
+//! Paths from any system.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_math::Vec3;
+use waymesh::query::{self, QueryError, Scratch};
+
+use crate::Navigation;
+use crate::convert::{inward, outward};
+
+/// Asks the first agent type's navmesh. Systems that have one can run at the same time.
+#[derive(SystemParam)]
+pub struct NavQuery<'w, 's> {
+    navigation: Res<'w, Navigation>,
+    scratch: Local<'s, Option<Scratch>>,
+}
+
+/// A way from one point towards another.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NavPath {
+    /// The start, each turn, and the end.
+    pub corners: Vec<Vec3>,
+    /// From corner to corner.
+    pub length: f32,
+    /// If false, the goal cannot be reached, and the path ends as near it as can be.
+    pub is_complete: bool,
+}
+
+impl NavQuery<'_, '_> {
+    /// # Errors
+    /// A point has no ground near, as none has until its tile is baked.
+    pub fn path(&mut self, start: Vec3, goal: Vec3) -> Result<NavPath, QueryError> {
+        let path = self.with(|query| query.path(inward(start), inward(goal)))?;
+        let corners = path.corners().iter().copied().map(outward).collect();
+        Ok(NavPath { corners, length: path.length(), is_complete: path.is_complete() })
+    }
+
+    /// The nearest point on the ground.
+    ///
+    /// # Errors
+    /// There is none near.
+    pub fn nearest(&mut self, point: Vec3) -> Result<Vec3, QueryError> {
+        self.with(|query| query.nearest(inward(point))).map(|spot| outward(spot.position()))
+    }
+
+    /// Lends Waymesh's own query, for every other question. Its points convert with `to_array`.
+    pub fn with<T>(&mut self, ask: impl FnOnce(&mut query::Query) -> T) -> T {
+        let mut query = self.navigation.navmesh().query_with(self.scratch.take().unwrap_or_default());
+        let answer = ask(&mut query);
+        *self.scratch = Some(query.into_scratch());
+        answer
+    }
+}

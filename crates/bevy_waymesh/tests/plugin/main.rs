@@ -1,0 +1,5 @@
+//! The plugin in a headless app.
+
+mod agents;
+mod game;
+mod level;
