@@ -57,7 +57,7 @@ impl Parts {
 
     fn into_scene(self) -> Scene {
         let mut scene = Scene::new();
-        scene.add(Mesh::new(self.vertices, self.triangles, Area::WALK).unwrap()).unwrap();
+        scene.add_mesh(Mesh::new(self.vertices, self.triangles, Area::WALK).unwrap()).unwrap();
         scene
     }
 }

@@ -37,7 +37,7 @@ impl Traffic {
         };
         let mut agent = AgentType::new(0.6, 2.0);
         (agent.max_climb, agent.cell_height) = (0.9, 0.2);
-        scene.set_agents([("driver", agent)]).unwrap();
+        scene.set_agent_types([("driver", agent)]).unwrap();
         let mut world = World::new(&scene).unwrap();
         world.finish().unwrap();
 

@@ -29,7 +29,7 @@ impl Level {
     /// Takes the file's first agent type. Links, areas and volumes are left out, for every engine.
     pub fn read(file: &Path) -> Result<Self> {
         let scene = read_level(file, &Overrides::default())?.scene;
-        let agent = scene.agents().next().context("the scene has no agent type")?.1.clone();
+        let agent = scene.agent_types().next().context("the scene has no agent type")?.1.clone();
         Ok(Self::new(file.file_stem().unwrap_or_default().to_string_lossy().into(), &scene, agent))
     }
 
@@ -45,7 +45,7 @@ impl Level {
 
     pub fn scene(&self) -> Result<Scene> {
         let mut scene = Scene::new();
-        scene.add_mesh(&self.vertices, &self.triangles, Area::WALK)?;
+        scene.add_triangles(&self.vertices, &self.triangles, Area::WALK)?;
         Ok(scene)
     }
 }

@@ -29,6 +29,7 @@ pub struct Baker {
 /// What [`Baker::bake`] made.
 #[derive(Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Baked {
     /// In the order asked for.
     pub tiles: Vec<BakedTile>,
@@ -39,6 +40,7 @@ pub struct Baked {
 /// An encoded tile.
 #[derive(Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct BakedTile {
     /// Its line in the index.
     pub entry: TileEntry,
@@ -91,6 +93,7 @@ impl Baker {
     }
 
     /// Takes geometry that was prepared for `agent`.
+    #[doc(hidden)]
     pub fn from_geometry(geometry: Vec<Arc<Geometry>>, agent: &AgentType) -> Result<Self, BakeError> {
         Self::since(Instant::now(), geometry, agent)
     }
@@ -120,16 +123,19 @@ impl Baker {
     }
 
     /// How long it took to make, which is the stage `prepare`.
+    #[doc(hidden)]
     pub fn preparing(&self) -> StageTimes {
         StageTimes::of(Stage::Prepare, self.preparing)
     }
 
     /// All that is baked, in the order given.
+    #[doc(hidden)]
     pub fn geometry(&self) -> &[Arc<Geometry>] {
         &self.geometry
     }
 
     /// Each tile that may have ground, in order, with a hash of all that it is baked from.
+    #[doc(hidden)]
     pub fn tiles(&self) -> impl ExactSizeIterator<Item = (TileCoord, u64)> {
         self.tiles.iter().map(|&(coord, _)| (coord, input_hash(coord, self.parts_at(coord), &self.agent)))
     }
@@ -138,6 +144,7 @@ impl Baker {
     ///
     /// # Errors
     /// A tile has more polygons than a tile can hold.
+    #[doc(hidden)]
     pub fn bake(&self, coords: &[TileCoord], on_tile: impl Fn() + Sync) -> Result<Baked, BakeError> {
         let bake_one = |&coord: &TileCoord| {
             let mut watch = Stopwatch::start();
@@ -191,6 +198,7 @@ impl Baker {
     }
 
     /// The likely reason, for a bake that made no polygons at all.
+    #[doc(hidden)]
     pub fn why_empty(&self) -> BakeError {
         BakeError::NothingWalkable(self.survey.why_empty(&self.agent))
     }

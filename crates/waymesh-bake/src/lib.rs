@@ -5,7 +5,7 @@
 //!
 //! let floor = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
 //! let mut scene = Scene::new();
-//! scene.add_mesh(&floor.map(Vec3::from), &[[0, 1, 2], [0, 2, 3]], Area::WALK)?;
+//! scene.add_triangles(&floor.map(Vec3::from), &[[0, 1, 2], [0, 2, 3]], Area::WALK)?;
 //! let tiles = waymesh_bake::bake(&scene, &AgentType::default())?;
 //! assert_eq!(tiles.len(), 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -38,7 +38,7 @@ pub use stage_times::StageTimes;
 pub use stages::{GroundCell, Outline, TileStages};
 
 /// Bakes every tile of the scene's default layer that has ground, on the current rayon pool. Use a [`Baker`] for
-/// warnings, progress, or only some tiles.
+/// warnings, or only some tiles.
 ///
 /// # Errors
 /// A setting is out of range, the level is too large for the settings, or nothing is walkable.
@@ -51,6 +51,7 @@ pub fn bake(scene: &Scene, agent: &AgentType) -> Result<Vec<Tile>, BakeError> {
 ///
 /// # Errors
 /// A part was prepared for another agent type, or the tile has more polygons than a tile can hold.
+#[doc(hidden)]
 pub fn bake_tile<'a>(
     coord: TileCoord,
     parts: impl IntoIterator<Item = &'a Geometry>,
@@ -61,6 +62,7 @@ pub fn bake_tile<'a>(
 }
 
 /// A hash of all that [`bake_tile`] would bake from. While it holds, so does the tile.
+#[doc(hidden)]
 pub fn input_hash<'a>(
     coord: TileCoord,
     parts: impl IntoIterator<Item = &'a Geometry>,

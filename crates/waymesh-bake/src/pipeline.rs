@@ -83,7 +83,7 @@ impl Workbench {
         self.faces.clear();
         for part in parts.filter(|part| part.touches(coord)) {
             if part.settings != settings {
-                return Err(BakeError::OtherAgent);
+                return Err(BakeError::OtherAgentType);
             }
             part.add_faces(coord, &mut self.faces);
             markers.extend(part.marker());

@@ -17,7 +17,7 @@ pub enum BakeError {
     #[error("a shape of the kind {kind} has no surface to bake; give its triangles instead")]
     Shape { kind: String },
     #[error("the geometry was prepared for another agent type; prepare it for this one")]
-    OtherAgent,
+    OtherAgentType,
     #[error(
         "max_jump_distance is {distance}, but must be at most {most} (512 times cell_size); place longer links by hand"
     )]

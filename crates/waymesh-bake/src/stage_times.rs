@@ -20,11 +20,12 @@ const NAMES: [&str; 9] =
 
 /// The time spent in each stage of a bake.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct StageTimes([Duration; NAMES.len()]);
 
 impl StageTimes {
     /// Each stage's name and time, in the order of the pipeline.
-    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Duration)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
         NAMES.into_iter().zip(self.0)
     }
 

@@ -48,6 +48,7 @@ impl TileStages {
     ///
     /// # Errors
     /// As for `bake_tile`.
+    #[doc(hidden)]
     pub fn new<'a>(
         coord: TileCoord,
         parts: impl IntoIterator<Item = &'a Geometry>,

@@ -90,7 +90,7 @@ static void shut_the_door_and_restore(WmWorld *world, WmQuery *query, const WmNa
 
     WmId door;
     TRY(wm_world_find(world, WM_KIND_GATE, "door", &door));
-    TRY(wm_world_set_open(world, door, false));
+    TRY(wm_world_set_gate_open(world, door, false));
     EXPECT(!path_to(query, navmesh, EAST).is_complete);
 
     EXPECT(wm_world_restore(world, saved, length - 1) == WM_BAD_DATA);

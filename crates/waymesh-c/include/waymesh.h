@@ -465,7 +465,7 @@ enum WmStatus wm_navmesh_find_area(const struct WmNavMesh *navmesh, const char *
 
 enum WmStatus wm_navmesh_find_layer(const struct WmNavMesh *navmesh, const char *name, WmLayer *layer);
 
-// Opens or shuts a gate. A world has `wm_world_set_open` instead.
+// Opens or shuts a gate. A world has `wm_world_set_gate_open` instead.
 enum WmStatus wm_navmesh_set_gate_open(struct WmNavMesh *navmesh, const char *name, bool open);
 
 // The walkable surface, to draw: three corners for each triangle.
@@ -752,7 +752,7 @@ enum WmStatus wm_world_set_placement(struct WmWorld *world, WmId id, const struc
 enum WmStatus wm_world_set_pose(struct WmWorld *world, WmId id, struct WmPose pose);
 
 // Opens or shuts a gate, with no rebuild.
-enum WmStatus wm_world_set_open(struct WmWorld *world, WmId gate, bool open);
+enum WmStatus wm_world_set_gate_open(struct WmWorld *world, WmId gate, bool open);
 
 enum WmStatus wm_world_remove(struct WmWorld *world, WmId id);
 
@@ -786,6 +786,9 @@ enum WmStatus wm_crowd_step(struct WmCrowd *crowd,
                             const struct WmNavMesh *const *navmeshes,
                             size_t navmesh_count,
                             float seconds);
+
+// How many search steps each step of the crowd may spend on paths. With 0 it plans none.
+enum WmStatus wm_crowd_set_planning_budget(struct WmCrowd *crowd, size_t budget);
 
 // Every agent. `size` is that of one.
 enum WmStatus wm_crowd_agents(const struct WmCrowd *crowd,

@@ -88,7 +88,7 @@ pub unsafe extern "C" fn wm_navmesh_find_layer(
     })
 }
 
-/// Opens or shuts a gate. A world has `wm_world_set_open` instead.
+/// Opens or shuts a gate. A world has `wm_world_set_gate_open` instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wm_navmesh_set_gate_open(
     navmesh: Option<&mut WmNavMesh>,

@@ -107,7 +107,7 @@ impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
         match error {
             LoadError::Unreadable { .. } => WmStatus::WmSystemError.because(error),
-            LoadError::UnknownAgent { .. } => invalid(error),
+            LoadError::UnknownAgentType { .. } => invalid(error),
             _ => WmStatus::WmBadData.because(error),
         }
     }

@@ -49,7 +49,7 @@ pub unsafe extern "C" fn wm_navmesh_new(
         let (axes, name) = (Axes::new(up)?, unsafe { optional_text("agent_type", agent_type) }?);
         let index = Index::list_from_bytes(unsafe { list("index", index.cast(), length) }?)?
             .into_iter()
-            .find(|index| name.is_none_or(|name| index.agent_name == name))
+            .find(|index| name.is_none_or(|name| index.agent_type_name == name))
             .ok_or_else(|| {
                 invalid(format!("there is no agent type called {:?}", name.unwrap_or_default()))
             })?;

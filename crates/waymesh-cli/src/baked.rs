@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use waymesh::query::NavMesh;
-use waymesh::{FolderWriter, Index, WriteError, read_index, read_index_of};
+use waymesh::{FolderWriter, Index, WriteError, read_index, read_index_for};
 
 use crate::console::Console;
 
@@ -41,7 +41,7 @@ impl Folder {
 
 /// The index of the agent type called `agent`, or else of the first.
 pub fn index_in(folder: &Path, agent: Option<&str>) -> Result<Index> {
-    Ok(agent.map_or_else(|| read_index(folder), |name| read_index_of(folder, name))?)
+    Ok(agent.map_or_else(|| read_index(folder), |name| read_index_for(folder, name))?)
 }
 
 /// The folder that is written for `file` unless another is named.

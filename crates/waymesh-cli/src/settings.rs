@@ -62,7 +62,7 @@ impl Settings {
     pub fn overrides(&self) -> Overrides {
         let mut overrides = Overrides::default();
         overrides.up = self.up;
-        let agent = &mut overrides.agent;
+        let agent = &mut overrides.agent_type;
         (agent.radius, agent.height) = (self.radius, self.height);
         (agent.max_climb, agent.max_slope) = (self.max_climb, self.max_slope);
         (agent.cell_size, agent.cell_height) = (self.cell_size, self.cell_height);
@@ -96,10 +96,10 @@ fn partition() -> impl TypedValueParser<Value = Partition> {
 
 /// Leaves the scene only the agent type called `name`.
 pub fn keep_agent(scene: &mut Scene, name: &str) -> Result<()> {
-    let known: Vec<_> = scene.agents().map(|agent| agent.0).collect();
+    let known: Vec<_> = scene.agent_types().map(|agent| agent.0).collect();
     let agent = scene
-        .agent(name)
+        .agent_type(name)
         .cloned()
         .with_context(|| format!("there is no agent type {name:?}, only {known:?}"))?;
-    Ok(scene.set_agents([(name, agent)])?)
+    Ok(scene.set_agent_types([(name, agent)])?)
 }

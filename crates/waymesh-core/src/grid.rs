@@ -40,7 +40,7 @@ impl fmt::Display for TileCoord {
 #[non_exhaustive]
 pub struct TileKey {
     /// The agent type's place in the scene's list, counted from 0.
-    pub agent: usize,
+    pub agent_type: usize,
     /// The layer.
     pub layer: Layer,
     /// The place in that agent type's grid.
@@ -50,7 +50,7 @@ pub struct TileKey {
 impl TileKey {
     /// The tile at `coord` on this layer of this agent type's navmesh.
     pub const fn new(agent: usize, layer: Layer, coord: TileCoord) -> Self {
-        Self { agent, layer, coord }
+        Self { agent_type: agent, layer, coord }
     }
 }
 

@@ -61,12 +61,14 @@ pub struct TileEntry {
     /// The tile's place in the grid.
     pub coord: TileCoord,
     /// A hash of all that the tile was baked from. A rebake keeps the tile while this holds.
+    #[doc(hidden)]
     pub input_hash: u64,
     /// How many polygons it has. A tile with none has no file.
     pub polygons: u32,
     /// The length of its file.
     pub bytes: u64,
     /// A hash of its whole file.
+    #[doc(hidden)]
     pub file_hash: u64,
 }
 
@@ -112,9 +114,9 @@ impl TileEntry {
 #[non_exhaustive]
 pub struct Index {
     /// The name of the agent type.
-    pub agent_name: String,
+    pub agent_type_name: String,
     /// The agent that the navmesh is for.
-    pub agent: AgentType,
+    pub agent_type: AgentType,
     /// Where the tiles lie.
     pub grid: TileGrid,
     /// The level's own up axis. Tiles are always Y-up.
@@ -136,6 +138,7 @@ pub struct Index {
     /// The tiles, in order of surface and then of coordinate, each once.
     pub tiles: Vec<TileEntry>,
     /// The polygons that no seed point reaches, in order. Loading leaves them out.
+    #[doc(hidden)]
     pub hidden: BTreeMap<(Layer, TileCoord), Vec<u32>>,
 }
 
@@ -149,8 +152,8 @@ impl Index {
             Default::default();
         let agent_name = AgentType::DEFAULT_NAME.into();
         Self {
-            agent_name,
-            agent,
+            agent_type_name: agent_name,
+            agent_type: agent,
             grid,
             up,
             areas,
@@ -166,9 +169,10 @@ impl Index {
     }
 
     /// An index for each agent type of `scene`, with all but what a bake makes.
+    #[doc(hidden)]
     pub fn of_scene(scene: &Scene) -> Vec<Self> {
         let index = |(name, agent): (&str, &AgentType)| Self {
-            agent_name: name.into(),
+            agent_type_name: name.into(),
             up: scene.up_axis(),
             areas: scene.areas().clone(),
             layers: scene.layers().clone(),
@@ -178,7 +182,7 @@ impl Index {
             links: scene.links().into(),
             ..Self::new(agent.clone(), TileGrid::of_bake(agent))
         };
-        scene.agents().map(index).collect()
+        scene.agent_types().map(index).collect()
     }
 
     /// Each layer, and then each prefab.
@@ -194,6 +198,7 @@ impl Index {
     }
 
     /// The polygons of a tile that loading leaves out.
+    #[doc(hidden)]
     pub fn hidden_in(&self, entry: &TileEntry) -> &[u32] {
         let BakedSurface::Layer(layer) = entry.surface else { return &[] };
         self.hidden.get(&(layer, entry.coord)).map_or(&[], Vec::as_slice)
@@ -223,6 +228,7 @@ impl Index {
     }
 
     /// The size of these indexes' file and their tiles' together: all that a game loads for queries.
+    #[doc(hidden)]
     pub fn folder_bytes(indexes: &[Self]) -> u64 {
         // Surfaces that have the same tile share its file.
         let files: BTreeSet<_> =

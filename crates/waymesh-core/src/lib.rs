@@ -21,10 +21,12 @@ pub mod validate;
 
 pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};
+#[doc(hidden)]
 pub use folder::{
-    FolderWriter, LoadError, SourceFile, WorldFile, WriteError, changed_sources, clear_folder, read_index,
-    read_index_of, read_indexes, read_surface, read_tile, read_tile_file, source_files, write_folder,
+    FolderWriter, SourceFile, WorldFile, changed_sources, clear_folder, read_surface, read_tile_file,
+    source_files,
 };
+pub use folder::{LoadError, WriteError, read_index, read_index_for, read_indexes, read_tile, write_folder};
 #[doc(hidden)]
 pub use format::envelope;
 pub use format::{Change, FormatError, Part, SavedChanges, Shard, WorldRecord};

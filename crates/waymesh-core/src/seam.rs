@@ -9,7 +9,7 @@ pub fn tolerance(settings: &Index, rounding: f64) -> f64 {
     // Other tools work vertices out in `f32` from the grid's origin, and text files round them.
     let from_origin = settings.grid.origin().abs().max_element() * f64::from(f32::EPSILON);
     let rounding = 2.0 * (rounding + from_origin);
-    rounding.max(f64::from(settings.agent.cell_size) / 256.0)
+    rounding.max(f64::from(settings.agent_type.cell_size) / 256.0)
 }
 
 /// The stretch along which two seams run against each other, if it is more than a point. It runs as

@@ -51,7 +51,7 @@ impl Crowd {
 
     /// Settings that suit the first navmesh.
     pub fn default_settings(&self) -> AgentSettings {
-        AgentSettings::new(self.navmeshes[0].agent())
+        AgentSettings::new(self.navmeshes[0].agent_type())
     }
 
     /// Adds an idle agent on the ground nearest `position`.

@@ -28,7 +28,7 @@ pub(crate) struct Level {
 impl Level {
     pub fn bake(scene: &Scene, agent: &AgentType) -> Result<Self, BakeError> {
         let mut scene = scene.clone();
-        scene.set_agents([(AgentType::DEFAULT_NAME, agent.clone())])?;
+        scene.set_agent_types([(AgentType::DEFAULT_NAME, agent.clone())])?;
         let (bakers, mut index) = (bakers(&scene, agent)?, Index::of_scene(&scene).remove(0));
         let tiles = bakers.values().map(|baker| bake(baker, |_| true)).collect::<Result<Vec<_>, _>>()?;
         for (baker, tiles) in bakers.values().zip(&tiles) {
@@ -44,7 +44,7 @@ impl Level {
     }
 
     pub fn of_navmesh(scene: &Scene, navmesh: &NavMesh) -> Result<Self, BakeError> {
-        let (bakers, mut whole) = (bakers(scene, navmesh.agent())?, navmesh.clone());
+        let (bakers, mut whole) = (bakers(scene, navmesh.agent_type())?, navmesh.clone());
         for (&layer, baker) in &bakers {
             whole.add_tiles_on(layer, bake(baker, |coord| navmesh.tile_on(layer, coord).is_none())?);
         }
@@ -58,13 +58,13 @@ impl Level {
             (layer, baker.geometry()[..scene.meshes_on(layer).count()].to_vec())
         };
         let bounds = |mesh: &Mesh| {
-            let (agent, own) = (navmesh.agent(), Aabb::from_points(mesh.vertices().iter().copied()));
+            let (agent, own) = (navmesh.agent_type(), Aabb::from_points(mesh.vertices().iter().copied()));
             Aabb::new(own.mins - agent.cell_size - Vec3::Y * agent.height, own.maxs + agent.cell_size)
         };
         let removables = scene.meshes().iter().filter(|it| it.removable && !it.vertices().is_empty());
         Self {
             cell_count: bakers.values().map(|it| it.coords().len()).sum::<usize>()
-                * navmesh.agent().tile_size.pow(2) as usize,
+                * navmesh.agent_type().tile_size.pow(2) as usize,
             meshes: bakers.iter().map(meshes).collect(),
             removables: removables.map(bounds).collect(),
             scene,
@@ -74,7 +74,7 @@ impl Level {
     }
 
     pub fn agent(&self) -> &AgentType {
-        self.navmesh.agent()
+        self.navmesh.agent_type()
     }
 
     pub fn is_removable(&self, feet: Vec3) -> bool {

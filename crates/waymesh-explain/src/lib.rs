@@ -7,7 +7,7 @@
 //! let mut scene = Scene::new();
 //! for (x, y) in [(0.0, 0.0), (8.0, 0.6)] {
 //!     let floor = [[x, y, 0.0], [x, y, 8.0], [x + 8.0, y, 8.0], [x + 8.0, y, 0.0]];
-//!     scene.add_mesh(&floor.map(Vec3::from), &[[0, 1, 2], [0, 2, 3]], Area::WALK)?;
+//!     scene.add_triangles(&floor.map(Vec3::from), &[[0, 1, 2], [0, 2, 3]], Area::WALK)?;
 //! }
 //! let explanation = Explainer::new(&scene, &AgentType::default())?.explain([2.0, 0.0, 4.0], [14.0, 0.6, 4.0])?;
 //! assert_eq!(explanation.barriers[0].reason, Reason::StepTooHigh);

@@ -83,7 +83,7 @@ pub(crate) fn flood<'a>(
 }
 
 fn leg<'a>(route: &[Waypoint], navmesh: &'a NavMesh) -> Leg<'a> {
-    let (cell_size, last) = (navmesh.agent().cell_size, route.len() - 1);
+    let (cell_size, last) = (navmesh.agent_type().cell_size, route.len() - 1);
     let polygons = [0, last].map(|end| navmesh.polygon(route[end].polygon()?).ok());
     let nearest = |side: usize, to: Vec3| {
         polygons[side].map_or(route[side * last].position(cell_size), |polygon| polygon.nearest_point(to))

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use waymesh_core::glam::DVec3;
 use waymesh_core::{Sets, UpAxis, Vec3};
 
-use crate::mesh::Face;
+use crate::model::Face;
 
 /// Faces that are joined by their vertices.
 #[derive(Default)]

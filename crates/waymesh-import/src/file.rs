@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use crate::map::Syntax;
-use crate::{ImportError, Mesh, gltf, parse_obj};
+use crate::{ImportError, Model, gltf, parse_obj};
 
 /// The largest file that is read. Its lines and corners can be counted in 32 bits.
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -39,7 +39,7 @@ impl Format {
 ///
 /// # Errors
 /// The file cannot be read, is of another format, is malformed, or has no faces.
-pub fn read_mesh(file: impl AsRef<Path>) -> Result<Mesh, ImportError> {
+pub fn read_model(file: impl AsRef<Path>) -> Result<Model, ImportError> {
     let file = file.as_ref();
     let mesh = match Format::of(file)? {
         Format::Obj => parse_obj(&read_text(file)?)

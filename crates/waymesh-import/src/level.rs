@@ -7,7 +7,7 @@ use waymesh_core::{AgentType, Scene, SceneError, UpAxis, Vec3};
 use crate::file::Format;
 use crate::map::MapSet;
 use crate::meaning::{Player, Rule, level_of_maps, level_of_mesh};
-use crate::{AgentSettings, ImportError, read_mesh, scene_file, up_axis};
+use crate::{AgentTypeOverrides, ImportError, read_model, scene_file, up_axis};
 
 /// A level that has been read.
 #[derive(Clone, Debug, Default)]
@@ -36,9 +36,9 @@ pub struct Connection {
     /// The goal.
     pub to: Vec3,
     /// Whether there must be a path back as well.
-    pub both_ways: bool,
+    pub bidirectional: bool,
     /// The name of the one agent type for which it must hold, or `None` for all.
-    pub agent: Option<String>,
+    pub agent_type: Option<String>,
     /// Its line in the scene file.
     pub line: u32,
 }
@@ -50,7 +50,7 @@ pub struct Overrides {
     /// The level's up axis.
     pub up: Option<UpAxis>,
     /// For every agent type.
-    pub agent: AgentSettings,
+    pub agent_type: AgentTypeOverrides,
 }
 
 /// Reads a scene file (`.toml`) with all that it names, or one `.obj`, `.gltf`, `.glb`, `.map` or `.vmf`.
@@ -74,8 +74,8 @@ pub fn read_level(file: impl AsRef<Path>, overrides: &Overrides) -> Result<Level
 
 fn read_alone(file: &Path, overrides: &Overrides) -> Result<Level, ImportError> {
     let mut level = read_geometry(file, overrides.up, &[], Scene::new())?;
-    let agent = Player::complete(level.player, overrides.agent).resolve()?;
-    level.scene.set_agents([(AgentType::DEFAULT_NAME, agent)]).map_err(in_file(file))?;
+    let agent = Player::complete(level.player, overrides.agent_type).resolve()?;
+    level.scene.set_agent_types([(AgentType::DEFAULT_NAME, agent)]).map_err(in_file(file))?;
     Ok(level)
 }
 
@@ -94,7 +94,7 @@ pub(crate) fn read_geometry(
         }
         Format::Brushes(syntax) => level_of_maps(&MapSet::read(file, syntax)?, rules, blank),
         Format::Obj | Format::Gltf => {
-            level_of_mesh(file, &read_mesh(file)?, up.unwrap_or_default(), rules, blank)
+            level_of_mesh(file, &read_model(file)?, up.unwrap_or_default(), rules, blank)
         }
     }
 }

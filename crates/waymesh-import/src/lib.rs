@@ -9,7 +9,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod agent_settings;
 mod backs;
 mod brush;
 pub mod check;
@@ -20,20 +19,21 @@ mod gltf;
 mod level;
 mod map;
 mod meaning;
-mod mesh;
+mod model;
 mod navmesh;
 mod obj;
+mod overrides;
 mod repair;
 mod scene_file;
 mod triangulate;
 mod up_axis;
 
-pub use agent_settings::AgentSettings;
 pub use error::{ImportError, Problem};
 #[doc(hidden)]
 pub use file::read_text;
-pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_TRIANGLES, read_mesh};
+pub use file::{MAX_FILE_BYTES, MAX_NESTING, MAX_TRIANGLES, read_model};
 pub use level::{Connection, Level, Overrides, read_level};
-pub use mesh::{Face, Mesh};
+pub use model::{Face, Model};
 pub use navmesh::{Modelled, NavmeshError};
 pub use obj::parse_obj;
+pub use overrides::AgentTypeOverrides;

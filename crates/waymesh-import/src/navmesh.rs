@@ -8,7 +8,7 @@ use waymesh_core::{
     TileGrid, UpAxis, Vec3, plan,
 };
 
-use crate::{Face, Mesh, Problem};
+use crate::{Face, Model, Problem};
 
 /// The navmesh that a mesh describes.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ pub enum NavmeshError {
     Unusable(#[from] TileError),
 }
 
-impl Mesh {
+impl Model {
     /// The faces as a navmesh's polygons, with their coordinates unchanged. `up` is the file's own
     /// up axis. Edges that overlap in plan view join if their heights are within the agent's climb.
     ///

@@ -45,5 +45,5 @@ pub(crate) fn doubt_of(scene: &Scene) -> Option<String> {
             .iter()
             .map(|triangle| triangle.map(|corner| mesh.vertices()[corner as usize].as_dvec3()))
     });
-    Stance::of(triangles).doubt(scene.up_axis(), scene.agents().next()?.1.height.into())
+    Stance::of(triangles).doubt(scene.up_axis(), scene.agent_types().next()?.1.height.into())
 }

@@ -30,4 +30,6 @@ pub use query::{
     Extents, NearestWall, PathSearch, Place, Progress, Quality, Query, Ray, RayEnd, Reached, Scratch, Spot,
     Wall,
 };
+/// The types that this crate shares with the baker, such as `Vec3`, `Area` and `Index`.
+pub use waymesh_core;
 pub use ways::{LinkId, LooseEnd};

@@ -47,7 +47,7 @@ impl Level {
     pub fn of_scene(scene: &Scene) -> Result<Self, WorldError> {
         let fixed = scene.meshes().iter().filter(|mesh| !mesh.dynamic && !mesh.removable);
         let mut level = Self::new(Index::of_scene(scene), record_of(scene), fixed.cloned());
-        for Index { agent, .. } in &level.indexes {
+        for Index { agent_type: agent, .. } in &level.indexes {
             LinkSearch::new(agent, &level.link_settings)?;
             let bake = |name: &str| Ok((name.into(), bake_alone(scene.meshes_of_prefab(name), agent)?));
             level.prefabs.push(scene.prefabs().map(bake).collect::<Result<_, BakeError>>()?);
@@ -88,7 +88,7 @@ impl Level {
 
     /// The number of the agent type called `name`.
     pub fn agent(&self, name: &str) -> Result<usize, WorldError> {
-        let place = self.indexes.iter().position(|index| index.agent_name == name);
+        let place = self.indexes.iter().position(|index| index.agent_type_name == name);
         place.ok_or_else(|| WorldError::unknown_agent(name))
     }
 

@@ -10,7 +10,7 @@
 //!
 //! let floor = [[0.0, 0.0, 0.0], [0.0, 0.0, 4.0], [20.0, 0.0, 4.0], [20.0, 0.0, 0.0]];
 //! let mut scene = Scene::new();
-//! scene.add_mesh(&floor.map(Vec3::from), &[[0, 1, 2], [0, 2, 3]], Area::WALK)?;
+//! scene.add_triangles(&floor.map(Vec3::from), &[[0, 1, 2], [0, 2, 3]], Area::WALK)?;
 //! let mut world = World::new(&scene)?;
 //!
 //! world.add(Obstacle::new(Shape::cuboid([1.0, 2.0, 4.0]), [10.0, 1.0, 2.0]))?;

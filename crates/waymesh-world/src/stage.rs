@@ -70,7 +70,7 @@ impl Stage {
     }
 
     pub fn tile(&self, key: TileKey) -> Option<&Tile> {
-        self.navmeshes[key.agent].tile_on(key.layer, key.coord).map(|tile| &**tile)
+        self.navmeshes[key.agent_type].tile_on(key.layer, key.coord).map(|tile| &**tile)
     }
 
     /// Gives the navmeshes the prefabs of `level` that they do not have from `earlier`.
@@ -95,8 +95,8 @@ impl Stage {
 
     pub fn swap_tiles(&mut self, mut tiles: Vec<(TileKey, Option<PreparedTile>)>) {
         tiles.sort_unstable_by_key(|tile| tile.0);
-        for alike in tiles.chunk_by(|a, b| (a.0.agent, a.0.layer) == (b.0.agent, b.0.layer)) {
-            let (navmesh, layer) = (&mut self.navmeshes[alike[0].0.agent], alike[0].0.layer);
+        for alike in tiles.chunk_by(|a, b| (a.0.agent_type, a.0.layer) == (b.0.agent_type, b.0.layer)) {
+            let (navmesh, layer) = (&mut self.navmeshes[alike[0].0.agent_type], alike[0].0.layer);
             for (key, _) in alike.iter().filter(|tile| tile.1.is_none()) {
                 navmesh.remove_tile_on(layer, key.coord);
             }

@@ -28,7 +28,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     while !world.is_settled() {
         world.update()?;
         for tile in world.changed_tiles() {
-            println!("  tile {} of agent type {} has changed", tile.coord, tile.agent);
+            println!("  tile {} of agent type {} has changed", tile.coord, tile.agent_type);
         }
         std::thread::sleep(Duration::from_millis(16));
     }

@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let door = world.find::<Gate>("warehouse door")?;
 
     for open in [false, true] {
-        world.set_open(door, open)?;
+        world.set_gate_open(door, open)?;
         let path = world.navmesh().query().path(QUAY, WAREHOUSE)?;
         println!("With the door {}, the path is {:?}", if open { "open" } else { "shut" }, path.status());
         assert_eq!(path.is_complete(), open);

@@ -63,6 +63,8 @@ mod pages {
     mod world {}
     #[doc = concat!("```\n", include_str!("../examples/bridge.rs"), "```")]
     mod bridge {}
+    #[doc = concat!("```\n", include_str!("../examples/chase.rs"), "```")]
+    mod chase {}
     #[doc = concat!("```\n", include_str!("../examples/door.rs"), "```")]
     mod door {}
     #[doc = concat!("```\n", include_str!("../examples/lift.rs"), "```")]

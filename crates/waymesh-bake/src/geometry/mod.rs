@@ -24,6 +24,7 @@ const REVISION: u32 = 4;
 /// A mesh, an obstacle, a volume or a gate, ready to be baked into the tiles that it touches.
 ///
 /// Making one starts no threads. It never changes, so many tiles can be baked from it at once.
+#[doc(hidden)]
 pub struct Geometry {
     pub(crate) settings: u64,
     content: Content,

@@ -134,7 +134,7 @@ impl Level {
         for id in 2..10 {
             scene.areas_mut().set(Area::new(id).unwrap(), &format!("area {id}"), 1.0).unwrap();
         }
-        scene.add(Mesh::with_areas(self.vertices.clone(), triangles, areas).unwrap()).unwrap();
+        scene.add_mesh(Mesh::with_areas(self.vertices.clone(), triangles, areas).unwrap()).unwrap();
         scene
     }
 }

@@ -117,7 +117,7 @@ fn physics_shapes_are_closed_solids_with_tops_to_walk_on() {
     ];
     for shape in shapes {
         let baked = bake_with(&Level::yard(9.0), |scene| {
-            scene.add(mesh_of_shape(&*shape, Area::WALK).unwrap()).unwrap()
+            scene.add_mesh(mesh_of_shape(&*shape, Area::WALK).unwrap()).unwrap()
         });
         assert!(!baked.covers(Vec3::ZERO) && baked.covers(4.0 * Vec3::Y), "{:?}", shape.shape_type());
     }
@@ -136,7 +136,7 @@ fn a_height_field_is_ground() {
     let heights = waymesh_bake::parry3d::utils::Array2::new(3, 3, vec![2.0; 9]);
     let field =
         mesh_of_shape(&*SharedShape::heightfield(heights, vec3(10.0, 1.0, 10.0)), Area::WALK).unwrap();
-    assert!(bake_with(&Level::default(), |scene| scene.add(field).unwrap()).covers(2.0 * Vec3::Y));
+    assert!(bake_with(&Level::default(), |scene| scene.add_mesh(field).unwrap()).covers(2.0 * Vec3::Y));
 }
 
 #[test]
@@ -152,5 +152,5 @@ fn a_stored_share_rebuilds_its_tile_and_any_damage_to_it_is_refused() {
 
     let other = with(&agent, |agent| agent.cell_size = 0.2);
     assert!(Geometry::from_bytes(&bytes, &other).is_err());
-    assert_eq!(bake_tile(coord, [whole], &other), Err(BakeError::OtherAgent));
+    assert_eq!(bake_tile(coord, [whole], &other), Err(BakeError::OtherAgentType));
 }

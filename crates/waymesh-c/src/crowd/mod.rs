@@ -65,7 +65,7 @@ pub unsafe extern "C" fn wm_agent_settings_init(
 ) -> WmStatus {
     guard(|| {
         require!(navmesh);
-        unsafe { write(settings, size, WmAgentSettings::for_type(navmesh.mesh.agent(), size)) }
+        unsafe { write(settings, size, WmAgentSettings::for_type(navmesh.mesh.agent_type(), size)) }
     })
 }
 

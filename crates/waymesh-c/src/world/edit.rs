@@ -175,8 +175,8 @@ pub extern "C" fn wm_world_set_pose(world: Option<&mut WmWorld>, id: WmId, pose:
 
 /// Opens or shuts a gate, with no rebuild.
 #[unsafe(no_mangle)]
-pub extern "C" fn wm_world_set_open(world: Option<&mut WmWorld>, gate: WmId, open: bool) -> WmStatus {
-    WmWorld::change(world, |world, _| Ok(world.set_open(Id::from_bits(gate), open)?))
+pub extern "C" fn wm_world_set_gate_open(world: Option<&mut WmWorld>, gate: WmId, open: bool) -> WmStatus {
+    WmWorld::change(world, |world, _| Ok(world.set_gate_open(Id::from_bits(gate), open)?))
 }
 
 #[unsafe(no_mangle)]

@@ -141,7 +141,7 @@ pub unsafe extern "C" fn wm_world_navmesh(
     guard(|| {
         require!(world, navmesh);
         let name = unsafe { optional_text("agent_type", agent_type) }?;
-        name.map(|name| world.world.navmesh_of(name)).transpose()?;
+        name.map(|name| world.world.navmesh_for(name)).transpose()?;
         let place = world.world.navmeshes().position(|(own, _)| Some(own) == name).unwrap_or(0);
         give(navmesh, &raw const world.navmeshes[place])
     })

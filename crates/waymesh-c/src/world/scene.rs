@@ -62,9 +62,9 @@ pub unsafe extern "C" fn wm_scene_define_agent_type(
     change(scene, |it| {
         let (name, agent) = unsafe { (text("name", name)?, WmAgentType::read(agent_type)?) };
         if it.has_own_agents {
-            it.scene.define_agent(name, agent)
+            it.scene.define_agent_type(name, agent)
         } else {
-            it.scene.set_agents([(name, agent)])
+            it.scene.set_agent_types([(name, agent)])
         }?;
         it.has_own_agents = true;
         Ok(())
@@ -118,7 +118,7 @@ pub extern "C" fn wm_scene_add_seed(scene: Option<&mut WmScene>, point: WmVec3) 
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wm_scene_add_mesh(scene: Option<&mut WmScene>, mesh: *const WmMesh) -> WmStatus {
-    unsafe { add(scene, mesh, Scene::add) }
+    unsafe { add(scene, mesh, Scene::add_mesh) }
 }
 
 #[unsafe(no_mangle)]

@@ -58,9 +58,9 @@ impl Check {
         }
         let (Level { scene, connections, .. }, mut count) =
             (read_level(&self.level, &Overrides::default())?, 0);
-        for (name, agent) in scene.agents() {
+        for (name, agent) in scene.agent_types() {
             let own: Vec<_> =
-                connections.iter().filter(|it| it.agent.as_ref().is_none_or(|it| it == name)).collect();
+                connections.iter().filter(|it| it.agent_type.as_ref().is_none_or(|it| it == name)).collect();
             if own.is_empty() {
                 continue;
             }
@@ -68,7 +68,7 @@ impl Check {
                 Explainer::new(&scene, agent).with_context(|| self.level.display().to_string())?;
             for connection in own {
                 let ways = [[connection.from, connection.to], [connection.to, connection.from]];
-                for &ends in &ways[..1 + usize::from(connection.both_ways)] {
+                for &ends in &ways[..1 + usize::from(connection.bidirectional)] {
                     let barriers = explainer.explain(ends[0], ends[1])?.barriers;
                     let [from, to] = ends.map(|end| typed(scene.up_axis().to_level(end)));
                     let lack = format!("{name:?} has no path from {from} to {to}");

@@ -125,7 +125,7 @@ impl RunCrowd {
     }
 
     fn settings(&self, navmesh: &NavMesh) -> AgentSettings {
-        let mut settings = AgentSettings::new(navmesh.agent());
+        let mut settings = AgentSettings::new(navmesh.agent_type());
         settings.radius = self.radius.unwrap_or(settings.radius);
         settings.max_speed = self.speed.unwrap_or(settings.max_speed);
         settings.max_acceleration = self.max_acceleration.unwrap_or(settings.max_acceleration);

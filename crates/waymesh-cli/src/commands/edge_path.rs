@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
-use waymesh::import::{Face, Mesh, read_mesh};
+use waymesh::import::{Face, Model, read_model};
 use waymesh::query::edge_path::{self, EdgeGraph, Measure, Rules};
 
 use crate::console::{Console, Status, counted};
@@ -74,7 +74,7 @@ impl EdgePath {
         let name = || self.mesh.display().to_string();
         ensure!(self.vertices.len() >= 2, "--vertices needs at least two, such as --vertices 0,7");
         ensure!(!self.mesh.is_dir(), "{}: this is a folder; give a mesh, such as an exported .obj", name());
-        let mesh = read_mesh(&self.mesh)?;
+        let mesh = read_model(&self.mesh)?;
         for warning in mesh.warnings() {
             console.note(format_args!("warning: {}:{}: {}", name(), warning.line(), warning.message()));
         }
@@ -84,7 +84,7 @@ impl EdgePath {
         console.report(&Found { vertices: path.vertices(), stops: path.stops(), length: path.length() })
     }
 
-    fn rules<'a>(&self, mesh: &'a Mesh) -> Result<Rules<'a>> {
+    fn rules<'a>(&self, mesh: &'a Model) -> Result<Rules<'a>> {
         let by = match self.by {
             By::Hops => Measure::Hops,
             By::Length => Measure::Length,

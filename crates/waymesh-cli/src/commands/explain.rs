@@ -78,7 +78,7 @@ impl Explain {
         let file = waymesh::source_files(folder)?.into_iter().next();
         let file = file.with_context(|| format!("{} was not baked from a level file", folder.display()))?;
         let mut overrides = self.settings.overrides();
-        overrides.agent = overrides.agent.or((&index.agent).into());
+        overrides.agent_type = overrides.agent_type.or((&index.agent_type).into());
         let mut level = read_level(&file, &overrides)?;
         // Giving the axis would overrule a scene's own.
         if overrides.up.is_none() && level.scene.up_axis() != index.up {
@@ -90,8 +90,8 @@ impl Explain {
 
     fn agent<'a>(&self, scene: &'a Scene) -> Result<&'a AgentType> {
         let is_meant = |name: &str| self.agent.as_ref().is_none_or(|wanted| wanted == name);
-        scene.agents().find(|it| is_meant(it.0)).map(|it| it.1).with_context(|| {
-            let known: Vec<_> = scene.agents().map(|it| it.0).collect();
+        scene.agent_types().find(|it| is_meant(it.0)).map(|it| it.1).with_context(|| {
+            let known: Vec<_> = scene.agent_types().map(|it| it.0).collect();
             format!("there is no agent type {:?}, only {known:?}", self.agent.as_deref().unwrap_or_default())
         })
     }

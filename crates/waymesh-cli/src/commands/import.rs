@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use waymesh::import::{AgentSettings, MAX_FILE_BYTES, Problem, read_mesh};
+use waymesh::import::{AgentTypeOverrides, MAX_FILE_BYTES, Problem, read_model};
 use waymesh::{Index, Tile, UpAxis, detour};
 
 use crate::baked::{folder_beside, wait_to_write};
@@ -84,12 +84,12 @@ impl Import {
 
     fn mesh(&self) -> Result<Converted> {
         let MeshSettings { up, radius, height, max_climb } = self.mesh;
-        let mut settings = AgentSettings::default();
+        let mut settings = AgentTypeOverrides::default();
         (settings.radius, settings.height, settings.max_climb) = (radius, height, max_climb);
         let (agent, up) =
             (settings.resolve().map_err(|error| naming_its_flag(&error))?, up.unwrap_or_default());
 
-        let mesh = read_mesh(&self.file)?;
+        let mesh = read_model(&self.file)?;
         let started = Instant::now();
         let navmesh = mesh.to_navmesh(agent, up).with_context(|| self.file.display().to_string())?;
         let warnings = listed(&self.file, &[mesh.warnings(), &navmesh.warnings].concat());

@@ -84,8 +84,8 @@ impl Info {
         let changed = waymesh::changed_sources(&self.folder.path)?;
         let sound = faults.as_ref().is_none_or(Vec::is_empty);
         console.report(&Facts {
-            agent: index.agent_name.clone(),
-            agent_types: indexes.iter().map(|index| index.agent_name.clone()).collect(),
+            agent: index.agent_type_name.clone(),
+            agent_types: indexes.iter().map(|index| index.agent_type_name.clone()).collect(),
             settings: Settings::of(&index),
             tiles: index.tiles.iter().filter(|tile| tile.polygons > 0).count(),
             polygons: navmesh.polygons().count(),
@@ -118,7 +118,9 @@ fn faults(folder: &Path, index: &Index) -> Result<Vec<String>> {
     let mut faults = Vec::new();
     for surface in index.surfaces() {
         faults.extend(
-            check(&waymesh::read_surface(folder, index, surface)?, &index.agent).into_iter().map(describe),
+            check(&waymesh::read_surface(folder, index, surface)?, &index.agent_type)
+                .into_iter()
+                .map(describe),
         );
     }
     Ok(faults)
@@ -146,7 +148,7 @@ fn bounds(navmesh: &NavMesh) -> Option<[[f32; 3]; 2]> {
 }
 
 impl Settings {
-    fn of(Index { agent, up, .. }: &Index) -> Self {
+    fn of(Index { agent_type: agent, up, .. }: &Index) -> Self {
         Self {
             radius: agent.radius,
             height: agent.height,

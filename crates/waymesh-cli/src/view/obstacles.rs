@@ -28,7 +28,7 @@ pub struct Placing {
 impl Placing {
     /// It stands a little into the ground, so that nothing passes under it on a slope.
     fn solid(self, subject: &Subject) -> Obstacle {
-        let height = 1.2 * subject.navmesh().agent().height;
+        let height = 1.2 * subject.navmesh().agent_type().height;
         let shape = match self.is_round {
             true => Shape::Cylinder { radius: self.width / 2.0, height },
             false => Shape::cuboid([self.width, height, self.width]),

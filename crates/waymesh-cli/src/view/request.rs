@@ -1,7 +1,7 @@
 //! What the page can ask.
 
 use serde::Deserialize;
-use waymesh::import::AgentSettings;
+use waymesh::import::AgentTypeOverrides;
 
 use super::obstacles::Placing;
 
@@ -21,7 +21,7 @@ pub enum Action {
     Poll,
     Reload,
     Configure {
-        settings: AgentSettings,
+        settings: AgentTypeOverrides,
     },
     ChooseAgent {
         name: String,

@@ -86,7 +86,7 @@ impl Session {
                     !self.subject.is_folder(),
                     "a baked folder keeps its settings; view the level itself"
                 );
-                source.overrides.agent = settings;
+                source.overrides.agent_type = settings;
                 self.rebake(source)
             }
             Action::ChooseAgent { name } => self.rebake(Source { agent: Some(name), ..source }),
@@ -151,7 +151,7 @@ impl Session {
     fn save(&mut self) -> Result<()> {
         ensure!(!self.subject.is_folder(), "a baked folder has no settings to save; view the level itself");
         let source @ Source { path, overrides, .. } = &self.subject.source;
-        let settings = settings::list(self.subject.navmesh().agent(), &overrides.agent);
+        let settings = settings::list(self.subject.navmesh().agent_type(), &overrides.agent_type);
         let path = save::save(path, overrides.up, &self.subject.agent, &settings)?;
         self.rebake(Source { path, overrides: Default::default(), ..source.clone() })
     }
@@ -189,7 +189,7 @@ impl Session {
         let Some(ends) = self.ends else { return Ok(()) };
         let explainer = match self.explainer.take() {
             Some(explainer) => explainer,
-            None => Explainer::new(&self.scene()?, self.subject.navmesh().agent())?,
+            None => Explainer::new(&self.scene()?, self.subject.navmesh().agent_type())?,
         };
         self.board.set("explanation", route::explanation(self.explainer.insert(explainer), ends)?);
         Ok(())

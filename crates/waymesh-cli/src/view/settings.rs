@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use waymesh::AgentType;
-use waymesh::import::AgentSettings;
+use waymesh::import::AgentTypeOverrides;
 
 #[derive(Serialize)]
 pub struct Setting {
@@ -12,7 +12,7 @@ pub struct Setting {
     pub is_given: bool,
 }
 
-pub fn list(agent: &AgentType, given: &AgentSettings) -> Vec<Setting> {
+pub fn list(agent: &AgentType, given: &AgentTypeOverrides) -> Vec<Setting> {
     macro_rules! each {
         ($($field:ident)*) => {
             vec![$(Setting {

@@ -68,7 +68,7 @@ impl Subject {
     /// The navmesh may be empty, so that the user can see the level and mend the settings.
     pub fn of_level(source: Source, level: Level) -> Result<Self> {
         let Level { mut scene, mut warnings, files, .. } = level;
-        let all_agents: Vec<_> = scene.agents().map(|agent| agent.0.to_owned()).collect();
+        let all_agents: Vec<_> = scene.agent_types().map(|agent| agent.0.to_owned()).collect();
         let (agent, name) = (source.agent.as_ref().unwrap_or(&all_agents[0]).clone(), source.name());
         keep_agent(&mut scene, &agent).with_context(|| name.clone())?;
         if source.keeps_unreachable {
@@ -105,7 +105,7 @@ impl Subject {
             Err(cause) => (None, vec![format!("the level is not shown: {cause:#}")]),
         };
         let files = vec![folder.join(Index::FILE_NAME)];
-        Ok(Self { level, files, warnings, ..Self::new(source, world, index.agent_name) })
+        Ok(Self { level, files, warnings, ..Self::new(source, world, index.agent_type_name) })
     }
 
     fn new(source: Source, world: World, agent: String) -> Self {
@@ -115,7 +115,7 @@ impl Subject {
     }
 
     pub fn navmesh(&self) -> &NavMesh {
-        self.world.navmesh_of(&self.agent).unwrap_or(self.world.navmesh())
+        self.world.navmesh_for(&self.agent).unwrap_or(self.world.navmesh())
     }
 
     pub fn is_folder(&self) -> bool {
@@ -150,6 +150,6 @@ fn level_of(folder: &Path, index: &Index) -> Result<Option<(PathBuf, Scene)>> {
         overrides.up = Some(index.up);
         scene = read_level(&file, &overrides)?.scene;
     }
-    scene.set_agents([(&index.agent_name, index.agent.clone())])?;
+    scene.set_agent_types([(&index.agent_type_name, index.agent_type.clone())])?;
     Ok(Some((file, scene)))
 }

@@ -32,7 +32,7 @@ impl Throng {
     pub fn gather(navmesh: &NavMesh, point: Vec3, count: usize) -> Result<Self> {
         const GOLDEN_ANGLE: f32 = 0.381_966 * TAU;
         ensure!((1..=MAX_AGENTS).contains(&count), "a crowd has from 1 to {MAX_AGENTS} agents");
-        let (query, agent) = (navmesh.query(), navmesh.agent());
+        let (query, agent) = (navmesh.query(), navmesh.agent_type());
         let island_of =
             |spot: waymesh::query::Spot| navmesh.polygon(spot.polygon()).ok().map(|it| it.island());
         let center = query.nearest(point).ok().context("there is no navmesh there")?;
@@ -95,7 +95,7 @@ impl Throng {
             "step_ms": milliseconds(self.step_time),
         });
         let places = self.crowd.agents().map(|agent| (agent.position(), colour(agent.state())));
-        figures::pawn(navmesh.agent()).into_copies(facts, places)
+        figures::pawn(navmesh.agent_type()).into_copies(facts, places)
     }
 }
 

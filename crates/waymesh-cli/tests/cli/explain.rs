@@ -51,7 +51,7 @@ fn check_fails_with_the_reason_when_points_that_must_connect_do_not() {
         let start = "[agents.scout]\n[agents.ogre]\nradius = 1\n[[meshes]]\nfile = 'level.obj'\n";
         format!("{start}[[connections]]\nname = 'bridge'\nfrom = [-9, 0, 3]\nto = [9, 0, 3]\n{more}")
     };
-    shop.write("level.toml", scene("agent = 'scout'\nboth_ways = true"));
+    shop.write("level.toml", scene("agent = 'scout'\nbidirectional = true"));
     assert_eq!(shop.json("check level.toml")["connections"], 2);
 
     shop.write("level.toml", scene(""));

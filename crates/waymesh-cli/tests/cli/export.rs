@@ -2,7 +2,7 @@ use std::fs;
 
 use tiny_skia::Pixmap;
 use waymesh::Vec3;
-use waymesh::import::read_mesh;
+use waymesh::import::read_model;
 
 use crate::workshop::{Workshop, field, floor};
 
@@ -28,7 +28,7 @@ fn an_exported_mesh_faces_up_and_lies_on_the_level() {
         let workshop = Workshop::with(level);
         workshop.json(&format!("bake level.obj {flags}"));
         workshop.json("export level --output new/surface.OBJ");
-        let mesh = read_mesh(workshop.path("new/surface.OBJ")).unwrap();
+        let mesh = read_model(workshop.path("new/surface.OBJ")).unwrap();
         let corners =
             mesh.triangles().into_iter().map(|it| it.map(|vertex| mesh.vertices()[vertex as usize]));
         let area: f32 = corners.map(|[a, b, c]| (b - a).cross(c - a).dot(up) / 2.0).sum();
@@ -118,7 +118,7 @@ fn a_glb_is_y_up_and_holds_the_walkable_surface() {
     let workshop = Workshop::with("v 0 5 3\nv 20 5 3\nv 20 40 3\nv 0 40 3\nf 1 2 3 4");
     workshop.json("bake level.obj --up z");
     workshop.json("export level --output surface.glb");
-    let mesh = read_mesh(workshop.path("surface.glb")).unwrap();
+    let mesh = read_model(workshop.path("surface.glb")).unwrap();
     let corners = mesh.triangles().into_iter().map(|it| it.map(|vertex| mesh.vertices()[vertex as usize]));
     let area: f32 = corners.map(|[a, b, c]| (b - a).cross(c - a).y / 2.0).sum();
     assert!((f64::from(area) - workshop.json("info level")["walkable_area"].as_f64().unwrap()).abs() < 0.01);

@@ -8,7 +8,9 @@ mod sources;
 mod world;
 mod write;
 
-pub use read::{LoadError, read_index, read_index_of, read_indexes, read_surface, read_tile, read_tile_file};
+pub use read::{
+    LoadError, read_index, read_index_for, read_indexes, read_surface, read_tile, read_tile_file,
+};
 pub use sources::{SourceFile, changed_sources, source_files};
 pub use world::WorldFile;
 pub use write::{FolderWriter, WriteError, clear_folder, write_folder};

@@ -15,7 +15,7 @@ pub enum LoadError {
     #[error("{}: {cause}", file.display())]
     Damaged { file: PathBuf, cause: FormatError },
     #[error("{}: there is no agent type {name:?}, only {known:?}", folder.display())]
-    UnknownAgent { folder: PathBuf, name: String, known: Vec<String> },
+    UnknownAgentType { folder: PathBuf, name: String, known: Vec<String> },
     #[error("{}: this is a whole navmesh, not a shard; give folders that `bake --shard K/N` wrote", folder.display())]
     NotAShard { folder: PathBuf },
 }
@@ -40,13 +40,13 @@ pub fn read_indexes(folder: &Path) -> Result<Vec<Index>, LoadError> {
 ///
 /// # Errors
 /// The index is missing or damaged, or has no such agent type.
-pub fn read_index_of(folder: &Path, name: &str) -> Result<Index, LoadError> {
+pub fn read_index_for(folder: &Path, name: &str) -> Result<Index, LoadError> {
     let mut indexes = read_indexes(folder)?;
-    if let Some(place) = indexes.iter().position(|index| index.agent_name == name) {
+    if let Some(place) = indexes.iter().position(|index| index.agent_type_name == name) {
         return Ok(indexes.swap_remove(place));
     }
-    let known = indexes.into_iter().map(|index| index.agent_name).collect();
-    Err(LoadError::UnknownAgent { folder: folder.into(), name: name.into(), known })
+    let known = indexes.into_iter().map(|index| index.agent_type_name).collect();
+    Err(LoadError::UnknownAgentType { folder: folder.into(), name: name.into(), known })
 }
 
 /// Reads the tile that `entry` lists; `None` if it has no polygons, and so no file.

@@ -119,8 +119,8 @@ impl Index {
 impl<'a> Record<'a, Index> for IndexRecord<'a> {
     fn of(index: &'a Index) -> Self {
         Self {
-            name: &index.agent_name,
-            agent: AgentRecord::of(&index.agent),
+            name: &index.agent_type_name,
+            agent: AgentRecord::of(&index.agent_type),
             grid_origin: index.grid.origin().into(),
             tile_extent: index.grid.tile_extent().into(),
             z_up: index.up == UpAxis::Z,
@@ -143,8 +143,8 @@ impl<'a> Record<'a, Index> for IndexRecord<'a> {
     fn read(self) -> Result<Index, FormatError> {
         let grid = TileGrid::new(self.grid_origin.into(), self.tile_extent.into());
         let mut index = Index {
-            agent_name: self.name.into(),
-            agent: self.agent.read()?,
+            agent_type_name: self.name.into(),
+            agent_type: self.agent.read()?,
             grid: grid.ok_or_else(|| invalid("the tile grid has no size"))?,
             up: if self.z_up { UpAxis::Z } else { UpAxis::Y },
             areas: read_areas(&self.areas)?,

@@ -65,7 +65,7 @@ impl Shard {
     /// With no tiles or sources yet.
     pub fn new(number: u32, count: u32, scene: &Scene) -> Self {
         let indexes = Index::of_scene(scene);
-        let settings: Vec<_> = indexes.iter().map(|it| Index::new(it.agent.clone(), it.grid)).collect();
+        let settings: Vec<_> = indexes.iter().map(|it| Index::new(it.agent_type.clone(), it.grid)).collect();
         Self {
             number,
             count,
@@ -121,7 +121,9 @@ impl<'a> SceneRecord<'a> {
 
     fn read(self) -> Result<Scene, FormatError> {
         let (indexes, mut scene): (Vec<Index>, _) = (read_all(self.indexes)?, Scene::new());
-        scene.set_agents(indexes.iter().map(|it| (&it.agent_name, it.agent.clone()))).map_err(invalid)?;
+        scene
+            .set_agent_types(indexes.iter().map(|it| (&it.agent_type_name, it.agent_type.clone())))
+            .map_err(invalid)?;
         let Index { up, areas, layers, gates, links, placements, .. } = indexes[0].clone();
         scene.set_up_axis(up);
         *scene.areas_mut() = areas;
@@ -129,7 +131,7 @@ impl<'a> SceneRecord<'a> {
         for (record, dynamic) in self.meshes {
             let mut mesh = record.read()?;
             mesh.dynamic = dynamic;
-            scene.add(mesh).map_err(invalid)?;
+            scene.add_mesh(mesh).map_err(invalid)?;
         }
         let (obstacles, volumes) = (read_all(self.obstacles)?, read_all(self.volumes)?);
         let [max_drop, max_jump_up, max_jump_distance] = self.link_settings;

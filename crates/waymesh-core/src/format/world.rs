@@ -59,7 +59,7 @@ pub(crate) fn open_share(bytes: &[u8]) -> Result<Vec<&[u8]>, FormatError> {
 }
 
 pub(crate) fn seal_catalogue(record: &WorldRecord, shares: &Shares) -> Vec<u8> {
-    let share = |&(TileKey { agent, layer, coord }, length): &_| {
+    let share = |&(TileKey { agent_type: agent, layer, coord }, length): &_| {
         (agent as u32, layer.id(), [coord.x, coord.z], length)
     };
     let LinkSettings { max_drop, max_jump_up, max_jump_distance } = record.link_settings;

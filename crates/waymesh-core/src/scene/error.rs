@@ -62,7 +62,7 @@ pub enum SceneFault {
     #[error("a scene has at most {} gates", Gate::MAX_COUNT)]
     TooManyGates,
     #[error("a scene needs at least one")]
-    NoAgents,
+    NoAgentTypes,
     #[error(transparent)]
     Setting(SettingError),
 }

@@ -80,6 +80,7 @@ pub struct LinkSettings {
 
 impl LinkSettings {
     /// Whether a bake makes any links.
+    #[doc(hidden)]
     pub fn is_on(&self) -> bool {
         *self != Self::default()
     }

@@ -74,7 +74,7 @@ impl Scene {
     }
 
     /// Adds the agent type called `name`, or replaces it.
-    pub fn define_agent(&mut self, name: &str, agent: AgentType) -> Result<(), SceneError> {
+    pub fn define_agent_type(&mut self, name: &str, agent: AgentType) -> Result<(), SceneError> {
         let checked = if name.is_empty() {
             Err(SceneFault::Unnamed)
         } else {
@@ -89,14 +89,14 @@ impl Scene {
     }
 
     /// Replaces all the agent types. The first is the one that is used unless another is named.
-    pub fn set_agents<N: AsRef<str>>(
+    pub fn set_agent_types<N: AsRef<str>>(
         &mut self,
         agents: impl IntoIterator<Item = (N, AgentType)>,
     ) -> Result<(), SceneError> {
         let mut fresh = Self { agents: Vec::new(), ..Self::default() };
-        agents.into_iter().try_for_each(|(name, agent)| fresh.define_agent(name.as_ref(), agent))?;
+        agents.into_iter().try_for_each(|(name, agent)| fresh.define_agent_type(name.as_ref(), agent))?;
         if fresh.agents.is_empty() {
-            return Err(SceneFault::NoAgents.of("agent types", ""));
+            return Err(SceneFault::NoAgentTypes.of("agent types", ""));
         }
         self.agents = fresh.agents;
         Ok(())
@@ -113,17 +113,17 @@ impl Scene {
     }
 
     /// Adds triangles to the default layer, as a mesh whose walkable faces become `area`.
-    pub fn add_mesh(
+    pub fn add_triangles(
         &mut self,
         vertices: &[Vec3],
         triangles: &[[u32; 3]],
         area: Area,
     ) -> Result<(), SceneError> {
-        self.add(Mesh::new(vertices.into(), triangles.into(), area)?)
+        self.add_mesh(Mesh::new(vertices.into(), triangles.into(), area)?)
     }
 
     /// Adds a mesh. A dynamic one needs a name.
-    pub fn add(&mut self, mesh: Mesh) -> Result<(), SceneError> {
+    pub fn add_mesh(&mut self, mesh: Mesh) -> Result<(), SceneError> {
         mesh.validate(&self.areas, &self.layers)?;
         if mesh.dynamic {
             if mesh.name.is_empty() {
@@ -205,13 +205,13 @@ impl Scene {
 /// Reading a scene. Lists are in the order of adding.
 impl Scene {
     /// Each agent type with its name. There is at least one.
-    pub fn agents(&self) -> impl ExactSizeIterator<Item = (&str, &AgentType)> {
+    pub fn agent_types(&self) -> impl ExactSizeIterator<Item = (&str, &AgentType)> {
         self.agents.iter().map(|(name, agent)| (name.as_str(), agent))
     }
 
     /// The agent type called `name`.
-    pub fn agent(&self, name: &str) -> Option<&AgentType> {
-        self.agents().find(|entry| entry.0 == name).map(|entry| entry.1)
+    pub fn agent_type(&self, name: &str) -> Option<&AgentType> {
+        self.agent_types().find(|entry| entry.0 == name).map(|entry| entry.1)
     }
 
     /// The names and costs of the areas.
@@ -235,6 +235,7 @@ impl Scene {
     }
 
     /// The meshes that are baked into `layer`.
+    #[doc(hidden)]
     pub fn meshes_on(&self, layer: Layer) -> impl Iterator<Item = &Mesh> {
         self.meshes.iter().filter(move |mesh| !mesh.dynamic && mesh.layer == layer)
     }
@@ -245,6 +246,7 @@ impl Scene {
     }
 
     /// The meshes of the prefab called `name`.
+    #[doc(hidden)]
     pub fn meshes_of_prefab(&self, name: &str) -> impl Iterator<Item = &Mesh> {
         self.meshes.iter().filter(move |mesh| mesh.dynamic && mesh.name == name)
     }

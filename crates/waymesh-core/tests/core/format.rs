@@ -28,7 +28,7 @@ fn tiles_come_back_exactly() {
 #[test]
 fn an_index_comes_back_exactly() {
     let mut index = index();
-    (index.up, index.agent.partition, index.agent.max_gap) = (UpAxis::Z, Partition::Layers, 0.3);
+    (index.up, index.agent_type.partition, index.agent_type.max_gap) = (UpAxis::Z, Partition::Layers, 0.3);
     index.grid = TileGrid::new(DVec2::new(-0.1, 7.0), DVec2::new(3.0, 4.5)).unwrap();
     index.areas.define("égout", 2.5).unwrap();
     let folder = tempfile::tempdir().unwrap();
@@ -128,7 +128,7 @@ fn nonsense_with_a_good_checksum_is_refused_or_safe_to_use() {
             assert!((0..tile.polygon_count()).all(|polygon| tile.height_at(polygon, DVec2::ONE).is_finite()));
             accepted += 1;
         } else if let Ok(index) = Index::from_bytes(&file) {
-            assert_eq!(index.agent.validate(), Ok(()));
+            assert_eq!(index.agent_type.validate(), Ok(()));
         }
     }
     assert!(accepted > 100);

@@ -60,8 +60,8 @@ fn what_is_unknown_repeated_or_not_finite_is_named() {
         (refusal(|it| it.add_gate(Gate::new("door", cube.clone(), Vec3::X)).map(drop)), "\"door\": another"),
         (refusal(|it| it.add_link(link)), "link from [0, 0, 0] to [1, 0, 0]: there is no layer 2"),
         (refusal(|it| it.add_placement(Placement::new("lift", Vec3::ZERO))), "no prefab \"lift\""),
-        (refusal(|it| it.add_mesh(&[Vec3::ZERO], &[[0, 0, 1]], Area::WALK)), "uses vertex 1"),
-        (refusal(|it| it.define_agent("imp", AgentType::new(-1.0, 1.0))), "\"imp\": radius is -1"),
+        (refusal(|it| it.add_triangles(&[Vec3::ZERO], &[[0, 0, 1]], Area::WALK)), "uses vertex 1"),
+        (refusal(|it| it.define_agent_type("imp", AgentType::new(-1.0, 1.0))), "\"imp\": radius is -1"),
     ];
     for (message, expected) in cases {
         assert!(message.contains(expected), "{message}");

@@ -127,7 +127,7 @@ fn a_crowd_gets_through_a_world_that_keeps_changing() {
             if crates.len() > 8 {
                 world.remove(crates.pop_front().unwrap()).unwrap();
             }
-            world.set_open(door, round % 10 < 5).unwrap();
+            world.set_gate_open(door, round % 10 < 5).unwrap();
             take_up(&mut world, &mut run);
             run.wait(0.4);
         }

@@ -26,7 +26,7 @@ pub fn linked(half: f32, change: impl FnOnce(&mut Link)) -> Scene {
 pub fn with_deck(mut scene: Scene, stops: [Vec3; 2]) -> Scene {
     let mut deck = floor([-3.0; 2], [3.0; 2], 0.0).named("deck");
     deck.dynamic = true;
-    scene.add(deck).unwrap();
+    scene.add_mesh(deck).unwrap();
     let mut placement = Placement::new("deck", stops[1]);
     placement.stops = stops.map(Pose::at).into();
     scene.add_placement(placement).unwrap();

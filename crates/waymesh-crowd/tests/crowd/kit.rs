@@ -36,9 +36,9 @@ pub fn mud(center: Vec3, side: f32) -> Volume {
 
 pub fn scene_of(meshes: impl IntoIterator<Item = Mesh>) -> Scene {
     let mut scene = Scene::new();
-    scene.define_agent(AgentType::DEFAULT_NAME, AgentType::new(RADIUS, 2.0)).unwrap();
+    scene.define_agent_type(AgentType::DEFAULT_NAME, AgentType::new(RADIUS, 2.0)).unwrap();
     scene.areas_mut().set(MUD, "mud", 100.0).unwrap();
-    meshes.into_iter().for_each(|mesh| scene.add(mesh).unwrap());
+    meshes.into_iter().for_each(|mesh| scene.add_mesh(mesh).unwrap());
     scene
 }
 

@@ -183,11 +183,11 @@ fn costs_masks_and_speed_can_change_on_the_way_and_areas_are_told() {
 #[test]
 fn each_agent_type_walks_on_its_own_navmesh_and_an_agent_can_change_type() {
     let mut scene = rooms(&[0.0], 2.2, 0.4);
-    scene.define_agent("ogre", AgentType::new(1.5, 2.5)).unwrap();
+    scene.define_agent_type("ogre", AgentType::new(1.5, 2.5)).unwrap();
     let world = world_of(&scene);
-    let navmeshes = [world.navmesh_of(AgentType::DEFAULT_NAME).unwrap(), world.navmesh_of("ogre").unwrap()];
+    let navmeshes = [world.navmesh_for(AgentType::DEFAULT_NAME).unwrap(), world.navmesh_for("ogre").unwrap()];
     let (mut crowd, mut settings) =
-        (Crowd::with_types(navmeshes).unwrap(), AgentSettings::new(navmeshes[1].agent()));
+        (Crowd::with_types(navmeshes).unwrap(), AgentSettings::new(navmeshes[1].agent_type()));
     settings.agent_type = 1;
     let agent = crowd.add(at(-8.0, 0.0), settings).unwrap();
     crowd.agent_mut(agent).unwrap().set_destination(at(8.0, 0.0)).unwrap();

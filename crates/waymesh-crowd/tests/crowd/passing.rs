@@ -64,8 +64,8 @@ fn crowds_work_far_from_the_origin_and_in_centimetres() {
     for (center, unit) in [(at(1e5, -1e5), 1.0), (Vec3::ZERO, 100.0)] {
         let [low, high] = [-14.0, 14.0].map(|side| [center.x + side * unit, center.z + side * unit]);
         let mut scene = Scene::new();
-        scene.define_agent(AgentType::DEFAULT_NAME, AgentType::new(RADIUS * unit, 2.0 * unit)).unwrap();
-        scene.add(floor(low, high, 0.0)).unwrap();
+        scene.define_agent_type(AgentType::DEFAULT_NAME, AgentType::new(RADIUS * unit, 2.0 * unit)).unwrap();
+        scene.add_mesh(floor(low, high, 0.0)).unwrap();
         let mut run = Run::new(&scene);
         run.frame = 1.0 / 144.0;
         ring(12, 9.0 * unit).into_iter().for_each(|start| _ = run.send(center + start, center - start));

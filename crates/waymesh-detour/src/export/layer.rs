@@ -77,13 +77,13 @@ impl<'a> LayerWriter<'a> {
             return Err(ExportError::TileTooLarge { coord, polygons, vertices });
         }
         let [low, high] = self.bounds(coord, &draft.boxes);
-        let steps = Steps::new(low, high, self.index.agent.cell_size);
+        let steps = Steps::new(low, high, self.index.agent_type.cell_size);
         let mut leaves: Vec<_> = draft.boxes.iter().enumerate().map(|(at, &it)| steps.leaf(at, it)).collect();
         tree::grow(&mut leaves, &mut draft.layer.tree);
         let header = TileHeader {
             coord: [coord.x, coord.z],
-            agent_height: self.index.agent.height,
-            agent_radius: self.index.agent.radius,
+            agent_height: self.index.agent_type.height,
+            agent_radius: self.index.agent_type.radius,
             agent_climb: self.climb,
             low: low.into(),
             high: high.into(),
@@ -121,7 +121,7 @@ impl<'a> LayerWriter<'a> {
     }
 
     fn add_connection(&self, draft: &mut Draft, Hop { link, ends, .. }: &Hop, side: u8) {
-        let (layer, agent) = (&mut draft.layer, &self.index.agent);
+        let (layer, agent) = (&mut draft.layer, &self.index.agent_type);
         let first = layer.vertices.len() as u16;
         layer.connections.push(Connection {
             ends: ends.map(Into::into),

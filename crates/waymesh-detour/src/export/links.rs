@@ -95,7 +95,7 @@ impl Hop {
     fn new(mesh: &NavMesh, link: Link, ends: [Spot; 2]) -> Self {
         let inside = |end: Spot| {
             let center = mesh.polygon(end.polygon()).map_or(end.position(), |polygon| polygon.center());
-            end.position().move_towards(center, mesh.agent().cell_size / 4.0)
+            end.position().move_towards(center, mesh.agent_type().cell_size / 4.0)
         };
         Self { link, ends: ends.map(|end| end.position()), inside: ends.map(inside) }
     }

@@ -63,7 +63,7 @@ pub fn export_layers<'a>(
     index: &Index,
     tiles: impl IntoIterator<Item = (Layer, &'a Tile)>,
 ) -> Result<Exported, ExportError> {
-    let (agent, tiles) = (&index.agent, in_order(tiles)?);
+    let (agent, tiles) = (&index.agent_type, in_order(tiles)?);
     let hops = Hops::new(index, &tiles);
     let (tile_layers, tiles): (Vec<_>, _) = tiles.into_iter().unzip();
     // Detour allows twice its climb between portals: one for the step, and half for each edge's sag.
@@ -96,7 +96,7 @@ fn lay_out(
     index: &Index,
     climb: f32,
 ) -> Result<(Vec<records::Layer>, Portals), ExportError> {
-    let cell_size = index.agent.cell_size;
+    let cell_size = index.agent_type.cell_size;
     let attempt = |sheet: &mut Sheet| {
         let edges = fit::fit(sheet, 0.45 * f64::from(climb), f64::from(cell_size) / 4.0);
         LayerWriter::new(sheet, &edges, hops.in_tiles(&sheet.grid), index, climb).layers()

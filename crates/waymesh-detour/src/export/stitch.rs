@@ -15,7 +15,7 @@ pub(super) fn join(sheet: &mut Sheet, layers: &[Layer], index: &Index) -> Vec<Ve
     let (mut joins, mut first) = (Vec::new(), 0);
     for layer in layers.chunk_by(Layer::eq) {
         seams::overlaps(&sheet.tiles[first..][..layer.len()], first, index, |join| {
-            joins.extend(join.is_a_step(index.agent.max_climb).then_some(join))
+            joins.extend(join.is_a_step(index.agent_type.max_climb).then_some(join))
         });
         first += layer.len();
     }

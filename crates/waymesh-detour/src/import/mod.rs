@@ -44,7 +44,7 @@ pub fn import(file: &[u8]) -> Result<Imported, ImportError> {
     let used_areas = polygons(&layers).fold(0, |used, polygon| used | 1 << polygon.area());
     let areas = areas::import(used_areas, &mut index.areas);
     index.links = layers.iter().flat_map(|layer| links(layer, &areas)).collect();
-    let mut merger = Merger::new(grid, index.agent.cell_size, areas);
+    let mut merger = Merger::new(grid, index.agent_type.cell_size, areas);
     let places = layers.chunk_by(|a, b| a.header.coord == b.header.coord);
     let mut tiles = places.map(|layers| merger.tile(layers)).collect::<Result<Vec<_>, _>>()?;
     tiles.retain(|tile| tile.polygon_count() > 0);
@@ -83,7 +83,7 @@ fn dropped_features(layers: &[Layer], used_areas: u64) -> impl Iterator<Item = I
 }
 
 fn high_steps(tiles: &[Tile], index: &Index) -> Option<ImportWarning> {
-    let (climb, mut count, mut first) = (index.agent.max_climb, 0, None);
+    let (climb, mut count, mut first) = (index.agent_type.max_climb, 0, None);
     seams::overlaps(&Vec::from_iter(tiles), 0, index, |overlap| {
         if overlap.is_a_portal(climb) && !overlap.is_a_step(climb) {
             count += 1;

@@ -21,7 +21,7 @@ fn both_widths_of_reference_give_the_same_navmesh() {
     let [narrow, wide] = [32, 64]
         .map(|bits| import(&set::write(&[Layer::floor(0, 1.0), Layer::floor(-1, 1.0)], bits)).unwrap());
     assert_eq!((&narrow.index, &narrow.tiles, &narrow.warnings), (&wide.index, &wide.tiles, &vec![]));
-    let agent = &wide.index.agent;
+    let agent = &wide.index.agent_type;
     assert_eq!([agent.height, agent.radius, agent.max_climb, agent.cell_size], [2.0, 0.25, CLIMB, 0.25]);
     let navmesh = navmesh(&wide.index, &wide.tiles);
     assert_eq!((size(&navmesh), wall_length(&navmesh), navmesh.island_count()), (128.0, 48.0, 1));

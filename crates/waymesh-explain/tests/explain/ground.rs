@@ -229,7 +229,7 @@ fn a_level_in_centimetres_gets_the_same_answer() {
             .unwrap()
     };
     let mut scene = scene_of(door(0.9, 3.0, 0.02).into_iter().map(scaled));
-    scene.define_agent(AgentType::DEFAULT_NAME, AgentType::new(60.0, 200.0)).unwrap();
+    scene.define_agent_type(AgentType::DEFAULT_NAME, AgentType::new(60.0, 200.0)).unwrap();
     let explanation = explain(&scene, START * 100.0, GOAL * 100.0);
     assert!(
         only(&explanation, Reason::TooNarrow).message.ends_with("0, 840 is 90 wide; radius 60 needs 120"),

@@ -37,13 +37,13 @@ pub fn door(width: f32, height: f32, thickness: f32) -> Vec<Mesh> {
 
 pub fn scene_of(meshes: impl IntoIterator<Item = Mesh>) -> Scene {
     let mut scene = Scene::new();
-    scene.define_agent(AgentType::DEFAULT_NAME, AgentType::new(0.6, 2.0)).unwrap();
-    meshes.into_iter().for_each(|mesh| scene.add(mesh).unwrap());
+    scene.define_agent_type(AgentType::DEFAULT_NAME, AgentType::new(0.6, 2.0)).unwrap();
+    meshes.into_iter().for_each(|mesh| scene.add_mesh(mesh).unwrap());
     scene
 }
 
 pub fn agent_of(scene: &Scene) -> &AgentType {
-    scene.agents().next().unwrap().1
+    scene.agent_types().next().unwrap().1
 }
 
 pub fn explain(scene: &Scene, start: Vec3, goal: Vec3) -> Explanation {
@@ -73,7 +73,7 @@ pub fn advised(scene: &Scene, explanation: &Explanation) -> Scene {
     for barrier in explanation.barriers.iter().filter(|_| explanation.settings().is_empty()) {
         scene.add_link(Link::new(barrier.ends[0], barrier.ends[1])).unwrap();
     }
-    scene.define_agent(AgentType::DEFAULT_NAME, agent).unwrap();
+    scene.define_agent_type(AgentType::DEFAULT_NAME, agent).unwrap();
     scene.set_link_settings(links).unwrap();
     scene
 }

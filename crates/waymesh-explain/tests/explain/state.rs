@@ -49,7 +49,7 @@ fn a_volume_of_unwalk_and_a_removable_mesh_are_named() {
 
     let (mut scene, mut planks) = (open_door(), block([14.7, 15.3], [0.0, 3.0], [6.9, 9.9]).named("planks"));
     planks.removable = true;
-    scene.add(planks).unwrap();
+    scene.add_mesh(planks).unwrap();
     assert_at(
         only(&explain(&scene, START, GOAL), Reason::Blocked),
         DOORWAY,
@@ -118,7 +118,7 @@ fn a_ledge_that_is_dropped_from_is_a_step_if_it_could_be_climbed() {
 fn layers_that_meet_need_a_link() {
     let (mut scene, mut indoors) = (scene_of([floor([0.0, 15.0], 0.0)]), floor([15.0, 30.0], 0.0));
     indoors.layer = scene.define_layer("indoors").unwrap();
-    scene.add(indoors).unwrap();
+    scene.add_mesh(indoors).unwrap();
     let explanation = explain(&scene, START, GOAL);
     assert_at(only(&explanation, Reason::OtherLayer), START.with_x(15.0), 1.0, "\"indoors\"");
     assert!(connects(&advised(&scene, &explanation), START, GOAL));
@@ -145,7 +145,7 @@ fn a_missing_tile_and_a_polygon_that_is_switched_off_are_found() {
 #[test]
 fn ground_that_a_bake_would_leave_out_is_unseeded_unless_only_an_obstacle_hides_it() {
     let mut scene = open_door();
-    scene.add(floor([0.0, 30.0], 9.0)).unwrap();
+    scene.add_mesh(floor([0.0, 30.0], 9.0)).unwrap();
     scene.add_obstacle(Obstacle::new(plug(), DOORWAY)).unwrap();
     scene.add_seed(START).unwrap();
     only(&explain(&scene, START.with_y(9.0), GOAL.with_y(9.0)), Reason::Unseeded);

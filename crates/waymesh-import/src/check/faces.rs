@@ -6,7 +6,7 @@ use super::Kind;
 use super::finding::{Fault, counted, short};
 use crate::brush::{Facet, Polyhedron, area_vector, bounds, centre};
 use crate::map::{Brush, TOLERANCE};
-use crate::mesh::Object;
+use crate::model::Object;
 
 /// A brush's faces, as its file lists them.
 pub(crate) struct Faces {

@@ -7,11 +7,11 @@ use waymesh_core::glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::finding::{Fault, counted, short};
 use super::{Finding, Kind, Options};
-use crate::Mesh;
+use crate::Model;
 use crate::backs::backs;
 use crate::brush::{area_vector, bounds, centre, ring};
 use crate::columns::{Columns, covers, plan_bounds};
-use crate::mesh::Object;
+use crate::model::Object;
 use crate::up_axis::Stance;
 
 /// A face whose normal is within 45 degrees of the vertical is a floor or a ceiling.
@@ -27,7 +27,7 @@ struct Triangle {
     line: u32,
 }
 
-pub(super) fn findings(file: &Path, mesh: &Mesh, options: &Options) -> Vec<Finding> {
+pub(super) fn findings(file: &Path, mesh: &Model, options: &Options) -> Vec<Finding> {
     let objects = mesh.objects();
     let triangles: Vec<Vec<Triangle>> =
         objects.iter().map(|object| triangles(mesh, object, options.up)).collect();
@@ -51,7 +51,7 @@ pub(super) fn findings(file: &Path, mesh: &Mesh, options: &Options) -> Vec<Findi
         .collect()
 }
 
-fn triangles(mesh: &Mesh, object: &Object, up: UpAxis) -> Vec<Triangle> {
+fn triangles(mesh: &Model, object: &Object, up: UpAxis) -> Vec<Triangle> {
     let triangle = |corners: [u32; 3], line| {
         let points = corners.map(|corner| up.to_y_up(mesh.vertices()[corner as usize]).as_dvec3());
         let facing = Some(area_vector(&points)).filter(|it| it.is_finite()).unwrap_or_default();

@@ -23,7 +23,7 @@ use waymesh_core::{AgentType, UpAxis};
 use crate::file::Format;
 use crate::map::{MapSet, TOLERANCE};
 pub use crate::repair::{Mend, Repair, repair};
-use crate::{ImportError, Mesh, Overrides, read_level, read_mesh, scene_file};
+use crate::{ImportError, Model, Overrides, read_level, read_model, scene_file};
 use faces::Faces;
 use finding::{Fault, short};
 pub use finding::{Finding, Kind};
@@ -73,7 +73,7 @@ pub fn check(file: impl AsRef<Path>, options: &Options) -> Result<Report, Import
 /// Meshes are judged by the scene's own up axis and first agent type.
 fn check_scene(file: &Path, options: &Options) -> Result<Report, ImportError> {
     let scene = read_level(file, &Overrides::default())?.scene;
-    let height = scene.agents().next().map_or(options.agent_height, |(_, agent)| agent.height.into());
+    let height = scene.agent_types().next().map_or(options.agent_height, |(_, agent)| agent.height.into());
     let (mut all, mut seen) = (Report::default(), FxHashSet::default());
     let files = scene_file::level_files(file)?;
     for (file, up, scale) in files.iter().filter(|entry| seen.insert(&entry.0)) {
@@ -91,7 +91,7 @@ fn check_scene(file: &Path, options: &Options) -> Result<Report, ImportError> {
 fn check_file(file: &Path, options: &Options) -> Result<Report, ImportError> {
     match Format::of(file)? {
         Format::Brushes(syntax) => Ok(check_maps(&MapSet::read(file, syntax)?, options)),
-        Format::Obj | Format::Gltf => Ok(check_mesh(file, &read_mesh(file)?, options)),
+        Format::Obj | Format::Gltf => Ok(check_mesh(file, &read_model(file)?, options)),
     }
 }
 
@@ -111,7 +111,7 @@ pub(crate) fn check_maps(maps: &MapSet, options: &Options) -> Report {
     report
 }
 
-pub(crate) fn check_mesh(file: &Path, mesh: &Mesh, options: &Options) -> Report {
+pub(crate) fn check_mesh(file: &Path, mesh: &Model, options: &Options) -> Report {
     let objects = mesh.objects();
     let mut report = Report { objects: objects.len(), ..Report::default() };
     if !options.brushes {

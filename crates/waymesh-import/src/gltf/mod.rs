@@ -15,8 +15,8 @@ use serde_json::Value;
 use waymesh_core::glam::DAffine3;
 
 use crate::error::quoted;
-use crate::mesh::{FaceRecord, Labels, Material, Node, Properties};
-use crate::{ImportError, MAX_TRIANGLES, Mesh, Problem};
+use crate::model::{FaceRecord, Labels, Material, Node, Properties};
+use crate::{ImportError, MAX_TRIANGLES, Model, Problem};
 use container::Container;
 use data::Data;
 use json::{Document, Header};
@@ -69,7 +69,7 @@ fn item<'a, T>(items: &'a [T], number: usize, what: &str) -> Result<&'a T, Fault
 }
 
 /// Reads `bytes` as the contents of `file`, beside which its buffers are sought.
-pub(crate) fn parse(file: &Path, bytes: &[u8]) -> Result<Mesh, ImportError> {
+pub(crate) fn parse(file: &Path, bytes: &[u8]) -> Result<Model, ImportError> {
     flatten(file, bytes).map_err(|fault| match fault {
         Fault::Invalid(message) => ImportError::Invalid { file: file.into(), message },
         Fault::TooManyTriangles => ImportError::TooManyTriangles { file: file.into() },
@@ -96,7 +96,7 @@ fn document(container: &Container) -> Result<Document, String> {
     Ok(document)
 }
 
-fn flatten(file: &Path, bytes: &[u8]) -> Result<Mesh, Fault> {
+fn flatten(file: &Path, bytes: &[u8]) -> Result<Model, Fault> {
     let container = Container::open(bytes)?;
     let document = document(&container)?;
     let data = Data::new(file, &document, container.binary);
@@ -105,7 +105,7 @@ fn flatten(file: &Path, bytes: &[u8]) -> Result<Mesh, Fault> {
     let targets = document.animations.iter().flat_map(|it| &it.channels).filter_map(|it| it.target.node);
     let animated: FxHashSet<usize> = targets.collect();
 
-    let mut mesh = Mesh::default();
+    let mut mesh = Model::default();
     for material in &document.materials {
         mesh.names.push(material.name.clone());
         let properties = properties(&material.extras).collect();
@@ -167,7 +167,7 @@ fn shapes(data: &Data, placed: &[Placed]) -> Result<(Vec<Shape>, Vec<Option<usiz
 }
 
 /// Adds the shape under the latest name, and returns its faces.
-fn add_copy(mesh: &mut Mesh, shape: &Shape, transform: DAffine3) -> std::ops::Range<usize> {
+fn add_copy(mesh: &mut Model, shape: &Shape, transform: DAffine3) -> std::ops::Range<usize> {
     let (first_vertex, first_face) = (mesh.vertices.len() as u32, mesh.faces.len());
     let mirrored = transform.matrix3.determinant() < 0.0;
     mesh.vertices.extend(shape.vertices.iter().map(|it| transform.transform_point3(it.as_dvec3()).as_vec3()));
@@ -182,7 +182,7 @@ fn add_copy(mesh: &mut Mesh, shape: &Shape, transform: DAffine3) -> std::ops::Ra
 
 /// The extras that are meant for Waymesh, as text.
 fn properties(extras: &Value) -> impl Iterator<Item = <Properties as IntoIterator>::Item> {
-    let ours = extras.as_object().into_iter().flatten().filter(|(key, _)| crate::mesh::is_ours(key));
+    let ours = extras.as_object().into_iter().flatten().filter(|(key, _)| crate::model::is_ours(key));
     ours.map(|(key, value)| {
         // Blender writes a property that points at an object as its name and type.
         let text = value.as_str().or(value["name"].as_str());

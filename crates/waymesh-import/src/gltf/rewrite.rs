@@ -7,7 +7,7 @@ use waymesh_core::glam::{DAffine3, DVec3};
 
 use super::container::Container;
 use crate::brush::{Facet, bounds};
-use crate::mesh::Object;
+use crate::model::Object;
 use crate::repair::faces::{Mended, triangles};
 
 pub(crate) struct Writer<'a> {

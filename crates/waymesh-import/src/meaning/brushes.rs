@@ -14,8 +14,8 @@ use super::things::{Table, Thing};
 use crate::brush::{Plane, Solid};
 use crate::error::quoted;
 use crate::map::{Brush, Game, Sheet, TOLERANCE, rotation};
-use crate::mesh::is_ours;
-use crate::{MAX_TRIANGLES, read_mesh};
+use crate::model::is_ours;
+use crate::{MAX_TRIANGLES, read_model};
 
 /// A solid brush in the level's space, and what each of its sides means.
 #[derive(Clone)]
@@ -183,7 +183,7 @@ impl<'a> Geometry<'a> {
     /// A Y-up mesh file, turned to the map's axes.
     fn model(&mut self, file: &PathBuf) -> Outcome<Sheet> {
         if !self.models.contains_key(file) {
-            let mesh = read_mesh(file).map_err(|error| error.to_string())?;
+            let mesh = read_model(file).map_err(|error| error.to_string())?;
             let vertices = mesh.vertices().iter().map(|&it| UpAxis::Z.to_level(it).as_dvec3()).collect();
             self.models.insert(file.clone(), Sheet { vertices, triangles: mesh.triangles() });
         }

@@ -173,7 +173,7 @@ impl Builder {
             let mut mesh = Mesh::with_areas(batch.vertices, batch.triangles, batch.areas)?.named(&batch.name);
             (mesh.layer, mesh.removable, mesh.dynamic) =
                 (batch.layer, batch.removable, batch.origin.is_some());
-            self.scene.add(mesh)?;
+            self.scene.add_mesh(mesh)?;
             if let Some(origin) = batch.origin {
                 let mut placement = Placement::new(batch.name, self.y_up(origin));
                 placement.layer = batch.layer;

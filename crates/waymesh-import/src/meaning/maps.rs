@@ -18,7 +18,7 @@ use crate::check::finding::{counted, printable};
 use crate::check::{Kind, planes};
 use crate::columns::Columns;
 use crate::map::MapSet;
-use crate::mesh::is_ours;
+use crate::model::is_ours;
 use crate::{ImportError, Level, Problem};
 
 /// Of each sort; the rest are counted.

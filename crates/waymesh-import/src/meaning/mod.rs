@@ -16,7 +16,7 @@ use waymesh_core::{Scene, UpAxis};
 
 use crate::level::in_file;
 use crate::map::Game;
-use crate::{AgentSettings, ImportError, Level, Mesh};
+use crate::{AgentTypeOverrides, ImportError, Level, Model};
 use builder::Builder;
 pub(crate) use builder::{Names, is_built_in_area};
 pub(crate) use maps::level_of_maps;
@@ -47,13 +47,13 @@ impl Player {
     }
 
     /// `given`, with the player's settings where it has none.
-    pub fn complete(player: Option<Self>, given: AgentSettings) -> AgentSettings {
+    pub fn complete(player: Option<Self>, given: AgentTypeOverrides) -> AgentTypeOverrides {
         let Some(player) = player else { return given };
         let radius = given.radius.unwrap_or(player.radius as f32);
         let height = given.height.unwrap_or(player.height as f32);
         // Doorways are built to fit the player closely, which takes finer cells than usual.
         let cell_size = given.cell_size.unwrap_or((radius / 4.0).max(height / 20.0));
-        given.or(AgentSettings {
+        given.or(AgentTypeOverrides {
             radius: Some(radius),
             height: Some(height),
             max_climb: Some((player.climb as f32).min(height / 2.0)),
@@ -62,7 +62,7 @@ impl Player {
             cell_size: Some(cell_size),
             cell_height: Some(height / 28.0),
             max_gap: Some(radius.min(32.0 * cell_size)),
-            ..AgentSettings::default()
+            ..AgentTypeOverrides::default()
         })
     }
 }
@@ -70,7 +70,7 @@ impl Player {
 /// `blank` brings the areas and layers that are known so far.
 pub(crate) fn level_of_mesh(
     file: &Path,
-    mesh: &Mesh,
+    mesh: &Model,
     up: UpAxis,
     rules: &[Rule],
     blank: Scene,

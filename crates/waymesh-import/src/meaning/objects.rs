@@ -10,10 +10,10 @@ use super::rules::{Meaning, Role, Rule, Subject};
 use crate::backs::backs;
 use crate::brush::centre;
 use crate::error::quoted;
-use crate::mesh::{Face, Mesh, Node};
+use crate::model::{Face, Model, Node};
 
 pub(super) struct Objects<'a> {
-    pub mesh: &'a Mesh,
+    pub mesh: &'a Model,
     pub rules: &'a [Rule],
     pub builder: &'a mut Builder,
 }

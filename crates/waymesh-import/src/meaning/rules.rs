@@ -8,7 +8,7 @@ use serde::de::IntoDeserializer;
 use wildcard::WildcardBuilder;
 
 use crate::error::quoted;
-use crate::mesh::is_ours;
+use crate::model::is_ours;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]

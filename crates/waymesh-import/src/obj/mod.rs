@@ -6,8 +6,8 @@ mod words;
 use waymesh_core::Vec3;
 
 use crate::error::quoted;
-use crate::mesh::{FaceRecord, Labels};
-use crate::{Mesh, Problem};
+use crate::model::{FaceRecord, Labels};
+use crate::{Model, Problem};
 use words::Words;
 
 /// Statements that say nothing about where polygons are.
@@ -49,9 +49,9 @@ const IGNORED: &[&str] = &[
 ///
 /// # Errors
 /// The first line that is malformed.
-pub fn parse_obj(text: &str) -> Result<Mesh, Problem> {
+pub fn parse_obj(text: &str) -> Result<Model, Problem> {
     refuse_zeros(text)?;
-    let mut reader = Reader { words: Words::new(text), mesh: Mesh::default(), labels: Labels::default() };
+    let mut reader = Reader { words: Words::new(text), mesh: Model::default(), labels: Labels::default() };
     loop {
         if let Some(keyword) = reader.words.word() {
             reader.statement(keyword)?;
@@ -71,7 +71,7 @@ fn refuse_zeros(text: &str) -> Result<(), Problem> {
 
 struct Reader<'a> {
     words: Words<'a>,
-    mesh: Mesh,
+    mesh: Model,
     labels: Labels,
 }
 
@@ -132,7 +132,7 @@ impl Reader<'_> {
             let vertex = self.corner(word)?;
             self.mesh.corners.push(vertex);
         }
-        let (count, most) = (self.mesh.corners.len() - start, Mesh::MAX_FACE_CORNERS);
+        let (count, most) = (self.mesh.corners.len() - start, Model::MAX_FACE_CORNERS);
         if !(3..=most).contains(&count) {
             return Err(Problem::new(
                 line,
@@ -191,7 +191,7 @@ impl Reader<'_> {
     }
 
     /// Faces may come before their vertices, so only now is a missing one known.
-    fn finish(mut self) -> Result<Mesh, Problem> {
+    fn finish(mut self) -> Result<Model, Problem> {
         let count = self.mesh.vertices.len();
         if let Some(at) = self.mesh.corners.iter().position(|&vertex| vertex as usize >= count) {
             let face = self.mesh.faces.partition_point(|face| face.corners_end as usize <= at);

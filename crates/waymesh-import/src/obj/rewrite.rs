@@ -6,16 +6,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use waymesh_core::glam::DVec3;
 
 use super::words::Words;
-use crate::Mesh;
+use crate::Model;
 use crate::brush::{Facet, Solid};
 use crate::check::faces::Faces;
-use crate::mesh::Object;
+use crate::model::Object;
 use crate::repair::faces::{Mended, triangles};
 use crate::repair::text::{Edits, line_break};
 
 pub(crate) struct Writer<'a> {
     text: &'a str,
-    mesh: &'a Mesh,
+    mesh: &'a Model,
     line_break: &'static str,
     /// Where each vertex's three coordinates are.
     vertices: Vec<Range<usize>>,
@@ -29,7 +29,7 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// `mesh` is what `text` reads as.
-    pub fn new(text: &'a str, mesh: &'a Mesh) -> Self {
+    pub fn new(text: &'a str, mesh: &'a Model) -> Self {
         let (mut vertices, mut faces, mut words) = (Vec::new(), FxHashMap::default(), Words::new(text));
         loop {
             let keyword = words.word().unwrap_or_default();

@@ -12,8 +12,8 @@ use crate::check::finding::printable;
 use crate::check::{Kind, Options, Report, check_maps, check_mesh};
 use crate::file::{Format, read_bytes};
 use crate::map::{Brush, MapSet, Syntax};
-use crate::mesh::Object;
-use crate::{ImportError, Mesh, gltf, map, obj, parse_obj, scene_file};
+use crate::model::Object;
+use crate::{ImportError, Model, gltf, map, obj, parse_obj, scene_file};
 use faces::Mended;
 use text::Text;
 
@@ -124,7 +124,7 @@ fn repair_gltf(file: &Path, bytes: &[u8], options: &Options) -> Result<Repair, I
 }
 
 /// Hands each faulty object that can be mended to `write`, which says whether it took it.
-fn mend_objects(mesh: &Mesh, mut write: impl FnMut(&Object, &Faces, &Mended) -> bool) -> Vec<Mend> {
+fn mend_objects(mesh: &Model, mut write: impl FnMut(&Object, &Faces, &Mended) -> bool) -> Vec<Mend> {
     let objects = mesh.objects();
     let corners = |number: usize| objects[number].faces.iter().flat_map(|face| face.corners());
     let mut last_user = vec![None; mesh.vertices().len()];

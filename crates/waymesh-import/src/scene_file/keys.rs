@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{Axis, PlanPoint, Point, Rotation, Scale};
-use crate::AgentSettings;
+use crate::AgentTypeOverrides;
 use crate::meaning::RuleKeys;
 
 pub(super) type Name = Spanned<String>;
@@ -16,7 +16,7 @@ pub(super) type Name = Spanned<String>;
 pub(super) struct Document {
     pub up: Option<Axis>,
     pub seeds: Vec<Point>,
-    pub agents: BTreeMap<Name, AgentSettings>,
+    pub agents: BTreeMap<Name, AgentTypeOverrides>,
     pub areas: BTreeMap<Name, AreaKeys>,
     pub rules: Vec<Spanned<RuleKeys>>,
     pub meshes: Vec<Spanned<MeshKeys>>,
@@ -117,6 +117,6 @@ pub(super) struct ConnectionKeys {
     pub from: Point,
     pub to: Point,
     #[serde(default)]
-    pub both_ways: bool,
+    pub bidirectional: bool,
     pub agent: Option<Name>,
 }

@@ -119,7 +119,7 @@ impl Reader<'_> {
                 let mut mesh = restyled(own, scale, area)?.posed(own_pose).named(name);
                 (mesh.layer, mesh.dynamic, mesh.removable) =
                     (parts.layer_for(own.layer), keys.dynamic, keys.removable || own.removable);
-                scene.add(mesh)?;
+                scene.add_mesh(mesh)?;
             }
             parts.add_to(scene, names)?;
             let mut placement = Placement::new(name, pose);

@@ -16,7 +16,7 @@ use waymesh_core::{AgentType, Area, Layer, Link, SceneError, UpAxis};
 
 use crate::error::quoted;
 use crate::meaning::{Player, Rule, RuleKeys, is_built_in_area};
-use crate::{AgentSettings, Connection, ImportError, Level, Overrides, Problem, read_text};
+use crate::{AgentTypeOverrides, Connection, ImportError, Level, Overrides, Problem, read_text};
 use keys::{AreaKeys, ConnectionKeys, Document, GeneratedLinkKeys, LinkKeys, MeshKeys, Name};
 
 /// Parsing takes many times a file's size in memory. This is room for some 200,000 obstacles.
@@ -30,7 +30,7 @@ pub(crate) fn is_named_as_one(file: &Path) -> bool {
 
 pub(crate) fn read(file: &Path, overrides: &Overrides) -> Result<Level> {
     let (mut reader, document) = Reader::open(file, overrides.up)?;
-    reader.add_all(&document, overrides.agent)?;
+    reader.add_all(&document, overrides.agent_type)?;
     Ok(reader.level)
 }
 
@@ -74,13 +74,13 @@ impl<'a> Reader<'a> {
         Ok((reader, document))
     }
 
-    fn add_all(&mut self, document: &Document, overrides: AgentSettings) -> Result<()> {
+    fn add_all(&mut self, document: &Document, overrides: AgentTypeOverrides) -> Result<()> {
         let up = self.up();
         in_file_order(&document.areas).try_for_each(|(name, keys)| self.add_area(name, keys))?;
         self.rules = document.rules.iter().map(|table| self.rule(table)).collect::<Result<_>>()?;
         self.add_meshes(&document.meshes, &document.placements)?;
         self.warn_of_idle_rules(&document.rules);
-        self.set_agents(&document.agents, overrides)?;
+        self.set_agent_types(&document.agents, overrides)?;
         document.placements.iter().try_for_each(|keys| self.add_placement(keys))?;
         document.obstacles.iter().try_for_each(|keys| self.add_obstacle(keys))?;
         document.volumes.iter().try_for_each(|keys| self.add_volume(keys))?;
@@ -92,7 +92,11 @@ impl<'a> Reader<'a> {
         self.at(0..0, seeded)
     }
 
-    fn set_agents(&mut self, tables: &BTreeMap<Name, AgentSettings>, overrides: AgentSettings) -> Result<()> {
+    fn set_agent_types(
+        &mut self,
+        tables: &BTreeMap<Name, AgentTypeOverrides>,
+        overrides: AgentTypeOverrides,
+    ) -> Result<()> {
         let mut agents = Vec::new();
         let resolve = |given| Player::complete(self.level.player, given).resolve();
         for (name, settings) in in_file_order(tables) {
@@ -106,7 +110,7 @@ impl<'a> Reader<'a> {
         if agents.is_empty() {
             agents.push((AgentType::DEFAULT_NAME, resolve(overrides)?));
         }
-        let set = self.level.scene.set_agents(agents);
+        let set = self.level.scene.set_agent_types(agents);
         self.at(tables.keys().next().map_or(0..0, Spanned::span), set)
     }
 
@@ -150,11 +154,12 @@ impl<'a> Reader<'a> {
         let (scene, mut counted, mut line) = (&self.level.scene, 0, 1);
         let connection = |table: &Spanned<ConnectionKeys>| {
             let keys = table.get_ref();
-            if let Some(name) = keys.agent.as_ref().filter(|name| scene.agent(name.get_ref()).is_none()) {
+            if let Some(name) = keys.agent.as_ref().filter(|name| scene.agent_type(name.get_ref()).is_none())
+            {
                 return Err(self.unknown(
                     "agent type",
                     name,
-                    scene.agents().map(|it| it.0),
+                    scene.agent_types().map(|it| it.0),
                     "add it under [agents]",
                 ));
             }
@@ -162,7 +167,14 @@ impl<'a> Reader<'a> {
             line += self.text.get(since).unwrap_or_default().matches('\n').count() as u32;
             let (from, to) = (keys.from.y_up(self.up()), keys.to.y_up(self.up()));
             let agent = keys.agent.clone().map(Spanned::into_inner);
-            Ok(Connection { name: keys.name.clone(), from, to, both_ways: keys.both_ways, agent, line })
+            Ok(Connection {
+                name: keys.name.clone(),
+                from,
+                to,
+                bidirectional: keys.bidirectional,
+                agent_type: agent,
+                line,
+            })
         };
         tables.iter().map(connection).collect()
     }

@@ -21,7 +21,7 @@ impl Parts<'_> {
             for mesh in self.source.meshes_of_prefab(&placement.prefab) {
                 let mut mesh = restyled(mesh, self.scale, None)?.named(&name);
                 (mesh.layer, mesh.dynamic) = (layer, true);
-                scene.add(mesh)?;
+                scene.add_mesh(mesh)?;
             }
             let mut placement = placement.clone();
             placement.pose = self.pose * Pose::at(placement.pose.position * self.scale);

@@ -42,7 +42,7 @@ fn detail_brushes_are_solid_and_hidden_ones_and_tools_are_not() {
     ];
     let scene = scene("level.vmf", level.concat());
     assert_eq!(volume(&scene).round(), 64.0 * 32.0 * 16.0 + 512.0);
-    assert_eq!(scene.agents().next().unwrap().1.height, 72.0);
+    assert_eq!(scene.agent_types().next().unwrap().1.height, 72.0);
 }
 
 #[test]

@@ -1,12 +1,12 @@
 use waymesh_core::{UpAxis, Vec3};
-use waymesh_import::{ImportError, Mesh, parse_obj, read_mesh};
+use waymesh_import::{ImportError, Model, parse_obj, read_model};
 
 const SQUARE: &str = "v 0 0 0\nv 0 0 1.5\nv 2 0 1.5\nv 2 0 0\nf 1 2 3 4\n";
 
-fn read(name: &str, bytes: &[u8]) -> Result<Mesh, ImportError> {
+fn read(name: &str, bytes: &[u8]) -> Result<Model, ImportError> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
-    read_mesh(folder.path().join(name))
+    read_model(folder.path().join(name))
 }
 
 #[track_caller]
@@ -89,7 +89,7 @@ fn a_z_up_floor_faces_up_in_the_scene() {
 
 #[test]
 fn a_malformed_line_is_named_with_its_cause() {
-    let too_many = format!("f{}", " 1".repeat(Mesh::MAX_FACE_CORNERS + 1));
+    let too_many = format!("f{}", " 1".repeat(Model::MAX_FACE_CORNERS + 1));
     for (line, cause) in [
         ("f 1 2 9001", "a face uses vertex 9001, but the file has 4"),
         ("f 0 1 2", "counts vertices from 1"),
@@ -125,7 +125,7 @@ fn files_that_hold_no_level_are_refused() {
     assert!(matches!(read("level.obj", b""), Err(ImportError::NoFaces { .. })));
     assert!(matches!(read("level.fbx", b""), Err(ImportError::UnknownFormat { .. })));
     assert!(matches!(read("level.obj", b"\x64\x86\x07\x00"), Err(ImportError::Malformed { .. })));
-    assert!(matches!(read_mesh("missing.obj"), Err(ImportError::Unreadable { .. })));
+    assert!(matches!(read_model("missing.obj"), Err(ImportError::Unreadable { .. })));
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn a_patch_follows_its_curve() {
 fn the_agent_is_the_games_player_unless_told_otherwise() {
     let floor = block([0; 3], [64; 3], "STONE");
     let size = |scene: waymesh_core::Scene| {
-        scene.agents().map(|(_, it)| [it.radius, it.height, it.max_climb]).next()
+        scene.agent_types().map(|(_, it)| [it.radius, it.height, it.max_climb]).next()
     };
     assert_eq!(size(scene("level.map", world(&floor))), Some([16.0, 56.0, 18.0]));
     assert_eq!(size(scene("level.map", world(ARCH))), Some([15.0, 56.0, 18.0]));
@@ -64,7 +64,7 @@ fn the_agent_is_the_games_player_unless_told_otherwise() {
 
     let (folder, mut overrides) = (Folder::new(), Overrides::default());
     let file = folder.write("level.map", world(&floor));
-    overrides.agent.radius = Some(32.0);
+    overrides.agent_type.radius = Some(32.0);
     assert_eq!(size(read_level(&file, &overrides).unwrap().scene), Some([32.0, 56.0, 18.0]));
     overrides.up = Some(UpAxis::Y);
     assert_refused(read_level(&file, &overrides), "always have z up");

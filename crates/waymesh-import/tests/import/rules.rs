@@ -59,14 +59,14 @@ fn a_scenes_rules_win_over_the_built_in_table() {
     let scene = with_rules("yard.map", &yard(&things), rules).unwrap().scene;
     assert_eq!((scene.triangle_count(), scene.areas().cost(scene.volumes()[0].area)), (24, 7.0));
     assert_eq!((scene.link_settings().max_drop, scene.link_settings().max_jump_up), (256.0, 40.0));
-    assert_eq!((scene.up_axis(), scene.agents().next().unwrap().1.height), (UpAxis::Z, 56.0));
+    assert_eq!((scene.up_axis(), scene.agent_types().next().unwrap().1.height), (UpAxis::Z, 56.0));
 }
 
 #[test]
 fn a_map_that_is_scaled_and_moved_takes_its_player_and_its_parts_along() {
     let door = entity("func_door", &[], &block([0, 0, 18], [8, 64, 96], "DOOR"));
     let scene = with_rules("yard.map", &yard(&door), "scale = 0.125\nposition = [0, 100, 0]").unwrap().scene;
-    assert_eq!((scene.agents().next().unwrap().1.height, scene.link_settings().max_drop), (7.0, 32.0));
+    assert_eq!((scene.agent_types().next().unwrap().1.height, scene.link_settings().max_drop), (7.0, 32.0));
     assert_eq!(place(&scene, scene.seeds()[0]), [8.0, 100.0, 0.0]);
     assert_eq!(
         hull_bounds(&scene, &scene.gates().next().unwrap().1.shape),

@@ -28,10 +28,10 @@ fn agents_and_areas_keep_the_files_order_and_flags_win() {
     let text = "[agents.ogre]\nradius = 2\nheight = 5\n[agents.imp]\nmax_climb = 0.1\npartition = \"Layers\"\n\
                 [areas]\nwater = { cost = 5 }\nroad = { cost = 0.5 }\nwalk = { cost = 2 }";
     let mut overrides = Overrides::default();
-    overrides.agent.height = Some(4.0);
+    overrides.agent_type.height = Some(4.0);
     let scene = read_with(text, &overrides).unwrap();
     let agents: Vec<_> =
-        scene.agents().map(|(name, it)| (name, it.radius, it.height, it.max_climb)).collect();
+        scene.agent_types().map(|(name, it)| (name, it.radius, it.height, it.max_climb)).collect();
     assert_eq!(agents, [("ogre", 2.0, 4.0, 0.8), ("imp", 0.5, 4.0, 0.1)]);
     let areas: Vec<_> = scene.areas().iter().map(|(_, name, cost)| (name, cost)).collect();
     assert_eq!(areas, [("walk", 2.0), ("jump", 1.0), ("water", 5.0), ("road", 0.5), ("unwalk", 1.0)]);

@@ -13,7 +13,7 @@ impl Drawing {
     pub fn add_links(&mut self, navmesh: &NavMesh) {
         for (id, link) in navmesh.links() {
             let kind = if navmesh.is_attached(id) { LineKind::Link } else { LineKind::LooseLink };
-            self.add_link(link, kind, navmesh.agent().height);
+            self.add_link(link, kind, navmesh.agent_type().height);
         }
     }
 

@@ -55,7 +55,8 @@ impl Outlines {
         let slots = navmesh.fixed_tiles().map(|(slot, _)| slot as usize + 1).max().unwrap_or(0);
         let (mut points, mut ranges) = (Vec::new(), vec![Vec::new(); slots]);
         for (slot, tile) in navmesh.fixed_tiles() {
-            let tolerance = (f64::from(navmesh.agent().cell_size) / 256.0).max(2.0 * tile.shape.rounding);
+            let tolerance =
+                (f64::from(navmesh.agent_type().cell_size) / 256.0).max(2.0 * tile.shape.rounding);
             for polygon in 0..tile.shape.tile.polygon_count() {
                 let start = points.len();
                 points.extend(outline(tile, polygon, tolerance));

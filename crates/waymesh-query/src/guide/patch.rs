@@ -80,7 +80,7 @@ impl NavMesh {
         }
         *self.guide.guess.tables.entry(slot) = Some(table);
         // A path may take more than one shortcut.
-        let slack = ROUGHNESS * self.agent().cell_size + 2.0 * saving.greatest();
+        let slack = ROUGHNESS * self.agent_type().cell_size + 2.0 * saving.greatest();
         self.guide.guess.slack = self.guide.guess.slack.max(slack);
         is_known_across
     }

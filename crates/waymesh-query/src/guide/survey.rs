@@ -231,7 +231,7 @@ impl Survey {
         /// Portals are not compared with more than this many others of their polygon.
         const GROUP: usize = 16;
         let mut table = self.chart.tables.get(slot).map_or_else(Vec::new, |table| table.to_vec());
-        let (mut gain, noise) = (Distances::splat(0.0), self.snapshot.agent().cell_size / 64.0);
+        let (mut gain, noise) = (Distances::splat(0.0), self.snapshot.agent_type().cell_size / 64.0);
         let mut lower = |ours: &mut Distances, to: Distances| {
             gain = gain.raised_to(ours.minus(to));
             *ours = ours.lowered_to(to);

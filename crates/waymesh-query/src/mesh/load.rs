@@ -11,7 +11,7 @@ use crate::Filter;
 impl NavMesh {
     /// A navmesh with the agent, grid, areas and layers of `index`, and nothing in it.
     pub fn empty(index: &Index) -> Self {
-        let mut settings = Index::new(index.agent.clone(), index.grid);
+        let mut settings = Index::new(index.agent_type.clone(), index.grid);
         (settings.up, settings.areas, settings.layers) =
             (index.up, index.areas.clone(), index.layers.clone());
         let (directory, tiles, census, islands, guide, gates, surfaces, links, network) = Default::default();
@@ -67,7 +67,7 @@ impl NavMesh {
     /// # Errors
     /// A file is missing or damaged, or the folder has no such agent type.
     pub fn load_for(folder: impl AsRef<Path>, agent: &str) -> Result<Self, LoadError> {
-        Self::load_index(folder.as_ref(), &waymesh_core::read_index_of(folder.as_ref(), agent)?)
+        Self::load_index(folder.as_ref(), &waymesh_core::read_index_for(folder.as_ref(), agent)?)
     }
 
     fn load_index(folder: &Path, index: &Index) -> Result<Self, LoadError> {

@@ -73,8 +73,8 @@ pub struct NavMesh {
 
 impl NavMesh {
     /// The agent that it was baked for.
-    pub fn agent(&self) -> &AgentType {
-        &self.settings.0.agent
+    pub fn agent_type(&self) -> &AgentType {
+        &self.settings.0.agent_type
     }
 
     /// Where its tiles lie.

@@ -38,7 +38,7 @@ impl NavMesh {
         for number in self.surfaces.overlapping(within) {
             let Some(places) = self.directory.places(Sheet::Placed(number)) else { continue };
             // An infinite box cannot be turned.
-            let near = self.surfaces.boxes[number as usize].grown(Vec3::splat(self.agent().height));
+            let near = self.surfaces.boxes[number as usize].grown(Vec3::splat(self.agent_type().height));
             let clipped = Bounds { min: within.min.max(near.min), max: within.max.min(near.max) };
             let mut local = self.placed(number).frame.box_inward(clipped);
             places.visit_near(&self.settings.0.grid, local, self.overhang, |slot| {

@@ -20,7 +20,7 @@ pub(super) fn join(settings: &Index, ours: Side<'_>, theirs: Side<'_>, mut found
         return;
     }
     let tolerance = seam::tolerance(settings, ours.shape.rounding.max(theirs.shape.rounding));
-    let margin = Vec3::splat(tolerance as f32).with_y(1.001 * settings.agent.max_climb);
+    let margin = Vec3::splat(tolerance as f32).with_y(1.001 * settings.agent_type.max_climb);
     let mut facing = theirs.shape.seam_tree.bounds().grown(margin);
     ours.shape.seam_tree.visit(&mut facing, |our_number, our_box, _| {
         let our = Seam::new(ours, our_number);
@@ -33,7 +33,7 @@ pub(super) fn join(settings: &Index, ours: Side<'_>, theirs: Side<'_>, mut found
             if our.polygon() != their.polygon()
                 && let Some(out) = our.portal_to(&their, tolerance)
                 && let Some(back) = their.portal_to(&our, tolerance)
-                && our.is_a_step_from(&their, &out, settings.agent.max_climb)
+                && our.is_a_step_from(&their, &out, settings.agent_type.max_climb)
             {
                 found(ours.slot, out);
                 found(theirs.slot, back);

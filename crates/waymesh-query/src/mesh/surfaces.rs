@@ -242,7 +242,7 @@ impl NavMesh {
     fn fit(&mut self, id: SurfaceId, placement: Arc<Placement>, pose: Pose) -> Bounds {
         let tiles = self.surfaces.prefabs.get(&placement.prefab).cloned().unwrap_or_default();
         let extent = tiles.iter().map(|tile| tile.0.polygon_tree.bounds()).fold(Bounds::EMPTY, Bounds::union);
-        let (agent, frame) = (self.agent(), Frame::new(pose));
+        let (agent, frame) = (self.agent_type(), Frame::new(pose));
         let leeway = Vec3::splat(agent.cell_size).with_y(agent.max_climb.max(agent.cell_height));
         let stops = placement.stops.iter().copied().map(Frame::new).collect();
         let placed = Placed { id, placement, pose, frame, stops, extent, leeway, berth: Berth::default() };

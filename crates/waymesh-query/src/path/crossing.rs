@@ -99,7 +99,7 @@ impl NavMesh {
         let (from, to) = (self.key(crossing.start.polygon).ok()?, self.key(crossing.end.polygon).ok()?);
         let makes_it = |lane: &&Lane| {
             // A dock that has drifted a little is as good as it was.
-            let slack = f64::from(self.agent().cell_size) * if lane.moves { 2.0 } else { 0.125 };
+            let slack = f64::from(self.agent_type().cell_size) * if lane.moves { 2.0 } else { 0.125 };
             let reaches = |foot: &Foot, spot: Spot| {
                 let offset = foot.across.dot(spot.plan - foot.at).max(lane.play[0]).min(lane.play[1]);
                 (foot.at + foot.across * offset).distance(spot.plan) <= slack

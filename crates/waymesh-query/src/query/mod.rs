@@ -176,7 +176,7 @@ impl NavMesh {
 
     #[inline]
     pub(crate) fn snap_extents(&self) -> Extents {
-        let agent = self.agent();
+        let agent = self.agent_type();
         Extents { across: (4.0 * agent.radius).max(agent.cell_size), up: agent.height }
     }
 }

@@ -13,7 +13,8 @@ impl Query<'_> {
     ///
     /// # Errors
     /// There is none, or the point is not finite.
-    pub fn nearest(&self, point: Vec3) -> Result<Spot, QueryError> {
+    pub fn nearest(&self, point: impl Into<Vec3>) -> Result<Spot, QueryError> {
+        let point = point.into();
         self.nearest_within(point, self.extents)
     }
 
@@ -26,7 +27,8 @@ impl Query<'_> {
     ///
     /// # Errors
     /// There is none, the point is not finite, or an extent is negative.
-    pub fn nearest_within(&self, point: Vec3, extents: Extents) -> Result<Spot, QueryError> {
+    pub fn nearest_within(&self, point: impl Into<Vec3>, extents: Extents) -> Result<Spot, QueryError> {
+        let point = point.into();
         QueryError::check_point(point)?;
         QueryError::check_length(extents.across, "the extent across")?;
         QueryError::check_length(extents.up, "the extent up")?;
@@ -38,7 +40,8 @@ impl Query<'_> {
     ///
     /// # Errors
     /// There is none, or the point is not finite.
-    pub fn height_at(&self, point: Vec3) -> Result<f32, QueryError> {
+    pub fn height_at(&self, point: impl Into<Vec3>) -> Result<f32, QueryError> {
+        let point = point.into();
         Ok(self.nearest_within(point, Extents { across: 0.0, ..self.extents })?.position.y)
     }
 
@@ -85,7 +88,7 @@ pub(crate) fn snap(
     // Most points are on the ground already, and looking straight down is far cheaper.
     let underfoot = |spot: &Spot| {
         let (at, height) = mesh.localize(spot.key().slot, point);
-        spot.plan == at && (spot.height - height).abs() <= mesh.agent().max_climb
+        spot.plan == at && (spot.height - height).abs() <= mesh.agent_type().max_climb
     };
     let found = search(0.0).filter(underfoot).or_else(|| search(extents.across))?;
     if mesh.surfaces.is_empty() || mesh.carrier(found.key().slot).is_some() {
@@ -95,7 +98,7 @@ pub(crate) fn snap(
     mesh.visit_moving_polygons(above.reach(), &is_on_layer, &mut |polygon, _| {
         _ = admits(polygon) && above.offer(polygon)
     });
-    let headroom = -mesh.agent().cell_height..mesh.agent().height;
+    let headroom = -mesh.agent_type().cell_height..mesh.agent_type().height;
     above.spot.filter(|deck| headroom.contains(&(deck.position.y - found.position.y))).or(Some(found))
 }
 
@@ -146,7 +149,7 @@ impl<'a> Nearest<'a> {
         let spot = Spot::on(self.mesh, polygon, near);
         let rise = (spot.height - height).abs();
         let counted =
-            if across_squared == 0.0 { (rise - self.mesh.agent().max_climb).max(0.0) } else { rise };
+            if across_squared == 0.0 { (rise - self.mesh.agent_type().max_climb).max(0.0) } else { rise };
         let score = (across_squared + f64::from(counted).powi(2), rise);
         let is_best = rise <= self.up && score < self.score;
         if is_best {
@@ -159,7 +162,7 @@ impl<'a> Nearest<'a> {
     fn reach(&self) -> Bounds {
         let distance = self.score.0.sqrt();
         let across = (self.across.min(distance) as f32).next_up();
-        let up = self.up.min((distance as f32 + self.mesh.agent().max_climb).next_up());
+        let up = self.up.min((distance as f32 + self.mesh.agent_type().max_climb).next_up());
         Bounds { min: self.point, max: self.point }.grown(Vec3::new(across, up, across))
     }
 }

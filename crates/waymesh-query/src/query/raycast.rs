@@ -47,7 +47,8 @@ impl Query<'_> {
     ///
     /// # Errors
     /// The start has no ground within the query's extents, or a point is not finite.
-    pub fn raycast(&mut self, start: impl Into<Place>, target: Vec3) -> Result<Ray, QueryError> {
+    pub fn raycast(&mut self, start: impl Into<Place>, target: impl Into<Vec3>) -> Result<Ray, QueryError> {
+        let target = target.into();
         QueryError::check_point(target)?;
         let place = start.into();
         let start = self.locate(place)?;
@@ -58,7 +59,7 @@ impl Query<'_> {
         // Where pieces of ground touch without joining, a bare point may have been snapped to the wrong one.
         let (ground, flood) = (self.ground, &self.scratch.0.planner.flood);
         let across = (rounding(start.plan, plan(start.position)) + ground.mesh.vertex_tolerance()) as f32;
-        let extents = Extents { across, up: ground.mesh.agent().max_climb };
+        let extents = Extents { across, up: ground.mesh.agent_type().max_climb };
         let is_untried = |polygon| flood.step_into(polygon).is_none() && ground.admits(polygon);
         let is_same_sheet = |slot| ground.mesh.tile(slot).sheet == ground.mesh.tile(start.key().slot).sheet;
         let Some(other) = nearest_where(ground.mesh, start.position(), extents, is_same_sheet, is_untried)

@@ -12,7 +12,12 @@ impl Query<'_> {
     ///
     /// # Errors
     /// The start has no ground within the query's extents, or a point is not finite.
-    pub fn move_along(&mut self, start: impl Into<Place>, target: Vec3) -> Result<Spot, QueryError> {
+    pub fn move_along(
+        &mut self,
+        start: impl Into<Place>,
+        target: impl Into<Vec3>,
+    ) -> Result<Spot, QueryError> {
+        let target = target.into();
         QueryError::check_point(target)?;
         let (start, mesh) = (self.locate(start)?, self.ground.mesh);
         let target = mesh.localize(start.key().slot, target).0;

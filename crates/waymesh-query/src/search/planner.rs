@@ -197,5 +197,5 @@ fn nearest_in_reach(ground: Ground<'_>, reach: &Reach, point: Vec3) -> Option<Sp
         let found = nearest_where(mesh, point, Extents { across, ..ANYWHERE }, has_any, admits);
         found.filter(|spot| spot.position().distance(point) <= across)
     };
-    [32.0, 256.0, f32::INFINITY].into_iter().find_map(|cells| within(cells * mesh.agent().cell_size))
+    [32.0, 256.0, f32::INFINITY].into_iter().find_map(|cells| within(cells * mesh.agent_type().cell_size))
 }

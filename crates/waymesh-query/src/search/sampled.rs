@@ -134,7 +134,7 @@ impl SampledSearch {
         let (slot, width) = (step.portal.slot, f64::from(portal.width));
         let range = self.ranges.entry(step.portal, || ground.mesh.tile(slot).portals.len());
         let (first, last) = *range.get_or_insert_with(|| {
-            let (first, cell) = (self.samples.len() as u32, f64::from(ground.mesh.agent().cell_size));
+            let (first, cell) = (self.samples.len() as u32, f64::from(ground.mesh.agent_type().cell_size));
             let length = self
                 .length
                 .max(nearest_on_segment(portal.right, portal.left, self.start).distance(self.start));

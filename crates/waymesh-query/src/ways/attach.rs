@@ -139,6 +139,6 @@ fn awaits_its_tile(mesh: &NavMesh, point: Vec3, spot: Spot) -> bool {
 impl NavMesh {
     /// An agent's width.
     pub(super) fn lane_spacing(&self) -> f64 {
-        f64::from(2.0 * self.agent().radius.max(self.agent().cell_size))
+        f64::from(2.0 * self.agent_type().radius.max(self.agent_type().cell_size))
     }
 }

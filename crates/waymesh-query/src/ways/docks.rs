@@ -148,7 +148,7 @@ impl NavMesh {
     /// How far a dock reaches. Erosion takes a radius and up to a cell from each side, and one more
     /// cell allows for the gap that lets the surface move.
     fn dock_margin(&self) -> Vec3 {
-        let agent = self.agent();
+        let agent = self.agent_type();
         Vec3::splat(2.0 * agent.radius + 3.0 * agent.cell_size).with_y(agent.max_climb.max(agent.cell_height))
     }
 }

@@ -44,7 +44,7 @@ impl Brute {
                 });
             }
         }
-        let (tiny, climb) = (f64::from(world.unit) * 1e-4, f64::from(world.index.agent.max_climb));
+        let (tiny, climb) = (f64::from(world.unit) * 1e-4, f64::from(world.index.agent_type.max_climb));
         for (a, b) in (0..outlines.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
             let pairs = sides(&outlines[a].corners)
                 .flat_map(|ours| sides(&outlines[b].corners).map(move |theirs| (ours, theirs)));

@@ -88,7 +88,7 @@ fn the_nearest_point_and_the_height_match_brute_force() {
         });
         let score = |(across, up): (f64, f64)| {
             if across == 0.0 {
-                (up - f64::from(world.index.agent.max_climb)).max(0.0)
+                (up - f64::from(world.index.agent_type.max_climb)).max(0.0)
             } else {
                 across.hypot(up)
             }
@@ -100,7 +100,7 @@ fn the_nearest_point_and_the_height_match_brute_force() {
         if let Some((least, found)) = least.zip(found.map(|spot| spot.position() - point)) {
             assert_near(score((found.xz().length().into(), found.y.abs().into())), least, slop);
         }
-        let below = offers.filter(|offer| offer.0 == 0.0 && offer.1 <= world.index.agent.height.into());
+        let below = offers.filter(|offer| offer.0 == 0.0 && offer.1 <= world.index.agent_type.height.into());
         if let Some(rise) = below.map(|offer| offer.1).reduce(f64::min) {
             assert_near((query.height_at(point).unwrap() - point.y).abs(), rise, slop);
         }

@@ -78,7 +78,7 @@ fn check_ends_nearest(brute: &Brute, island: &[usize], path: &Path, world: &Worl
         near.distance(plan(goal)).hypot(brute.height((polygon, near)) - f64::from(goal.y))
     };
     let least = island.iter().map(distance).fold(f64::INFINITY, f64::min);
-    let discount = if plan(end) == plan(goal) { world.index.agent.max_climb.into() } else { 0.0 };
+    let discount = if plan(end) == plan(goal) { world.index.agent_type.max_climb.into() } else { 0.0 };
     assert_near(end.distance(goal), least, world.slop() + discount);
 }
 

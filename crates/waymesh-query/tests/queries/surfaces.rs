@@ -34,7 +34,7 @@ fn layers_are_independent_unless_linked() {
     navmesh.add_tiles_on(indoors, world.tiles.clone());
     let (start, goal) = ([4.0, 0.0, 4.0], [40.0, 0.0, 4.0]);
     assert!(!is_joined(&navmesh, start, goal));
-    let inside = navmesh.query().set_layer(Some(indoors)).nearest(start.into()).unwrap();
+    let inside = navmesh.query().set_layer(Some(indoors)).nearest(start).unwrap();
     navmesh.add_tiles_on(indoors, world.tiles.clone());
     assert_eq!(navmesh.query().path(inside, goal).unwrap().cost(), 36.0);
     let door = link([1.0, 0.0, 4.0], [1.0, 0.0, 4.0], |link| {

@@ -124,7 +124,7 @@ impl Ground {
 
     /// What brings the navmesh's tile up to date, if it is not. The caller must see that it is done.
     pub fn take_action(&mut self, key: TileKey, focus: &Focus) -> Option<Action> {
-        let (plot, grid) = (self.plots.get(&key)?, &self.level.indexes[key.agent].grid);
+        let (plot, grid) = (self.plots.get(&key)?, &self.level.indexes[key.agent_type].grid);
         let is_wanted = focus.wants(grid, key.coord, plot.shown != Shown::Nothing) && self.has_floor(key);
         let wanted = if is_wanted { Shown::Tile(self.hash_at(key)) } else { Shown::Nothing };
         let action = match plot.stored {
@@ -174,13 +174,13 @@ impl Ground {
 
     /// The polygons of the folder's tile that no seed point reaches.
     fn hidden_at(&self, key: TileKey) -> &[u32] {
-        let hidden = &self.level.indexes[key.agent].hidden;
+        let hidden = &self.level.indexes[key.agent_type].hidden;
         hidden.get(&(key.layer, key.coord)).map_or(&[], Vec::as_slice)
     }
 
     /// What the folder's bake found unreachable stays hidden, and no more.
     fn hide_as_before(&self, key: TileKey, rebuilt: Tile) -> Result<Option<Tile>, WorldError> {
-        let (agent, hidden) = (&self.level.indexes[key.agent].agent, self.hidden_at(key));
+        let (agent, hidden) = (&self.level.indexes[key.agent_type].agent_type, self.hidden_at(key));
         let Some(entry) = self.plots[&key].stored.filter(|_| !hidden.is_empty()) else {
             return Ok(Some(rebuilt));
         };
@@ -208,7 +208,7 @@ impl Ground {
             None => input_hash(
                 key.coord,
                 self.parts_at(key).map(|it| &**it),
-                &self.level.indexes[key.agent].agent,
+                &self.level.indexes[key.agent_type].agent_type,
             ),
         };
         self.keys().filter(|&key| self.has_floor(key)).map(hash).fold(0, u64::wrapping_add)
@@ -226,7 +226,7 @@ impl Ground {
         let mut warnings = Vec::new();
         for ((agent, _), meshes) in layers {
             warnings.extend_from_slice(
-                Baker::from_geometry(meshes, &self.level.indexes[agent].agent)?.warnings(),
+                Baker::from_geometry(meshes, &self.level.indexes[agent].agent_type)?.warnings(),
             );
         }
         Ok(warnings)
@@ -238,12 +238,13 @@ impl Ground {
             _ = fixed.set(self.read_fixed(key)?);
         }
         let parts = self.parts_at(key).chain(fixed.get().into_iter().flatten()).map(|it| &**it);
-        Ok(bake_tile(key.coord, parts, &self.level.indexes[key.agent].agent)?)
+        Ok(bake_tile(key.coord, parts, &self.level.indexes[key.agent_type].agent_type)?)
     }
 
     fn read_fixed(&self, key: TileKey) -> Result<Vec<Arc<Geometry>>, LoadError> {
-        let decode =
-            |bytes: &[u8]| Geometry::from_bytes(bytes, &self.level.indexes[key.agent].agent).map(Arc::new);
+        let decode = |bytes: &[u8]| {
+            Geometry::from_bytes(bytes, &self.level.indexes[key.agent_type].agent_type).map(Arc::new)
+        };
         self.level.world_file.as_ref().map_or(Ok(Vec::new()), |file| file.share(key, decode))
     }
 

@@ -80,14 +80,15 @@ impl Leaps {
         }
         geometry.sort_unstable_by_key(Arc::as_ptr);
         geometry.dedup_by_key(|part| Arc::as_ptr(part));
-        let search = LinkSearch::new(&self.level.indexes[key.agent].agent, &self.level.link_settings)?;
+        let search =
+            LinkSearch::new(&self.level.indexes[key.agent_type].agent_type, &self.level.link_settings)?;
         Ok(search.links_from(tile, key.layer, &tiles, &geometry))
     }
 
     /// Makes `links` the tile's. Those that it has already keep their ids.
     pub fn place(&mut self, key: TileKey, links: Vec<Link>, stage: &mut Stage) -> Result<(), EditError> {
         let (navmesh, (old, old_ids)) =
-            (&mut stage.navmeshes[key.agent], self.placed.remove(&key).unwrap_or_default());
+            (&mut stage.navmeshes[key.agent_type], self.placed.remove(&key).unwrap_or_default());
         let new: Vec<_> = links.iter().filter(|link| !old.contains(link)).copied().collect();
         let (kept, gone): (Vec<_>, Vec<_>) =
             old.into_iter().zip(old_ids).partition(|it| links.contains(&it.0));
@@ -108,15 +109,16 @@ impl Leaps {
 
     /// The tiles that a leap from this one can pass over, itself included.
     fn around(&self, key: TileKey) -> impl Iterator<Item = TileKey> + use<> {
-        let search = LinkSearch::new(&self.level.indexes[key.agent].agent, &self.level.link_settings);
+        let search =
+            LinkSearch::new(&self.level.indexes[key.agent_type].agent_type, &self.level.link_settings);
         let rings = search.map_or(0, |search| search.reach_in_tiles());
-        key.coord.and_around(rings).map(move |coord| TileKey::new(key.agent, key.layer, coord))
+        key.coord.and_around(rings).map(move |coord| TileKey::new(key.agent_type, key.layer, coord))
     }
 }
 
 /// A ledge may lie exactly on a tile line, so this looks just behind the link's start.
 fn owner_of(link: &Link, index: &Index) -> TileCoord {
-    let rounding = 2.0 * f32::EPSILON * link.start.xz().abs().max_element().max(index.agent.cell_size);
+    let rounding = 2.0 * f32::EPSILON * link.start.xz().abs().max_element().max(index.agent_type.cell_size);
     let behind = (link.start - link.end).xz().normalize_or_zero() * rounding;
     index.grid.tile_at(link.start.xz().as_dvec2() + behind.as_dvec2())
 }

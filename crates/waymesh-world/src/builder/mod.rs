@@ -190,7 +190,8 @@ impl Builder {
     fn stream(&mut self, earlier: &Focus) {
         let (first, keys) = (self.jobs.len(), self.ground.keys_near([earlier, &self.focus]));
         keys.into_iter().for_each(|key| self.queue([key]));
-        let distance = |key: TileKey| self.focus.distance(&self.level.indexes[key.agent].grid, key.coord);
+        let distance =
+            |key: TileKey| self.focus.distance(&self.level.indexes[key.agent_type].grid, key.coord);
         self.jobs[first..].sort_by_cached_key(|job| (distance(job.key).map(f64::to_bits), job.key));
         self.jobs[first..].iter().for_each(|job| self.leaps.note(job.key));
     }
@@ -221,7 +222,7 @@ impl Builder {
         }
         let changed = |(key, built)| if let Built::Other(tile) = built { Some((key, tile)) } else { None };
         let tiles: Vec<_> = self.built.drain(..whole).filter_map(changed).collect();
-        tiles.iter().for_each(|(key, _)| self.surveyors[key.agent].note_changes(1));
+        tiles.iter().for_each(|(key, _)| self.surveyors[key.agent_type].note_changes(1));
         stage.swap_tiles(tiles);
         jobs.len()
     }
@@ -232,7 +233,7 @@ impl Builder {
         let results = allowance.map(&keys, |&key| self.leaps.find(key, &self.ground, stage));
         for (&key, result) in keys.iter().zip(results) {
             let links = result.map_err(|error| self.errors.push(error)).unwrap_or_default();
-            self.surveyors[key.agent].note_changes(usize::from(!links.is_empty()));
+            self.surveyors[key.agent_type].note_changes(usize::from(!links.is_empty()));
             self.errors.extend(self.leaps.place(key, links, stage).err().map(Into::into));
         }
         keys.len()

@@ -20,7 +20,7 @@ impl Prepared {
     pub fn all_of(part: &Part, indexes: &[Index]) -> Result<Vec<Self>, BakeError> {
         let mut prepared = Vec::new();
         for (agent, index) in indexes.iter().enumerate() {
-            let Some((geometry, only)) = geometry_of(part, &index.agent)? else { break };
+            let Some((geometry, only)) = geometry_of(part, &index.agent_type)? else { break };
             let layers = index.layers.iter().map(|it| it.0).filter(|&it| only.is_none_or(|only| only == it));
             let is_vast = !matches!(part, Part::Mesh(..)) && geometry.tile_count() > VAST;
             prepared.push(Self { agent, layers: layers.collect(), geometry: Arc::new(geometry), is_vast });
@@ -29,7 +29,7 @@ impl Prepared {
     }
 
     pub fn touches(&self, key: TileKey) -> bool {
-        key.agent == self.agent && self.layers.contains(&key.layer) && self.geometry.touches(key.coord)
+        key.agent_type == self.agent && self.layers.contains(&key.layer) && self.geometry.touches(key.coord)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = TileKey> {

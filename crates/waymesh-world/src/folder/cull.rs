@@ -57,7 +57,7 @@ pub(crate) fn loose_seeds(loose: &[Vec3], all: usize, index: &Index) -> Option<S
     let outcome = if count == all { ", so unreachable ground is kept" } else { "" };
     Some(format!(
         "seed points with no ground near them for {:?}: {count} of {all} (the first is at {x}, {y}, {z}){outcome}",
-        index.agent_name
+        index.agent_type_name
     ))
 }
 
@@ -85,7 +85,7 @@ fn without_what_can_go(
     for Makings { layer, lasting, passing } in layers.iter().filter(|it| !it.passing.is_empty()) {
         let navmesh: &mut NavMesh = cleared.get_or_insert_with(|| baked.clone());
         let touched: BTreeSet<TileCoord> = passing.iter().flat_map(|part| part.tiles()).collect();
-        let baker = Baker::from_geometry(lasting.clone(), baked.agent())?;
+        let baker = Baker::from_geometry(lasting.clone(), baked.agent_type())?;
         navmesh.add_tiles_on(*layer, baker.bake_tiles(&Vec::from_iter(touched.iter().copied()))?);
         let near: BTreeSet<_> = touched.into_iter().flat_map(|coord| coord.and_around(1)).collect();
         let near: Vec<Tile> =
@@ -118,7 +118,7 @@ impl<'a> Reach<'a> {
     /// Spreads from wherever `other` has newly been. Whether that is anywhere.
     fn follow(&mut self, other: &mut Reach) -> bool {
         let (mut query, had_news) = (self.navmesh.query(), !other.news.is_empty());
-        let underfoot = Extents { across: 0.0, up: self.navmesh.agent().cell_height * 2.0 };
+        let underfoot = Extents { across: 0.0, up: self.navmesh.agent_type().cell_height * 2.0 };
         for polygon in other.news.drain(..) {
             if let Ok(spot) =
                 query.set_layer(Some(polygon.layer())).nearest_within(polygon.center(), underfoot)

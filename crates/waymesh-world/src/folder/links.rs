@@ -23,7 +23,7 @@ pub(super) fn generate(
     settings: &LinkSettings,
     time: &mut Duration,
 ) -> Result<Vec<Link>, WorldError> {
-    let rings = LinkSearch::new(&index.agent, settings)?.reach_in_tiles();
+    let rings = LinkSearch::new(&index.agent_type, settings)?.reach_in_tiles();
     let (entries, mut links) = (index.tiles_of(layer), Vec::new());
     for band in entries.chunks(TILES_IN_FLIGHT) {
         let (first, last) = (band[0].coord, band[band.len() - 1].coord);
@@ -65,7 +65,7 @@ pub(super) fn loose_ends(
 /// Tells the tiles on which a link's end may find ground: all, if any end can look past the next tile.
 fn near_an_end(index: &Index) -> impl Fn(&TileEntry) -> bool {
     let (side, snap) =
-        (index.grid.tile_extent().x as f32, 4.0 * index.agent.radius.max(index.agent.cell_size));
+        (index.grid.tile_extent().x as f32, 4.0 * index.agent_type.radius.max(index.agent_type.cell_size));
     let looks_far = index.links.iter().any(|link| link.width / 2.0 + snap > side);
     let ends = index.links.iter().flat_map(|link| [link.start, link.end]);
     let near: FxHashSet<_> =

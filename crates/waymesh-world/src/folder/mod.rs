@@ -70,15 +70,15 @@ impl<'a> FolderBake<'a> {
         let mut surfaces = Vec::new();
         for (agent, index) in indexes.iter().enumerate() {
             let mut add = |surface, own_label: String, baker| {
-                let label = label(indexes.len() > 1, "agent type", &index.agent_name) + &own_label;
+                let label = label(indexes.len() > 1, "agent type", &index.agent_type_name) + &own_label;
                 surfaces.push(Surface { agent, surface, label, baker, stale: Vec::new() });
             };
             for &(layer, name) in &layers {
-                let baker = Baker::of_layer(scene, &index.agent, layer)?;
+                let baker = Baker::of_layer(scene, &index.agent_type, layer)?;
                 add(BakedSurface::Layer(layer), label(layers.len() > 1, "layer", name), baker);
             }
             for (number, name) in (0..).zip(scene.prefabs()) {
-                let baker = Baker::of_meshes(scene.meshes_of_prefab(name), &index.agent)?;
+                let baker = Baker::of_meshes(scene.meshes_of_prefab(name), &index.agent_type)?;
                 add(BakedSurface::Prefab(number), label(true, "prefab", name), baker);
             }
         }
@@ -173,7 +173,7 @@ impl<'a> FolderBake<'a> {
 
     fn check_links(&mut self, folder: &Path) -> Result<(), WorldError> {
         for index in self.indexes.iter().filter(|index| !index.links.is_empty()) {
-            let label = label(self.indexes.len() > 1, "agent type", &index.agent_name);
+            let label = label(self.indexes.len() > 1, "agent type", &index.agent_type_name);
             let warnings = links::loose_ends(folder, index, &mut self.time)?;
             self.warnings.extend(warnings.iter().map(|warning| format!("{label}{warning}")));
         }
@@ -219,7 +219,7 @@ impl<'a> FolderBake<'a> {
                 keys.for_each(|key| tiles.entry(key).or_default().push(geometry));
             }
         }
-        let agent = &self.indexes[surface.agent].agent;
+        let agent = &self.indexes[surface.agent].agent_type;
         let encode = |key: TileKey, parts: Vec<&Geometry>| {
             parts.iter().filter_map(|it| it.part_to_bytes(key.coord, agent)).collect()
         };

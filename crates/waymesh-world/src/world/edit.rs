@@ -43,7 +43,7 @@ impl World {
     }
 
     /// Opens or shuts a gate. No tile is rebuilt.
-    pub fn set_open(&mut self, gate: Id<Gate>, open: bool) -> Result<(), WorldError> {
+    pub fn set_gate_open(&mut self, gate: Id<Gate>, open: bool) -> Result<(), WorldError> {
         self.edit(gate, |gate| gate.open = open)
     }
 

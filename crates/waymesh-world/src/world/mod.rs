@@ -140,13 +140,13 @@ impl World {
     ///
     /// # Errors
     /// There is no such agent type.
-    pub fn navmesh_of(&self, name: &str) -> Result<&NavMesh, WorldError> {
+    pub fn navmesh_for(&self, name: &str) -> Result<&NavMesh, WorldError> {
         Ok(&self.current.navmeshes[self.level.agent(name)?])
     }
 
     /// Each agent type's name and navmesh, in the order that a [`TileKey`](waymesh_core::TileKey) counts them.
     pub fn navmeshes(&self) -> impl ExactSizeIterator<Item = (&str, &NavMesh)> {
-        self.level.indexes.iter().map(|index| index.agent_name.as_str()).zip(&self.current.navmeshes)
+        self.level.indexes.iter().map(|index| index.agent_type_name.as_str()).zip(&self.current.navmeshes)
     }
 
     /// The names and costs of the areas.

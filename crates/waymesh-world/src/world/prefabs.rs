@@ -29,7 +29,7 @@ impl World {
             return Err(SceneFault::Unnamed.of("prefab", name).into());
         }
         meshes.iter().try_for_each(|mesh| mesh.validate(self.areas(), self.layers()))?;
-        let bake = |index: &Index| bake_alone(meshes.iter(), &index.agent);
+        let bake = |index: &Index| bake_alone(meshes.iter(), &index.agent_type);
         let tiles = self.level.indexes.iter().map(bake).collect::<Result<Vec<_>, _>>()?;
         if tiles.iter().all(Vec::is_empty) {
             return Err(WorldError::EmptyPrefab { name: name.into() });

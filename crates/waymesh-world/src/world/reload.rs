@@ -55,7 +55,7 @@ impl World {
             return Ok(None);
         }
         fn settings(index: &Index) -> impl PartialEq {
-            (&index.agent_name, &index.agent, index.grid, index.up, &index.areas, &index.layers)
+            (&index.agent_type_name, &index.agent_type, index.grid, index.up, &index.areas, &index.layers)
         }
         if !indexes.iter().map(settings).eq(self.level.indexes.iter().map(settings)) {
             return Err(WorldError::OtherSettings { folder: folder.clone() });

@@ -27,7 +27,7 @@ impl World {
 impl Snapshots {
     pub(super) fn new(level: &Level) -> Self {
         Self {
-            agent_names: level.indexes.iter().map(|index| index.agent_name.clone()).collect(),
+            agent_names: level.indexes.iter().map(|index| index.agent_type_name.clone()).collect(),
             navmeshes: Arc::default(),
         }
     }
@@ -41,7 +41,7 @@ impl Snapshots {
     ///
     /// # Errors
     /// There is no such agent type.
-    pub fn latest_of(&self, name: &str) -> Result<NavMesh, WorldError> {
+    pub fn latest_for(&self, name: &str) -> Result<NavMesh, WorldError> {
         let agent = self.agent_names.iter().position(|known| known == name);
         agent.map(|agent| self.of_agent(agent)).ok_or_else(|| WorldError::unknown_agent(name))
     }

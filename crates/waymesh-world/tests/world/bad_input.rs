@@ -31,7 +31,7 @@ fn a_refused_change_names_the_thing_and_leaves_the_world_as_it_was() {
         world.add(Volume::new(Shape::cuboid([1.0; 3]), [0.0; 3], Area::new(9).unwrap())),
         &["volume", "area 9"],
     );
-    assert_says(world.navmesh_of("ogre"), &["agent type", "\"ogre\""]);
+    assert_says(world.navmesh_for("ogre"), &["agent type", "\"ogre\""]);
     assert_says(world.find::<Obstacle>("cask"), &["obstacle", "\"cask\""]);
     assert_says(world.remove(gone), &["obstacle", &gone.to_bits().to_string()]);
     assert_says(world.set_pose(gone, [0.0; 3]), &["obstacle", "removed"]);

@@ -25,9 +25,9 @@ fn a_folder_holds_every_agent_type_layer_prefab_and_link() {
     let mut settings = LinkSettings::default();
     settings.max_drop = 3.0;
     scene.set_link_settings(settings).unwrap();
-    scene.define_agent("cat", AgentType::new(0.2, 0.5)).unwrap();
+    scene.define_agent_type("cat", AgentType::new(0.2, 0.5)).unwrap();
     for mesh in [cellar, deck.named("deck"), block([5.0, 2.0, 5.0], [-6.0, 1.0, -6.0])] {
-        scene.add(mesh).unwrap();
+        scene.add_mesh(mesh).unwrap();
     }
     scene.add_placement(Placement::new("deck", [14.0, 0.0, 0.0])).unwrap();
     scene.add_gate(Gate::new("door", Shape::cuboid([2.0; 3]), [5.0, 0.0, -5.0])).unwrap();
@@ -38,7 +38,7 @@ fn a_folder_holds_every_agent_type_layer_prefab_and_link() {
     assert_eq!(indexes.len(), 2);
     for (agent, index) in indexes.iter().enumerate() {
         for (layer, _) in index.layers.iter() {
-            let own = expected.iter().filter(|(key, _)| (key.agent, key.layer) == (agent, layer));
+            let own = expected.iter().filter(|(key, _)| (key.agent_type, key.layer) == (agent, layer));
             let tiles = read_surface(folder.path(), index, BakedSurface::Layer(layer)).unwrap();
             assert!(!tiles.is_empty() && tiles.iter().eq(own.map(|it| it.1)));
         }
@@ -92,10 +92,10 @@ fn a_damaged_tile_is_named_and_the_others_load() {
 fn a_level_that_is_baked_in_several_batches_has_the_links_of_a_search_of_all_at_once() {
     let (mut scene, mut agent) = (with_drops(yard(60.0)), person());
     agent.tile_size = 8;
-    scene.set_agents([("person", agent.clone())]).unwrap();
+    scene.set_agent_types([("person", agent.clone())]).unwrap();
     for step in (0..18).map(|step| step as f32) {
-        scene.add(block([4.0, 2.0, 4.0], [6.1 * step - 54.0, 1.0, 3.0 * step - 20.0])).unwrap();
-        scene.add(block([4.0, 2.0, 4.0], [36.0, 1.0, 6.1 * step - 54.0])).unwrap();
+        scene.add_mesh(block([4.0, 2.0, 4.0], [6.1 * step - 54.0, 1.0, 3.0 * step - 20.0])).unwrap();
+        scene.add_mesh(block([4.0, 2.0, 4.0], [36.0, 1.0, 6.1 * step - 54.0])).unwrap();
     }
     let index = waymesh_core::read_index(baked(&scene).path()).unwrap();
     assert!(index.tiles.len() > 2048 && index.generated_links.len() > 100);

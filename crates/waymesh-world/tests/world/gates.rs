@@ -25,7 +25,7 @@ fn a_gate_shuts_at_once_and_rebuilds_nothing() {
     for mut world in worlds {
         let door = world.find::<Gate>("door").unwrap();
         for open in [false, true] {
-            world.set_open(door, open).unwrap();
+            world.set_gate_open(door, open).unwrap();
             assert!(is_passable(&world) == open && world.is_settled());
             world.update().unwrap();
             assert!(is_passable(&world) == open && world.changed_tiles().is_empty());
@@ -40,14 +40,14 @@ fn a_gate_stays_shut_through_a_rebuild_that_began_before_and_through_streaming()
         world.set_mode(mode).unwrap();
         world.add(crate_at(0.0, 3.0)).unwrap();
         world.work();
-        world.set_open(world.find("door").unwrap(), false).unwrap();
+        world.set_gate_open(world.find("door").unwrap(), false).unwrap();
         run_frames(&mut world, |world| assert!(!is_passable(world)));
         for radius in [0.0, f32::INFINITY] {
             world.stream_around(&[Vec3::X * 500.0], radius).unwrap();
             run_frames(&mut world, |_| ());
         }
         assert!(!is_passable(&world));
-        world.set_open(world.find("door").unwrap(), true).unwrap();
+        world.set_gate_open(world.find("door").unwrap(), true).unwrap();
         assert!(is_passable(&world));
     }
 }

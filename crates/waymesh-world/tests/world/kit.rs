@@ -53,9 +53,9 @@ pub fn turned(position: [f32; 3], degrees: f32) -> Pose {
 
 pub fn scene_of(meshes: impl IntoIterator<Item = Mesh>) -> Scene {
     let mut scene = Scene::new();
-    scene.define_agent(AgentType::DEFAULT_NAME, person()).unwrap();
+    scene.define_agent_type(AgentType::DEFAULT_NAME, person()).unwrap();
     scene.areas_mut().define("water", 5.0).unwrap();
-    meshes.into_iter().for_each(|mesh| scene.add(mesh).unwrap());
+    meshes.into_iter().for_each(|mesh| scene.add_mesh(mesh).unwrap());
     scene
 }
 
@@ -136,7 +136,7 @@ pub fn tiles_of(world: &World) -> Tiles {
 /// By the baker alone.
 pub fn fresh_tiles(scene: &Scene) -> Tiles {
     let mut tiles = Tiles::new();
-    for (number, (_, agent)) in scene.agents().enumerate() {
+    for (number, (_, agent)) in scene.agent_types().enumerate() {
         for (layer, _) in scene.layers().iter() {
             let baked = Baker::of_layer(scene, agent, layer).unwrap().bake_all().unwrap_or_default();
             tiles.extend(baked.into_iter().map(|it| (TileKey::new(number, layer, it.coord()), it)));

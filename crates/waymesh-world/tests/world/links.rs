@@ -106,7 +106,7 @@ fn a_link_is_edited_and_removed_with_no_tile_rebuilt() {
 fn layers_that_touch_stay_apart_until_they_are_linked() {
     let (mut scene, mut hall) = (yard(9.0), floor([8.0, -9.0], [30.0, 9.0], 0.0));
     hall.layer = scene.define_layer("indoors").unwrap();
-    scene.add(hall).unwrap();
+    scene.add_mesh(hall).unwrap();
     let (_folder, worlds) = both_worlds(&scene);
     for mut world in worlds {
         assert!(!connects(&world, [0.0; 3], [20.0, 0.0, 0.0]));

@@ -44,12 +44,12 @@ fn an_empty_world_takes_a_height_field() {
 #[test]
 fn each_agent_type_has_a_navmesh_of_its_own() {
     let mut scene = scene_of([floor([-20.0, -3.0], [20.0, 3.0], 0.0)]);
-    scene.define_agent("giant", AgentType::new(1.5, 4.0)).unwrap();
+    scene.define_agent_type("giant", AgentType::new(1.5, 4.0)).unwrap();
     let folder = baked(&scene);
     for mut world in [settled(&scene), loaded(&folder)] {
         world.add(crate_at(0.0, 0.5)).unwrap();
         world.update().unwrap();
-        let passes = |name| world.navmesh_of(name).unwrap().query().path([-9.0, 0.0, 0.0], [9.0, 0.0, 0.0]);
+        let passes = |name| world.navmesh_for(name).unwrap().query().path([-9.0, 0.0, 0.0], [9.0, 0.0, 0.0]);
         assert_eq!(["humanoid", "giant"].map(|name| passes(name).unwrap().is_complete()), [true, false]);
     }
 }
@@ -58,9 +58,9 @@ fn each_agent_type_has_a_navmesh_of_its_own() {
 fn any_mesh_of_a_scene_can_be_removed_but_only_removable_ones_of_a_folder() {
     let wall = |x| block([1.0, 3.0, 30.0], [x, 1.0, 0.0]);
     let mut scene = yard(12.0);
-    scene.add(wall(-6.0).named("fixed")).unwrap();
+    scene.add_mesh(wall(-6.0).named("fixed")).unwrap();
     let without = scene.clone();
-    scene.add(removable(wall(4.0), "weak")).unwrap();
+    scene.add_mesh(removable(wall(4.0), "weak")).unwrap();
     settled(&scene).find::<Mesh>("fixed").unwrap();
 
     let folder = baked(&scene);

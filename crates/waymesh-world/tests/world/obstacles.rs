@@ -26,7 +26,7 @@ fn a_large_cylinder_carves_its_own_circle() {
     for &partition in Partition::ALL {
         let (mut scene, mut agent, centre) = (yard(25.0), person(), vec3(1.3, 0.0, -2.2));
         agent.partition = partition;
-        scene.set_agents([("person", agent)]).unwrap();
+        scene.set_agent_types([("person", agent)]).unwrap();
         let mut world = settled(&scene);
         world.add(Obstacle::new(Shape::Cylinder { radius: 15.0, height: 4.0 }, centre)).unwrap();
         world.update().unwrap();

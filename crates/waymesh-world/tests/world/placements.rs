@@ -85,7 +85,7 @@ fn a_pose_is_never_undone_by_a_result_that_was_begun_before_it() {
 #[test]
 fn each_agent_type_knows_a_placement_by_a_surface_of_its_own() {
     let mut scene = harbour();
-    scene.define_agent("cat", AgentType::new(0.2, 0.5)).unwrap();
+    scene.define_agent_type("cat", AgentType::new(0.2, 0.5)).unwrap();
     let mut world = settled(&scene);
     let deck = world.add(Placement::new("deck", [0.0; 3])).unwrap();
     assert_eq!(world.surface(deck).unwrap(), None);
@@ -117,7 +117,7 @@ fn a_prefab_that_comes_later_is_placed_replaced_and_outlives_work_in_flight_and_
 
         let (mut later, [mut namesake]) = (harbour(), raft(2.0));
         namesake.dynamic = true;
-        later.add(namesake.named("raft")).unwrap();
+        later.add_mesh(namesake.named("raft")).unwrap();
         waymesh_world::bake_folder(&later, &folder).unwrap();
         assert!(world.reload().unwrap());
         run_frames(&mut world, |_| ());

@@ -115,7 +115,7 @@ impl Player {
     /// `fixed`, with all that the world now holds.
     fn final_scene(&self, mut fixed: Scene) -> Scene {
         let (world, scene) = (&self.world, &mut fixed);
-        self.meshes.iter().for_each(|(_, mesh, pose)| scene.add(mesh.posed(*pose)).unwrap());
+        self.meshes.iter().for_each(|(_, mesh, pose)| scene.add_mesh(mesh.posed(*pose)).unwrap());
         world.all::<Obstacle>().for_each(|it| scene.add_obstacle(it.1.clone()).unwrap());
         world.all::<Volume>().for_each(|it| scene.add_volume(it.1.clone()).unwrap());
         world.all::<Link>().for_each(|it| scene.add_link(*it.1).unwrap());
@@ -137,11 +137,11 @@ fn fixed_scene(seed: u64) -> Scene {
     let mut scene = yard(15.0);
     (cellar.layer, deck.dynamic) = (scene.define_layer("cellar").unwrap(), true);
     for mesh in [cellar, deck.named("deck"), block([7.0, 0.5, 20.0], [0.0, 2.5, 0.0])] {
-        scene.add(mesh).unwrap();
+        scene.add_mesh(mesh).unwrap();
     }
     let mut giant = AgentType::new(1.0, 3.0);
     (giant.tile_size, giant.partition) = (24, Partition::ALL[seed as usize % 3]);
-    scene.define_agent("giant", giant).unwrap();
+    scene.define_agent_type("giant", giant).unwrap();
     if seed % 4 < 2 { with_drops(scene) } else { scene }
 }
 
@@ -150,7 +150,7 @@ fn assert_no_seam_is_torn(world: &World) {
     for (_, navmesh) in world.navmeshes() {
         for layer in [Layer::DEFAULT, CELLAR] {
             let tiles: Vec<_> = navmesh.tiles_on(layer).map(|tile| Tile::clone(tile)).collect();
-            let faults = validate::baked(&tiles, navmesh.agent());
+            let faults = validate::baked(&tiles, navmesh.agent_type());
             assert!(faults.is_empty(), "{}", faults[0]);
         }
     }
@@ -169,7 +169,7 @@ fn fittings_of(navmesh: &NavMesh) -> impl PartialEq + std::fmt::Debug + use<> {
 /// Odd seeds load the level from a folder, and every third streams.
 fn play(seed: u64, mode: Mode) {
     let (mut scene, wall) = (fixed_scene(seed), removable(block([1.0, 3.0, 9.0], [-8.0, 1.0, 0.0]), "wall"));
-    scene.add(wall.clone()).and(scene.add_obstacle(crate_at(TILE, 0.0))).unwrap();
+    scene.add_mesh(wall.clone()).and(scene.add_obstacle(crate_at(TILE, 0.0))).unwrap();
     let folder = (seed % 2 == 1).then(|| baked(&scene));
     let mut world = folder.as_ref().map_or_else(|| settled(&scene), loaded);
     world.set_mode(mode).unwrap();

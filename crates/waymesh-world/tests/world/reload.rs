@@ -16,7 +16,7 @@ fn a_reload_swaps_only_the_tiles_that_differ_and_keeps_the_games_changes() {
         world.finish().and(world.set_mode(mode)).unwrap();
         assert!(!world.reload().unwrap());
 
-        scene.add(block([2.0, 3.0, 2.0], [5.0, 1.0, 5.0])).unwrap();
+        scene.add_mesh(block([2.0, 3.0, 2.0], [5.0, 1.0, 5.0])).unwrap();
         bake_folder(&scene, &folder).unwrap();
         assert!(world.reload().unwrap());
         let mut changed = Vec::new();
@@ -59,11 +59,11 @@ fn a_door_that_the_game_shut_stays_shut_when_the_designer_moves_it() {
     let folder = baked(&level(&[("front", 5.0)]));
     let mut world = loaded(&folder);
     let front = world.find("front").unwrap();
-    world.set_open(front, false).unwrap();
+    world.set_gate_open(front, false).unwrap();
     bake_folder(&level(&[("back", -10.0), ("front", 12.0)]), &folder).unwrap();
     world.reload().and(world.update()).unwrap();
     assert_eq!([9.0, 15.0].map(|x| connects(&world, [-15.0, 0.0, 0.0], [x, 0.0, 0.0])), [true, false]);
-    world.set_open(front, true).unwrap();
+    world.set_gate_open(front, true).unwrap();
     assert!(connects(&world, [-15.0, 0.0, 0.0], [15.0, 0.0, 0.0]));
 }
 
@@ -71,7 +71,7 @@ fn a_door_that_the_game_shut_stays_shut_when_the_designer_moves_it() {
 fn a_bake_with_other_settings_is_refused_and_the_world_goes_on() {
     let (mut scene, folder) = (yard(9.0), baked(&yard(9.0)));
     let mut world = loaded(&folder);
-    scene.define_agent(AgentType::DEFAULT_NAME, AgentType::new(0.3, 1.0)).unwrap();
+    scene.define_agent_type(AgentType::DEFAULT_NAME, AgentType::new(0.3, 1.0)).unwrap();
     bake_folder(&scene, &folder).unwrap();
     assert_says(world.reload(), &["agent types", "load a new world"]);
     world.add(crate_at(0.0, 0.0)).and(world.update()).unwrap();

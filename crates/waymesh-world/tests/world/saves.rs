@@ -7,8 +7,8 @@ use crate::kit::*;
 
 fn level() -> Scene {
     let mut scene = yard(18.0);
-    scene.add(removable(block([1.0, 3.0, 10.0], [4.0, 1.0, 0.0]), "wall")).unwrap();
-    scene.add(removable(block([4.0, 0.6, 4.0], [-10.0, 0.0, 0.0]), "dais")).unwrap();
+    scene.add_mesh(removable(block([1.0, 3.0, 10.0], [4.0, 1.0, 0.0]), "wall")).unwrap();
+    scene.add_mesh(removable(block([4.0, 0.6, 4.0], [-10.0, 0.0, 0.0]), "dais")).unwrap();
     scene.add_obstacle(crate_at(-5.0, -5.0)).unwrap();
     scene
 }

@@ -45,7 +45,7 @@ fn drops_lead_down_and_those_from_hidden_roofs_go_with_them() {
     let mut settings = LinkSettings::default();
     settings.max_drop = 4.0;
     scene.set_link_settings(settings).unwrap();
-    [-6.0, 6.0].into_iter().for_each(|x| scene.add(block([5.0, 3.0, 5.0], [x, 1.5, 0.0])).unwrap());
+    [-6.0, 6.0].into_iter().for_each(|x| scene.add_mesh(block([5.0, 3.0, 5.0], [x, 1.5, 0.0])).unwrap());
     scene.add_seed([6.0, 3.0, 0.0].into()).unwrap();
     assert_eq!(kept(&scene, [[6.0, 3.0, 0.0], [0.0; 3], [-6.0, 3.0, 0.0]]), [true, true, false]);
     let links = read_index(baked(&scene).path()).unwrap().generated_links;
@@ -60,12 +60,12 @@ fn reach_passes_shut_gates_obstacles_and_removable_meshes_and_rides_ferries() {
     (gate.open, deck.dynamic) = (false, true);
     scene.add_gate(gate).unwrap();
     scene.add_obstacle(Obstacle::new(Shape::cuboid([1.0, 2.0, 5.0]), [20.0, 1.0, 2.0])).unwrap();
-    scene.add(removable(block([1.0, 2.0, 5.0], [30.0, 1.0, 2.0]), "planks")).unwrap();
-    scene.add(deck.named("ferry")).unwrap();
+    scene.add_mesh(removable(block([1.0, 2.0, 5.0], [30.0, 1.0, 2.0]), "planks")).unwrap();
+    scene.add_mesh(deck.named("ferry")).unwrap();
     let mut ferry = Placement::new("ferry", [45.0, 0.0, 0.0]);
     ferry.stops = vec![Pose::at([40.0, 0.0, 0.0]), Pose::at([50.0, 0.0, 0.0])];
     scene.add_placement(ferry).unwrap();
-    scene.add(floor([0.0; 2], [40.0, 4.0], 5.0)).unwrap();
+    scene.add_mesh(floor([0.0; 2], [40.0, 4.0], 5.0)).unwrap();
     scene.add_seed([2.0, 0.0, 2.0].into()).unwrap();
     assert_eq!(kept(&scene, [15.0, 25.0, 35.0, 57.0].map(|x| [x, 0.0, 2.0])), [true; 4]);
     assert_eq!(kept(&scene, [[20.0, 5.0, 2.0]]), [false]);

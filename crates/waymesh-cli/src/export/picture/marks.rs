@@ -37,7 +37,7 @@ impl Painter<'_> {
         for (trail, &colour) in trails.iter().zip(TRAILS.iter().cycle()) {
             self.lines(self.segments(trail.array_windows().copied()), colour, width);
         }
-        let radius = self.view.pixels(self.navmesh.agent().radius).max(1.5 * width);
+        let radius = self.view.pixels(self.navmesh.agent_type().radius).max(1.5 * width);
         for (trail, &colour) in trails.iter().zip(TRAILS.iter().cycle()) {
             self.dot(
                 trail.last(),
@@ -93,7 +93,7 @@ impl Painter<'_> {
     }
 
     fn has_ground_over(&self, point: Vec3, query: &mut Query) -> Result<bool> {
-        let overhead = point + Vec3::Y * self.navmesh.agent().height / 2.0;
+        let overhead = point + Vec3::Y * self.navmesh.agent_type().height / 2.0;
         let polygons = query.polygons_in_box(overhead, overhead.with_y(f32::MAX))?;
         let mut above =
             polygons.iter().flat_map(|&id| self.navmesh.polygon(id)).map(|it| it.nearest_point(point));

@@ -93,7 +93,7 @@ impl Picture {
         let has_ground = navmesh.polygons().any(|polygon| look.storey.touches(polygon));
         ensure!(has_ground || look.storey == Storey::ALL, "--heights: there is no ground {}", look.storey);
         let (view, thickest) = (View::of(navmesh, look), look.longer_side as f32 / 800.0);
-        let line = view.pixels(navmesh.agent().cell_size / 3.0).clamp(thickest / 8.0, thickest);
+        let line = view.pixels(navmesh.agent_type().cell_size / 3.0).clamp(thickest / 8.0, thickest);
         let mut painter = Painter { navmesh, look, view, line, shapes: Vec::new() };
         painter.ground();
         painter.links(line.midpoint(thickest));

@@ -41,7 +41,7 @@ impl View {
         };
         let boxes: Vec<_> = navmesh.polygons().filter_map(bounds).collect();
         let spans = |axis: usize| boxes.iter().map(|it| it[axis].map(f64::from)).collect();
-        let storey = 2.0 * f64::from(navmesh.agent().height);
+        let storey = 2.0 * f64::from(navmesh.agent_type().height);
         let [x, z] = [0, 2].map(|axis| Axis::through(spans(axis), |ground| [3.0 * ground, ground / 10.0]));
         let y = Axis::through(spans(1), |_| [storey; 2]);
 

@@ -39,7 +39,7 @@ pub fn about(subject: &Subject) -> Value {
         "bounds": bounds.map(|corner| corner.to_array()),
         "outline": outline.iter().map(Vec3::to_array).collect::<Vec<_>>(),
         "agent": subject.agent,
-        "settings": settings::list(navmesh.agent(), &subject.source.overrides.agent),
+        "settings": settings::list(navmesh.agent_type(), &subject.source.overrides.agent_type),
         "area_key": areas.into_iter().map(|it| (area_colour(it), area_name(navmesh, it))).collect::<Vec<_>>(),
         "island_key": islands.iter().enumerate().take(MOST_ISLANDS).map(island).collect::<Vec<_>>(),
     })
@@ -57,7 +57,7 @@ pub fn session(subject: &Subject) -> Value {
 /// What `waymesh check` finds.
 pub fn problems(file: &Path, scene: &Scene, navmesh: &NavMesh) -> Value {
     let mut options = Options::default();
-    (options.up, options.agent_height) = (scene.up_axis(), navmesh.agent().height.into());
+    (options.up, options.agent_height) = (scene.up_axis(), navmesh.agent_type().height.into());
     let problems = match check(file, &options) {
         Ok(report) => report.problems,
         Err(error) => return json!({ "count": 0, "list": [], "error": error.to_string() }),
@@ -84,7 +84,7 @@ fn outline(subject: &Subject) -> Vec<Vec3> {
     if points.is_empty() {
         return vec![Vec3::NEG_ONE, Vec3::ONE];
     }
-    drop_strays(&mut points, subject.navmesh().agent().height);
+    drop_strays(&mut points, subject.navmesh().agent_type().height);
     let directions =
         (0..27).map(|at| IVec3::new(at % 3, at / 3 % 3, at / 9) - 1).filter(|&it| it != IVec3::ZERO);
     let farthest = |way: Vec3| points.iter().copied().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));

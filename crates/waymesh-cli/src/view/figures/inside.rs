@@ -22,7 +22,7 @@ pub fn put_first(surface: &mut Surface, navmesh: &NavMesh) -> Option<usize> {
     let face_hit = |eye: Vec3, direction: Vec3| {
         Some(CompositeShapeRef(&mesh).cast_local_ray(&Ray::new(eye, direction), f32::MAX, false)?.0 as usize)
     };
-    let (mut query, mut above, height) = (navmesh.query(), navmesh.query(), navmesh.agent().height);
+    let (mut query, mut above, height) = (navmesh.query(), navmesh.query(), navmesh.agent_type().height);
     let mut eyes =
         (0..PLACES).map_while(|seed| Some(query.random_point(seed)?.position() + Vec3::Y * 0.75 * height));
     let is_roofed = |&eye: &Vec3| {

@@ -45,7 +45,7 @@ pub fn paths(paths: &[Vec<Vec3>]) -> Sketch {
 pub fn rebuilt(subject: &Subject, time: Duration) -> Part {
     const GLOW: [u8; 4] = [255, 244, 200, 150];
     let agent = subject.world.navmeshes().position(|(name, _)| name == subject.agent);
-    let tiles = subject.world.changed_tiles().iter().filter(|key| Some(key.agent) == agent);
+    let tiles = subject.world.changed_tiles().iter().filter(|key| Some(key.agent_type) == agent);
     let (mut drawing, mut sketch) = (Drawing::default(), Sketch::default());
     let polygons = tiles.clone().flat_map(|key| subject.navmesh().polygons_of(key.coord));
     polygons.for_each(|polygon| drawing.add_polygon(polygon, GLOW));

@@ -21,7 +21,7 @@ const ERODED: Colour = [96, 102, 118, 255];
 
 /// The parts in [`STAGES`], for the tile that holds `point`.
 pub fn stages(scene: &Scene, navmesh: &NavMesh, point: Vec3) -> Result<[Part; 4]> {
-    let (grid, agent) = (navmesh.grid(), navmesh.agent());
+    let (grid, agent) = (navmesh.grid(), navmesh.agent_type());
     let coord = grid.tile_at(point.xz().as_dvec2());
     let polygon = navmesh.query().nearest(point).and_then(|spot| navmesh.polygon(spot.polygon()));
     let layer = polygon.map_or(waymesh::Layer::DEFAULT, |polygon| polygon.layer());

@@ -73,7 +73,7 @@ impl FastSearch {
         self.queue.clear();
         self.origin = start.plan;
         self.greed = greed_for(
-            aim.straight(ground.mesh, start.key().slot, start.plan) as f32 / ground.mesh.agent().height,
+            aim.straight(ground.mesh, start.key().slot, start.plan) as f32 / ground.mesh.agent_type().height,
         );
         let funnel = Funnel::open(Vec2::ZERO, 0.0, ground.cost(start.key()).unwrap_or(1.0));
         self.set_down(trail, funnel, Step::first(start.key()), 0.0);

@@ -10,9 +10,9 @@ use waymesh_core::{Area, Scene, SceneError, UpAxis, Vec3};
 use crate::Problem;
 use crate::triangulate::Triangulator;
 
-/// A polygon mesh, in its file's own axes and order. Every corner names a vertex that exists.
+/// The polygons of a level file, in its own axes and order. Every corner names a vertex that exists.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Mesh {
+pub struct Model {
     pub(crate) vertices: Vec<Vec3>,
     pub(crate) colours: Vec<Vec3>,
     pub(crate) corners: Vec<u32>,
@@ -47,7 +47,7 @@ pub(crate) struct Node {
     pub number: usize,
     pub name: String,
     pub mesh_name: String,
-    /// A place in [`Mesh::nodes`].
+    /// A place in [`Model::nodes`].
     pub parent: Option<usize>,
     pub transform: DAffine3,
     /// Whether it is skinned or animated.
@@ -77,7 +77,7 @@ pub(crate) struct FaceRecord {
     pub labels: Labels,
 }
 
-/// A face's names, as places in [`Mesh::names`] counted from 1; 0 is no name.
+/// A face's names, as places in [`Model::names`] counted from 1; 0 is no name.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Labels {
     pub object: u32,
@@ -85,7 +85,7 @@ pub(crate) struct Labels {
     pub material: u32,
 }
 
-impl Mesh {
+impl Model {
     /// The most corners in one face.
     pub const MAX_FACE_CORNERS: usize = 1 << 16;
 
@@ -157,7 +157,7 @@ impl Mesh {
     pub(crate) fn added_to(&self, mut scene: Scene, up: UpAxis) -> Result<Scene, SceneError> {
         let vertices: Vec<Vec3> = self.vertices.iter().map(|&vertex| up.to_y_up(vertex)).collect();
         scene.set_up_axis(up);
-        scene.add(waymesh_core::Mesh::new(vertices, self.triangles(), Area::WALK)?)?;
+        scene.add_mesh(waymesh_core::Mesh::new(vertices, self.triangles(), Area::WALK)?)?;
         Ok(scene)
     }
 }
@@ -165,12 +165,12 @@ impl Mesh {
 /// One polygon of a [`Mesh`].
 #[derive(Clone, Copy, Debug)]
 pub struct Face<'a> {
-    mesh: &'a Mesh,
+    mesh: &'a Model,
     index: usize,
 }
 
 impl<'a> Face<'a> {
-    /// Three or more indices into [`Mesh::vertices`], anticlockwise seen from the front.
+    /// Three or more indices into [`Model::vertices`], anticlockwise seen from the front.
     pub fn corners(self) -> &'a [u32] {
         let start = self.index.checked_sub(1).map_or(0, |before| self.mesh.faces[before].corners_end);
         &self.mesh.corners[start as usize..self.record().corners_end as usize]

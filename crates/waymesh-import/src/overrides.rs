@@ -9,7 +9,7 @@ use waymesh_core::{AgentType, Partition, SettingError};
 #[serde(deny_unknown_fields, expecting = "a table of settings, such as [agents.humanoid]")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "AgentType describes the fields")]
-pub struct AgentSettings {
+pub struct AgentTypeOverrides {
     pub radius: Option<f32>,
     pub height: Option<f32>,
     pub max_climb: Option<f32>,
@@ -24,7 +24,7 @@ pub struct AgentSettings {
     pub fill_solids: Option<bool>,
 }
 
-impl AgentSettings {
+impl AgentTypeOverrides {
     /// These settings, with those of `other` where they are unset.
     pub fn or(self, other: Self) -> Self {
         Self {
@@ -63,7 +63,7 @@ impl AgentSettings {
     }
 }
 
-impl From<&AgentType> for AgentSettings {
+impl From<&AgentType> for AgentTypeOverrides {
     /// With every field set.
     fn from(agent: &AgentType) -> Self {
         Self {
