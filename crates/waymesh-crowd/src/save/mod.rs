@@ -1,33 +1,35 @@
-//! Saving a crowd, and restoring it.
+//! Saving a crowd, and restoring it. The records here are part of the file format, and every later
+//! release must read them. Those in `minds` may change.
 
 mod handles;
+mod minds;
 mod paths;
 pub(crate) mod plain;
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use waymesh_core::{FormatError, envelope};
 use waymesh_query::NavMesh;
 
 use handles::Handles;
-use paths::{SavedCorridor, SavedCrossing, SavedSpot};
+use minds::Minds;
+use paths::SavedSpot;
 
-use crate::avoid::Manner;
-use crate::plan::{Job, Outcome};
 use crate::profile::Profile;
 use crate::roster::{Member, Roster};
-use crate::walker::{Aim, Motion, Passage, Trip, Walker};
+use crate::walker::{Order, Walker};
 use crate::{AgentId, AgentSettings, Crowd, CrowdError};
 
 #[derive(Serialize, Deserialize)]
 struct SavedCrowd {
+    minds_revision: u32,
     /// Of each navmesh.
     fingerprints: Vec<u64>,
     clock: f64,
-    round: u64,
     budget: u64,
     agents: Vec<SavedAgent>,
     vacated: Vec<AgentId>,
-    job: Option<SavedJob>,
+    minds: Vec<u8>,
 }
 
 impl envelope::Body for SavedCrowd {
@@ -39,24 +41,12 @@ impl envelope::Body for SavedCrowd {
 struct SavedAgent {
     id: AgentId,
     settings: AgentSettings,
-    corridor: SavedCorridor,
+    position: SavedSpot,
     goal: SavedSpot,
-    passage: Option<(Option<SavedCrossing>, f32)>,
-    left_link: Option<(u32, u64)>,
-    trip: Trip,
-    aim: Option<Aim>,
-    motion: Motion,
-    manner: Manner,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedJob {
-    agent: AgentId,
-    corridor: SavedCorridor,
-    goal: SavedSpot,
-    is_complete: bool,
-    corners: Vec<[f32; 3]>,
-    work_left: u64,
+    #[serde(with = "plain")]
+    facing: Vec2,
+    order: Order,
+    is_stopped: bool,
 }
 
 impl Crowd {
@@ -66,20 +56,21 @@ impl Crowd {
         let save_agent =
             |member: &Member| SavedAgent::new(member, &handles[member.profile.settings.agent_type]);
         envelope::seal(&SavedCrowd {
+            minds_revision: minds::REVISION,
             fingerprints: handles.iter().map(|handles| handles.fingerprint).collect(),
             clock: self.clock,
-            round: self.planner.round,
             budget: self.planner.budget as u64,
             agents: self.roster.members.iter().map(save_agent).collect(),
             vacated: self.roster.vacated.clone(),
-            job: SavedJob::new(self, &handles),
+            minds: envelope::seal(&Minds::new(self, &handles)),
         })
     }
 
     /// Replaces all the agents with those that were saved, under their old handles.
     ///
     /// On navmeshes like those of its last step before the save, it carries on exactly as it would have.
-    /// On ones whose polygons differ, each agent finds the ground again and plans afresh.
+    /// On ones whose polygons differ, each agent finds the ground again and plans afresh. So it does from
+    /// the save of a release whose agents think differently, starting at rest.
     ///
     /// # Errors
     /// The bytes are damaged, or an agent is of a type that this crowd has no navmesh for.
@@ -89,15 +80,19 @@ impl Crowd {
         let others =
             handles.iter_mut().zip(&saved.fingerprints).filter(|(ours, theirs)| ours.fingerprint != **theirs);
         let has_changed = others.map(|(handles, _)| handles.forget_polygons()).count() > 0;
-        let members = saved.agents.into_iter().map(|agent| agent.restore(&self.navmeshes, &handles));
+        let members =
+            saved.agents.into_iter().map(|agent| agent.restore(&self.navmeshes, &handles, saved.clock));
         let roster = Roster::new(members.collect::<Result<_, _>>()?, saved.vacated);
         let mut roster = roster.filter(|_| saved.clock.is_finite()).ok_or_else(contradiction)?;
-        let job =
-            saved.job.map(|job| job.restore(&roster, &handles).ok_or_else(contradiction)).transpose()?;
+        let (mut round, mut job) = (0, None);
+        if saved.minds_revision == minds::REVISION {
+            let minds: Minds = envelope::open(&saved.minds).map_err(refusal)?;
+            (round, job) = minds.restore(&mut roster, &handles).ok_or_else(contradiction)?;
+        }
         if has_changed {
             roster.members.iter_mut().for_each(|member| member.walker.note_change());
         }
-        (self.planner.round, self.planner.job) = (saved.round, job);
+        (self.planner.round, self.planner.job) = (round, job);
         self.planner.budget = saved.budget.try_into().unwrap_or(usize::MAX);
         (self.roster, self.clock) = (roster, saved.clock);
         self.events.clear();
@@ -107,65 +102,31 @@ impl Crowd {
 
 impl SavedAgent {
     fn new(Member { id, profile, walker }: &Member, handles: &Handles) -> Self {
-        let save_passage = |it: &Passage| (it.crossing.map(|it| SavedCrossing::new(it, handles)), it.seconds);
         Self {
             id: *id,
             settings: profile.settings.clone(),
-            corridor: SavedCorridor::new(&walker.corridor, handles),
+            position: SavedSpot::new(walker.corridor.position(), handles),
             goal: SavedSpot::new(walker.goal, handles),
-            passage: walker.passage.as_deref().map(save_passage),
-            left_link: walker.left_link.map(|(link, user_id)| (handles.links.number(link), user_id)),
-            trip: walker.trip,
-            aim: walker.aim,
-            motion: walker.motion,
-            manner: walker.manner.clone(),
+            facing: walker.motion.facing,
+            order: walker.trip.order,
+            is_stopped: walker.trip.is_stopped,
         }
     }
 
-    fn restore(self, navmeshes: &[NavMesh], handles: &[Handles]) -> Result<Member, CrowdError> {
+    /// The agent at rest, and just given its orders.
+    fn restore(self, navmeshes: &[NavMesh], handles: &[Handles], now: f64) -> Result<Member, CrowdError> {
         let profile = Profile::new(self.settings, navmeshes)?;
-        let handles = &handles[profile.settings.agent_type];
-        let restore_passage = |(crossing, seconds): (Option<SavedCrossing>, f32)| {
-            let crossing = crossing.map(|it| it.restore(handles).ok_or_else(contradiction)).transpose();
-            crossing.map(|crossing| Box::new(Passage { crossing, seconds }))
-        };
-        let walker = Walker {
-            corridor: self.corridor.restore(handles).ok_or_else(contradiction)?,
-            goal: self.goal.restore(handles).ok_or_else(contradiction)?,
-            passage: self.passage.map(restore_passage).transpose()?,
-            left_link: self.left_link.map(|(link, user_id)| (handles.links.handle(link), user_id)),
-            trip: self.trip,
-            aim: self.aim,
-            motion: self.motion,
-            manner: self.manner,
-        };
+        let (navmesh, handles) =
+            (&navmeshes[profile.settings.agent_type], &handles[profile.settings.agent_type]);
+        let [position, goal] =
+            [self.position, self.goal].map(|it| it.restore(handles).ok_or_else(contradiction));
+        let mut walker = Walker::new(position?, navmesh);
+        walker.take_order(self.order, now);
+        (walker.goal, walker.trip.is_stopped) = (goal?, self.is_stopped);
+        walker.motion.facing = self.facing.normalize_or(Vec2::Y);
+        walker.replan_from(walker.corridor.position());
+        walker.note_change();
         Ok(Member { id: self.id, profile, walker })
-    }
-}
-
-impl SavedJob {
-    fn new(crowd: &Crowd, handles: &[Handles]) -> Option<Self> {
-        let (agent, outcome, work_left) = crowd.planner.foresee()?;
-        let handles = &handles[crowd.roster.get(agent).ok()?.profile.settings.agent_type];
-        Some(Self {
-            agent,
-            corridor: SavedCorridor::new(&outcome.corridor, handles),
-            goal: SavedSpot::new(outcome.goal, handles),
-            is_complete: outcome.is_complete,
-            corners: outcome.corners.into_iter().map(Into::into).collect(),
-            work_left: work_left as u64,
-        })
-    }
-
-    fn restore(self, roster: &Roster, handles: &[Handles]) -> Option<Job> {
-        let handles = &handles[roster.get(self.agent).ok()?.profile.settings.agent_type];
-        let outcome = Outcome {
-            corridor: self.corridor.restore(handles)?,
-            goal: self.goal.restore(handles)?,
-            is_complete: self.is_complete,
-            corners: self.corners.into_iter().map(Into::into).collect(),
-        };
-        Some(Job::known(self.agent, outcome, self.work_left.try_into().ok()?))
     }
 }
 

@@ -117,7 +117,7 @@ impl Walker {
     }
 
     /// Like [`start_from`](Self::start_from), and then heads for its goal again if it has one.
-    pub(super) fn replan_from(&mut self, spot: Spot) {
+    pub fn replan_from(&mut self, spot: Spot) {
         self.start_from(spot);
         if matches!(self.trip.order, Order::Go | Order::Follow(_)) {
             self.ask_for_path();

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use waymesh::crowd::{AgentState, Crowd};
 use waymesh::import::{Overrides, read_level};
 use waymesh::query::{CrossingKind, NavMesh};
 use waymesh::world::World;
@@ -83,4 +84,15 @@ fn a_saved_world_is_restored() {
     let mut query = world.navmesh_for("person").unwrap().query();
     assert!(query.raycast([16.0, 0.0, 2.0], [22.0, 0.0, 2.0]).unwrap().is_clear());
     assert!(!query.raycast([16.0, 0.0, 8.0], [22.0, 0.0, 8.0]).unwrap().is_clear(), "a barrel was added");
+}
+
+#[test]
+fn a_saved_crowd_goes_on_to_its_goals() {
+    let navmesh = NavMesh::load_for(file("baked"), "person").unwrap();
+    let mut crowd = Crowd::new(&navmesh);
+    crowd.restore(&std::fs::read(file("crowd.save")).unwrap()).unwrap();
+    crowd.step(&navmesh, 20.0).unwrap();
+    let [walker, follower] = crowd.agents().collect::<Vec<_>>()[..] else { panic!("two were saved") };
+    assert_eq!((walker.state(), walker.settings().priority), (AgentState::Arrived, 9));
+    assert!(walker.position().distance(EAST.into()) < 0.5 && follower.position().distance(EAST.into()) < 2.0);
 }
