@@ -3,6 +3,10 @@
 use glam::Vec3;
 use waymesh_query::{Filter, Path, Polygon, PolygonId, Query, Spot};
 
+/// How many times as dear the ground counts under a body that will not move, and beside it. The second is
+/// mild, or a large room beyond a door would seem as closed as the door.
+const SURCHARGES: [f32; 2] = [1000.0, 20.0];
+
 /// The body to get round, and how to plan if there is no way.
 #[derive(Clone)]
 pub(super) struct Detour {
@@ -39,14 +43,23 @@ pub(super) fn retreat(here: Spot, blocker: Vec3, radius: f32, query: &mut Query)
     query.move_along(here, entry).ok()
 }
 
+/// What makes a search keep away from `blocker`.
+pub(super) fn surcharge(
+    blocker: Vec3,
+    radius: f32,
+    ends: [Spot; 2],
+    query: &mut Query,
+) -> impl Fn(Polygon) -> f32 + use<> {
+    let blocked = blocked_by(blocker, 2.0 * radius, ends, query);
+    move |polygon| match blocked.contains(&polygon.id()) {
+        true => SURCHARGES[usize::from(polygon.nearest_point(blocker).distance(blocker) > radius)],
+        false => 1.0,
+    }
+}
+
 /// The polygons to keep off, for a way that does not pass `blocker`. Those under the ends cannot be
 /// avoided, so they count only if it stands on them.
-pub(super) fn blocked_by(
-    blocker: Vec3,
-    reach: f32,
-    [start, goal]: [Spot; 2],
-    query: &mut Query,
-) -> Vec<PolygonId> {
+fn blocked_by(blocker: Vec3, reach: f32, [start, goal]: [Spot; 2], query: &mut Query) -> Vec<PolygonId> {
     let mut blocked = query.polygons_in_circle(blocker, reach).unwrap_or_default().to_vec();
     blocked.retain(|&polygon| polygon != start.polygon());
     let under_goal = query.navmesh().polygon(goal.polygon());

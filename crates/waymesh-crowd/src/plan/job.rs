@@ -3,13 +3,10 @@
 use glam::Vec3;
 use waymesh_query::{Corridor, Extents, Filter, NavMesh, Path, PathSearch, Progress, Quality, Query, Spot};
 
-use super::detour::{Detour, blocked_by, retreat};
+use super::detour::{Detour, retreat, surcharge};
 use crate::AgentId;
 use crate::roster::Member;
 use crate::step::Workspace;
-
-/// How many times as dear the ground counts under a body that will not move.
-const BLOCKED: f32 = 1000.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Outcome {
@@ -73,9 +70,7 @@ impl Job {
             let radius = profile.settings.radius;
             let detour = blocker.map(|blocker| Detour { blocker, radius, here, filter: filter.clone() });
             if let Some(blocker) = blocker {
-                let blocked = blocked_by(blocker, 2.0 * radius, [start, goal], query);
-                filter =
-                    filter.with_surcharge(move |it| if blocked.contains(&it.id()) { BLOCKED } else { 1.0 });
+                filter = filter.with_surcharge(surcharge(blocker, radius, [start, goal], query));
             }
             let found = query.locate(goal).ok();
             Question {

@@ -46,6 +46,8 @@ pub(crate) struct Trip {
     is_dated: bool,
     /// Whether it has met a wall or left its corridor since that was last looked over for a shortcut.
     has_strayed: bool,
+    /// Whether the path goes round a body, which a shortcut would not see.
+    is_detour: bool,
     /// How far the goal has been dragged since the path was planned.
     drift: f32,
     /// The two radii of the agent and the one that it follows.

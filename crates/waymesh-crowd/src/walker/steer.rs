@@ -142,7 +142,11 @@ impl Walker {
         if aim.is_none() {
             self.check_path(&turn.query);
             let is_due = expires.is_some_and(|expires| expires <= 0.0);
-            if is_due && self.trip.has_path && std::mem::take(&mut self.trip.has_strayed) {
+            if is_due
+                && self.trip.has_path
+                && std::mem::take(&mut self.trip.has_strayed)
+                && !self.trip.is_detour
+            {
                 _ = self.corridor.shorten(&mut turn.query);
             }
             aim = if self.trip.has_path { self.next_corner(turn) } else { self.feel_the_way(turn) };

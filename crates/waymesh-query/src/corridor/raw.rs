@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 use waymesh_core::{Area, Layer};
 
 use super::{Corridor, Foothold};
-use crate::{Crossing, CrossingKind, PolygonId, Spot};
+use crate::{Crossing, CrossingKind, PolygonId, Query, Spot};
 
 #[doc(hidden)]
 #[derive(Clone, Debug)]
@@ -46,6 +46,16 @@ impl Corridor {
         let is_sound = counts.is_sorted_by(|before, after| before > after);
         let (polygons, crossings) = (polygons.into(), crossings.into());
         is_sound.then(|| Self { polygons, crossings, position, end, goal, foothold: Foothold::default() })
+    }
+
+    /// All of it for someone at `spot`, if they can walk straight to its start. Unlike a move to `spot`,
+    /// this keeps a loop that comes back to their polygon.
+    pub fn approached_from(&self, spot: Spot, query: &mut Query) -> Option<Self> {
+        let start = query.navmesh().position_of(self.position);
+        query.move_along(spot, start).ok()?;
+        let before = query.crossed().iter().position(|&polygon| polygon == self.position.polygon)?;
+        let polygons = query.crossed()[..before].iter().chain(&self.polygons).copied().collect();
+        Some(Self { polygons, crossings: self.crossings.clone(), position: spot, ..*self })
     }
 
     /// The rest of it for someone at `spot`, if that is on one of its polygons.
