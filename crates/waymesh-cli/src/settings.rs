@@ -94,12 +94,17 @@ fn partition() -> impl TypedValueParser<Value = Partition> {
     PossibleValuesParser::new(all().map(Partition::name)).map(move |name| named(name).unwrap_or_default())
 }
 
+/// The scene's agent type called `name`, or else its first.
+pub fn agent_type_in<'a>(scene: &'a Scene, name: Option<&str>) -> Result<&'a AgentType> {
+    let found = scene.agent_types().find(|it| name.is_none_or(|name| name == it.0));
+    found.map(|it| it.1).with_context(|| {
+        let known: Vec<_> = scene.agent_types().map(|it| it.0).collect();
+        format!("there is no agent type {:?}, only {known:?}", name.unwrap_or_default())
+    })
+}
+
 /// Leaves the scene only the agent type called `name`.
 pub fn keep_agent(scene: &mut Scene, name: &str) -> Result<()> {
-    let known: Vec<_> = scene.agent_types().map(|agent| agent.0).collect();
-    let agent = scene
-        .agent_type(name)
-        .cloned()
-        .with_context(|| format!("there is no agent type {name:?}, only {known:?}"))?;
+    let agent = agent_type_in(scene, Some(name))?.clone();
     Ok(scene.set_agent_types([(name, agent)])?)
 }

@@ -70,7 +70,7 @@ impl Wording<'_> {
                     " wide; radius {radius} needs {needed}{}",
                     if rounded(width) < needed { "" } else { &cells }
                 );
-                let ample = round_up(needed + 2.5 * agent.cell_size);
+                let ample = round_up((needed + 2.5 * agent.cell_size).max(width + agent.cell_size));
                 measure(Reason::TooNarrow, width, "the way", after, format!("widen it to {ample}"))
             }
             Kind::Low { headroom } => {

@@ -9,14 +9,14 @@ use serde::Serialize;
 use waymesh::explain::{Explainer, Setting};
 use waymesh::import::{Level, read_level};
 use waymesh::query::Filter;
-use waymesh::{AgentType, Scene, Vec3};
+use waymesh::{Scene, Vec3};
 
 use crate::baked::index_in;
 use crate::console::{Console, Status};
 use crate::explanation::Report;
 use crate::numbers::milliseconds;
 use crate::points::point;
-use crate::settings::Settings;
+use crate::settings::{Settings, agent_type_in};
 
 /// Say why there is no path between two points, and what would open one
 #[derive(clap::Args)]
@@ -57,7 +57,8 @@ impl Explain {
 
         let started = Instant::now();
         let mut explainer =
-            Explainer::new(scene, self.agent(scene).with_context(name)?).with_context(name)?;
+            Explainer::new(scene, agent_type_in(scene, self.agent.as_deref()).with_context(name)?)
+                .with_context(name)?;
         let baking = started.elapsed();
         explainer.set_filter(filter);
         let explanation = explainer.explain(up.to_y_up(self.from), up.to_y_up(self.to)).with_context(name)?;
@@ -86,14 +87,6 @@ impl Explain {
             level = read_level(&file, &overrides)?;
         }
         Ok(level)
-    }
-
-    fn agent<'a>(&self, scene: &'a Scene) -> Result<&'a AgentType> {
-        let is_meant = |name: &str| self.agent.as_ref().is_none_or(|wanted| wanted == name);
-        scene.agent_types().find(|it| is_meant(it.0)).map(|it| it.1).with_context(|| {
-            let known: Vec<_> = scene.agent_types().map(|it| it.0).collect();
-            format!("there is no agent type {:?}, only {known:?}", self.agent.as_deref().unwrap_or_default())
-        })
     }
 
     fn filter(&self, scene: &Scene) -> Result<Filter> {

@@ -71,6 +71,14 @@ impl NavMesh {
     }
 
     fn load_index(folder: &Path, index: &Index) -> Result<Self, LoadError> {
+        let mut mesh = Self::load_unsurveyed(folder, index)?;
+        mesh.survey();
+        Ok(mesh)
+    }
+
+    /// All that `index` lists, without the tables that speed up long searches.
+    #[doc(hidden)]
+    pub fn load_unsurveyed(folder: &Path, index: &Index) -> Result<Self, LoadError> {
         let read = |surface| waymesh_core::read_surface(folder, index, surface);
         let mut mesh = Self::new(index);
         for (layer, _) in index.layers.iter() {
@@ -79,7 +87,6 @@ impl NavMesh {
         for (name, number) in index.prefabs.iter().zip(0..) {
             mesh.set_prefab(name, read(BakedSurface::Prefab(number))?);
         }
-        mesh.survey();
         Ok(mesh)
     }
 }

@@ -124,7 +124,6 @@ impl Chunk {
 pub(crate) struct Solids {
     pub window: Window,
     headroom: f32,
-    chunks_in_row: usize,
     /// The top chunks, row by row, and then the lower ones.
     chunks: Vec<Chunk>,
 }
@@ -132,9 +131,8 @@ pub(crate) struct Solids {
 impl Solids {
     pub fn reset(&mut self, window: Window, headroom: f32) {
         (self.window, self.headroom) = (window, headroom);
-        self.chunks_in_row = (window.size as usize).div_ceil(LANES);
         self.chunks.clear();
-        self.chunks.resize(self.chunks_in_row * window.size as usize, Chunk::EMPTY);
+        self.chunks.resize((window.size as usize).div_ceil(LANES) * window.size as usize, Chunk::EMPTY);
     }
 
     /// Adds spans to the eight columns that `cell` is among.
@@ -204,7 +202,7 @@ impl Solids {
 
     #[inline(always)]
     fn top(&self, cell: IVec2) -> usize {
-        cell.y as usize * self.chunks_in_row + cell.x as usize / LANES
+        self.window.column(cell) / LANES
     }
 
     #[inline(always)]

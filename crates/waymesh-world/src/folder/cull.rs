@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use waymesh_bake::{Baker, Geometry};
-use waymesh_core::{BakedSurface, Index, Layer, Link, LinkSettings, Tile, TileCoord, Vec3, read_surface};
+use waymesh_core::{Index, Layer, Link, LinkSettings, Tile, TileCoord, Vec3};
 use waymesh_query::{Extents, NavMesh, Polygon, PolygonId};
 
 use crate::WorldError;
@@ -65,14 +65,7 @@ pub(crate) fn loose_seeds(loose: &[Vec3], all: usize, index: &Index) -> Option<S
 fn navmesh_of(index: &Index, folder: &Path) -> Result<NavMesh, WorldError> {
     let mut open = index.clone();
     open.gates.clear();
-    let mut navmesh = NavMesh::new(&open);
-    for (layer, _) in index.layers.iter() {
-        navmesh.add_tiles_on(layer, read_surface(folder, index, BakedSurface::Layer(layer))?);
-    }
-    for (name, number) in index.prefabs.iter().zip(0..) {
-        navmesh.set_prefab(name, read_surface(folder, index, BakedSurface::Prefab(number))?);
-    }
-    Ok(navmesh)
+    Ok(NavMesh::load_unsurveyed(folder, &open)?)
 }
 
 /// `None` if nothing can go.
