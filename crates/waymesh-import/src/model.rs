@@ -162,7 +162,7 @@ impl Model {
     }
 }
 
-/// One polygon of a [`Mesh`].
+/// One polygon of a [`Model`].
 #[derive(Clone, Copy, Debug)]
 pub struct Face<'a> {
     mesh: &'a Model,
