@@ -41,13 +41,22 @@ fn idle_agents_in_a_doorway_make_way_and_return() {
 
 #[test]
 fn a_walker_takes_another_door_if_the_first_is_held() {
-    let guards = [(0.0, 0.4), (0.0, 4.0), (-1.5, 4.0), (1.5, 4.0), (0.0, 8.0), (3.0, 8.0)];
-    for ((x, thickness), goal) in guards.into_iter().flat_map(|it| [(it, at(9.0, 0.0)), (it, at(9.0, -6.0))])
-    {
+    let guards = [
+        (0.0, 0.4, 25.0),
+        (0.0, 4.0, 25.0),
+        (-1.5, 4.0, 25.0),
+        (1.5, 4.0, 35.0),
+        (0.0, 8.0, 35.0),
+        (3.0, 8.0, 35.0),
+    ];
+    let cases = guards.into_iter().flat_map(|(x, thickness, seconds)| {
+        [(x, thickness, at(9.0, 0.0), seconds), (x, thickness, at(9.0, -6.0), 35.0)]
+    });
+    for (x, thickness, goal, seconds) in cases {
         let mut run = Run::new(&rooms(&[0.0, 12.0], 2.2, thickness));
         run.add(at(x, 0.0), |it| it.makes_way = false);
         run.send(at(-9.0, 0.0), goal);
-        run.until_home(35.0);
+        run.until_home(seconds);
     }
 }
 
