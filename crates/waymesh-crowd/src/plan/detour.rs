@@ -3,9 +3,10 @@
 use glam::Vec3;
 use waymesh_query::{Filter, Path, Polygon, PolygonId, Query, Spot};
 
-/// How many times as dear the ground counts under a body that will not move, and beside it. The second is
-/// mild, or a large room beyond a door would seem as closed as the door.
-const SURCHARGES: [f32; 2] = [1000.0, 20.0];
+/// How many times as dear the ground counts under a body that will not move.
+const UNDER_BLOCKER: f32 = 1000.0;
+/// Mild, or a large room beyond a door would seem as closed as the door.
+const BESIDE_BLOCKER: f32 = 20.0;
 
 /// The body to get round, and how to plan if there is no way.
 #[derive(Clone)]
@@ -52,7 +53,8 @@ pub(super) fn surcharge(
 ) -> impl Fn(Polygon) -> f32 + use<> {
     let blocked = blocked_by(blocker, 2.0 * radius, ends, query);
     move |polygon| match blocked.contains(&polygon.id()) {
-        true => SURCHARGES[usize::from(polygon.nearest_point(blocker).distance(blocker) > radius)],
+        true if polygon.nearest_point(blocker).distance(blocker) > radius => BESIDE_BLOCKER,
+        true => UNDER_BLOCKER,
         false => 1.0,
     }
 }

@@ -163,11 +163,11 @@ impl Walker {
         now: f64,
     ) -> Option<EventKind> {
         let here = self.corridor.position();
-        // A slow search may be overtaken. From far along, the way back to its start would be a detour.
         let is_detour = self.trip.request.is_some_and(|request| request.blocker.is_some());
         if is_detour {
             path = path.approached_from(here, query).unwrap_or(path);
         } else if path.position().position().distance(here.position()) > 4.0 * settings.radius {
+            // A slow search may be overtaken. From far along, the way back to its start would be a detour.
             path = path.joined_at(here).unwrap_or(path);
         }
         (self.trip.has_strayed, self.trip.is_detour) = (path.position() != here, is_detour);
