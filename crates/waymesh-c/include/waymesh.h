@@ -185,6 +185,10 @@ typedef struct WmAgentType {
   float max_gap;
   float min_island_area;
   bool fill_solids;
+  // Padding in the first release, and so never read.
+  uint8_t reserved[7];
+  // Headroom is recorded up to this height. Zero records none.
+  float max_height;
 } WmAgentType;
 
 // A rotation, of length 1.

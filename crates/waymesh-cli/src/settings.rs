@@ -22,6 +22,9 @@ pub struct Settings {
     /// The headroom that the agent needs [default: 2]
     #[arg(long, value_name = "LENGTH")]
     height: Option<f32>,
+    /// Record headroom up to this height, for queries by taller agents [default: 0, for none]
+    #[arg(long, value_name = "LENGTH")]
+    max_height: Option<f32>,
     /// The tallest step [default: height / 5]
     #[arg(long, value_name = "LENGTH")]
     max_climb: Option<f32>,
@@ -64,7 +67,7 @@ impl Settings {
         let mut overrides = Overrides::default();
         overrides.up = self.up;
         let agent = &mut overrides.agent_type;
-        (agent.radius, agent.height) = (self.radius, self.height);
+        (agent.radius, agent.height, agent.max_height) = (self.radius, self.height, self.max_height);
         (agent.max_climb, agent.max_slope) = (self.max_climb, self.max_slope);
         (agent.cell_size, agent.cell_height) = (self.cell_size, self.cell_height);
         (agent.tile_size, agent.partition) = (self.tile_size, self.partition);
@@ -119,6 +122,7 @@ pub fn keep_agent_and_baked(scene: &mut Scene, name: &str, baked: &[Index]) -> R
 pub struct BakedSettings {
     pub radius: f32,
     pub height: f32,
+    pub max_height: f32,
     pub max_climb: f32,
     pub max_slope: f32,
     pub cell_size: f32,
@@ -136,6 +140,7 @@ impl BakedSettings {
         Self {
             radius: agent.radius,
             height: agent.height,
+            max_height: agent.max_height,
             max_climb: agent.max_climb,
             max_slope: agent.max_slope,
             cell_size: agent.cell_size,

@@ -47,6 +47,8 @@ pub struct AgentType {
     pub radius: f32,
     /// The headroom that the agent needs.
     pub height: f32,
+    /// Headroom is recorded up to this height, so that queries can name a taller agent. Zero records none.
+    pub max_height: f32,
     /// The tallest step that the agent takes, up or down.
     pub max_climb: f32,
     /// The steepest ground that the agent walks on, in degrees.
@@ -84,6 +86,7 @@ impl AgentType {
         Self {
             radius,
             height,
+            max_height: 0.0,
             max_climb: height / 5.0,
             max_slope: 45.0,
             cell_size: (radius / 2.0).max(height / 20.0),
@@ -131,6 +134,10 @@ impl AgentType {
         const LENGTHS: RangeInclusive<f32> = 1e-6..=1e6;
         let tile_sizes = 8.0..=Self::MAX_TILE_SIZE as f32;
         check("height", self.height, LENGTHS, "")?;
+        if self.max_height != 0.0 {
+            let heights = self.height..=64.0 * self.height;
+            check("max_height", self.max_height, heights, " (height to 64 times height), or 0")?;
+        }
         check("radius", self.radius, 0.0..=*LENGTHS.end(), "")?;
         check("cell_size", self.cell_size, LENGTHS, "")?;
         check("radius", self.radius, 0.0..=64.0 * self.cell_size, " (64 times cell_size)")?;

@@ -176,6 +176,12 @@ impl Index {
         scene.agent_types().map(index).collect()
     }
 
+    /// The tallest agent for which the tiles have [headroom](Tile::headroom): the agent type's own height,
+    /// unless it has a [`max_height`](AgentType::max_height).
+    pub fn max_height(&self) -> f32 {
+        self.agent_type.max_height.max(self.agent_type.height)
+    }
+
     /// Each layer, and then each prefab.
     pub fn surfaces(&self) -> impl Iterator<Item = BakedSurface> {
         let layers = self.layers.iter().map(|(layer, _)| BakedSurface::Layer(layer));

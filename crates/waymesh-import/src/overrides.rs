@@ -12,6 +12,7 @@ use waymesh_core::{AgentType, Partition, SettingError};
 pub struct AgentTypeOverrides {
     pub radius: Option<f32>,
     pub height: Option<f32>,
+    pub max_height: Option<f32>,
     pub max_climb: Option<f32>,
     pub max_slope: Option<f32>,
     pub cell_size: Option<f32>,
@@ -30,6 +31,7 @@ impl AgentTypeOverrides {
         Self {
             radius: self.radius.or(other.radius),
             height: self.height.or(other.height),
+            max_height: self.max_height.or(other.max_height),
             max_climb: self.max_climb.or(other.max_climb),
             max_slope: self.max_slope.or(other.max_slope),
             cell_size: self.cell_size.or(other.cell_size),
@@ -50,6 +52,7 @@ impl AgentTypeOverrides {
         let usual = AgentType::default();
         let mut agent =
             AgentType::new(self.radius.unwrap_or(usual.radius), self.height.unwrap_or(usual.height));
+        agent.max_height = self.max_height.unwrap_or(agent.max_height);
         agent.max_climb = self.max_climb.unwrap_or(agent.max_climb);
         agent.max_slope = self.max_slope.unwrap_or(agent.max_slope);
         agent.cell_size = self.cell_size.unwrap_or(agent.cell_size);
@@ -69,6 +72,7 @@ impl From<&AgentType> for AgentTypeOverrides {
         Self {
             radius: Some(agent.radius),
             height: Some(agent.height),
+            max_height: Some(agent.max_height),
             max_climb: Some(agent.max_climb),
             max_slope: Some(agent.max_slope),
             cell_size: Some(agent.cell_size),

@@ -28,6 +28,7 @@ use strips::Strips;
 pub struct Regions {
     of_cell: Vec<u32>,
     marks: Vec<Mark>,
+    headrooms: Vec<f32>,
     west_ends: Vec<(u32, Cell)>,
 }
 
@@ -45,6 +46,11 @@ impl Regions {
         &self.marks
     }
 
+    /// The least headroom in a region.
+    pub fn headroom(&self, region: u32) -> f32 {
+        self.headrooms[region as usize]
+    }
+
     /// Each cell, with its region, whose neighbour towards -x is of no region or of another.
     /// Every loop of every outline passes one. They are in order of region.
     pub fn west_ends(&self) -> &[(u32, Cell)] {
@@ -55,14 +61,19 @@ impl Regions {
         self.of_cell.clear();
         self.of_cell.resize(ground.cell_count, NO_REGION);
         self.marks.clear();
+        self.headrooms.clear();
         self.west_ends.clear();
         for root in groups.roots().filter(|&root| !strips.all[root as usize].is_dropped) {
             let region = self.marks.len() as u32;
             self.marks.push(strips.all[root as usize].mark);
+            let mut headroom = f32::INFINITY;
             for strip in groups.members(root).map(|member| &strips.all[member as usize]) {
-                self.of_cell[ground.run(strip.run).indices(strip.columns())].fill(region);
+                let cells = ground.run(strip.run).indices(strip.columns());
+                self.of_cell[cells.clone()].fill(region);
                 self.west_ends.push((region, Cell { run: strip.run, x: strip.start }));
+                headroom = ground.headrooms.get(cells).into_iter().flatten().fold(headroom, |a, &b| a.min(b));
             }
+            self.headrooms.push(headroom);
         }
         let region_of = |cell| self.of_cell[ground.index(cell)];
         let west_of = |cell| ground.step(cell, Heading::MinusX);

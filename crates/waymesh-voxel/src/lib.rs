@@ -44,6 +44,7 @@ pub struct Voxelizer {
     raster: raster::Raster,
     builder: ground::GroundBuilder,
     thin_volumes: ground::ThinVolumes,
+    headroom: ground::Headroom,
     eroder: erode::Eroder,
     ground: Ground,
 }
@@ -74,6 +75,7 @@ impl Voxelizer {
             self.build_ground(vectors, faces, markers, rules);
             self.mark_thin_volumes(vectors, markers, rules);
         }
+        self.headroom.record(&self.raster.solids, rules, &mut self.ground);
     }
 
     fn build_ground(

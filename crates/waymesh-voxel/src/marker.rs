@@ -15,12 +15,13 @@ const HALF_STEP: f32 = 0.5 + SLACK;
 /// The cosine of the sharpest corner that is blunt: a little under a right angle.
 const BLUNT: f32 = 0.1;
 
-/// What tells one piece of ground from the next: its area, and its gate or 0.
+/// What tells one piece of ground from the next: its area, its gate or 0, and its class of headroom or 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(pub(crate) i32);
 
 impl Mark {
     pub(crate) const AREA_BITS: i32 = 0xff;
+    pub(crate) const HEADROOM_SHIFT: u32 = 24;
 
     pub fn area(self) -> Area {
         Area::new(self.0 as u8).unwrap_or_default()

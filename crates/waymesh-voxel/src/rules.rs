@@ -15,6 +15,10 @@ pub struct VoxelRules {
     pub gap: i32,
     /// The agent's height, less a little, so that rounding cannot shut a door of just that height.
     pub headroom: f32,
+    /// What that little is.
+    pub rounding: f32,
+    /// Headroom is recorded below this height.
+    pub max_height: Option<f32>,
     /// The agent's climb, plus a little, for the same reason.
     pub climb: f32,
     /// The rise over the run of the steepest ground.
@@ -49,6 +53,8 @@ impl VoxelRules {
             radius: agent.radius / agent.cell_size,
             gap: (agent.max_gap / agent.cell_size).ceil() as i32,
             headroom,
+            rounding,
+            max_height: Some(agent.max_height).filter(|&tallest| tallest > agent.height),
             climb,
             steepest,
             slope_allowance,

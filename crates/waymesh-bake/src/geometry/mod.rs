@@ -52,8 +52,9 @@ enum Content {
 /// A hash of all that a tile depends on besides its geometry.
 pub(crate) fn hash_of_settings(agent: &AgentType) -> u64 {
     let &AgentType { radius, height, max_climb, max_slope, cell_size, cell_height, max_gap, .. } = agent;
+    let &AgentType { max_height, min_island_area, .. } = agent;
     let lengths =
-        [radius, height, max_climb, max_slope, cell_size, cell_height, max_gap, agent.min_island_area];
+        [radius, height, max_height, max_climb, max_slope, cell_size, cell_height, max_gap, min_island_area];
     let counts = [REVISION, agent.tile_size, agent.partition as u32, agent.fill_solids.into()];
     let of_counts = xxh3_64(counts.map(u32::to_le_bytes).as_flattened());
     xxh3_64_with_seed(lengths.map(f32::to_le_bytes).as_flattened(), of_counts)

@@ -3,6 +3,7 @@
 mod bad_input;
 mod clearance;
 mod determinism;
+mod headroom;
 mod level;
 mod links;
 mod memory;

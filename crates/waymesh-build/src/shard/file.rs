@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use waymesh_core::codec::{
-    self, Body, IndexRecord, LinkSettingsRecord, MeshRecord, Record, SHARD_MAGIC, SolidRecord, TileRecord,
-    VolumeRecord, invalid, read_all, read_area,
+    self, Body, IndexListRecord, LinkSettingsRecord, MeshRecord, Record, SHARD_MAGIC, SolidRecord,
+    TileRecord, VolumeRecord, invalid, read_all, read_area,
 };
 use waymesh_core::{FormatError, Index, PlayerMovement, Scene, SceneError, Vec3};
 use waymesh_store::SourceFile;
@@ -29,7 +29,7 @@ struct ShardFile<'a> {
 struct SceneRecord<'a> {
     /// With no tiles.
     #[serde(borrow)]
-    indexes: Vec<IndexRecord<'a>>,
+    indexes: IndexListRecord<'a>,
     /// Each with whether it is dynamic.
     meshes: Vec<(MeshRecord<'a>, bool)>,
     obstacles: Vec<SolidRecord<'a>>,
@@ -99,7 +99,7 @@ impl Shard {
 impl<'a> SceneRecord<'a> {
     fn of(scene: &'a Scene, indexes: &'a [Index]) -> Self {
         Self {
-            indexes: Record::of_all(indexes),
+            indexes: IndexListRecord::of(indexes),
             meshes: scene.meshes().iter().map(|mesh| (Record::of(mesh), mesh.dynamic)).collect(),
             obstacles: Record::of_all(scene.obstacles()),
             volumes: Record::of_all(scene.volumes()),
@@ -113,7 +113,7 @@ impl<'a> SceneRecord<'a> {
     }
 
     fn read(self) -> Result<Scene, FormatError> {
-        let (indexes, mut scene): (Vec<Index>, _) = (read_all(self.indexes)?, Scene::new());
+        let (indexes, mut scene) = (self.indexes.read()?, Scene::new());
         scene
             .set_agent_types(indexes.iter().map(|it| (&it.agent_type_name, it.agent_type.clone())))
             .map_err(invalid)?;

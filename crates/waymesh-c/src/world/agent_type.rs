@@ -29,6 +29,10 @@ pub struct WmAgentType {
     pub max_gap: f32,
     pub min_island_area: f32,
     pub fill_solids: bool,
+    /// Padding in the first release, and so never read.
+    pub reserved: [u8; 7],
+    /// Headroom is recorded up to this height. Zero records none.
+    pub max_height: f32,
 }
 
 impl WmAgentType {
@@ -58,6 +62,8 @@ impl WmAgentType {
             max_gap,
             min_island_area,
             fill_solids,
+            reserved: [0; 7],
+            max_height: 0.0,
         }
     }
 
@@ -75,6 +81,7 @@ impl WmAgentType {
             max_gap: agent.max_gap,
             min_island_area: agent.min_island_area,
             fill_solids: agent.fill_solids,
+            max_height: agent.max_height,
             ..
         } = given;
         agent.partition = choose("partition", given.partition, &PARTITIONS)?;

@@ -139,7 +139,12 @@ impl fmt::Display for BakedSettings {
         let Self { radius, height, max_climb, max_slope, cell_size, cell_height, tile_size, .. } = self;
         let Self { partition, max_gap, min_island_area, fill_solids, up, .. } = self;
         let solids = if *fill_solids { "filled" } else { "hollow" };
-        writeln!(f, "Agent     radius {radius}, height {height}, climb {max_climb}, slope {max_slope}°")?;
+        let taller =
+            if self.max_height > *height { format!(" to {}", self.max_height) } else { String::new() };
+        writeln!(
+            f,
+            "Agent     radius {radius}, height {height}{taller}, climb {max_climb}, slope {max_slope}°"
+        )?;
         writeln!(
             f,
             "Grid      cells {cell_size} wide and {cell_height} high, tiles of {tile_size}, {up} up"

@@ -103,8 +103,9 @@ fn unset_settings_follow_the_agents_size() {
 #[test]
 fn every_setting_has_a_flag() {
     let settings = json!({
-        "radius": 0.3, "height": 1.5, "max_climb": 0.25, "max_slope": 30.0, "cell_size": 0.2, "cell_height": 0.05,
-        "tile_size": 40, "partition": "layers", "max_gap": 0.1, "min_island_area": 7.0, "fill_solids": false, "up": "y",
+        "radius": 0.3, "height": 1.5, "max_height": 3.0, "max_climb": 0.25, "max_slope": 30.0,
+        "cell_size": 0.2, "cell_height": 0.05, "tile_size": 40, "partition": "layers", "max_gap": 0.1,
+        "min_island_area": 7.0, "fill_solids": false, "up": "y",
     });
     let flag =
         |(name, value): (&String, _)| format!(" --{} {value}", name.replace('_', "-")).replace('"', "");

@@ -14,7 +14,7 @@ struct IndexFile<'a>(#[serde(borrow)] Vec<IndexRecord<'a>>);
 
 /// One agent type's index.
 #[derive(Serialize, Deserialize)]
-pub struct IndexRecord<'a> {
+struct IndexRecord<'a> {
     name: &'a str,
     agent: AgentRecord<'a>,
     grid_origin: [f64; 2],
@@ -66,14 +66,40 @@ impl Body for IndexFile<'_> {
     const KIND: &'static str = "index";
 }
 
-/// For an index with a link whose flags are not the default.
+/// The version 2 body of an index's file: that of version 1, and then each agent type's max height.
 #[derive(Serialize, Deserialize)]
-struct IndexFileWithFlags<'a>(#[serde(borrow)] IndexFile<'a>);
+pub struct IndexListRecord<'a>(#[serde(borrow)] IndexFile<'a>, Vec<f32>);
 
-impl Body for IndexFileWithFlags<'_> {
+impl Body for IndexListRecord<'_> {
     const MAGIC: [u8; 4] = IndexFile::MAGIC;
     const KIND: &'static str = IndexFile::KIND;
     const VERSION: u32 = 2;
+}
+
+impl<'a> IndexListRecord<'a> {
+    /// The record of these agent types.
+    pub fn of(indexes: &'a [Index]) -> Self {
+        Self(IndexFile(Record::of_all(indexes)), indexes.iter().map(|it| it.agent_type.max_height).collect())
+    }
+
+    /// The agent types: one or more.
+    pub fn read(self) -> Result<Vec<Index>, FormatError> {
+        let mut indexes = self.0.read()?;
+        if indexes.len() != self.1.len() {
+            return Err(invalid("max heights are missing or left over"));
+        }
+        for (index, max_height) in indexes.iter_mut().zip(self.1) {
+            index.agent_type.max_height = max_height;
+            index.agent_type.validate().map_err(invalid)?;
+        }
+        Ok(indexes)
+    }
+}
+
+impl IndexFile<'_> {
+    fn read(self) -> Result<Vec<Index>, FormatError> {
+        if self.0.is_empty() { Err(invalid("there is no agent type")) } else { read_all(self.0) }
+    }
 }
 
 impl Index {
@@ -84,12 +110,12 @@ impl Index {
 
     /// The contents of an index's file with these agent types.
     pub fn list_to_bytes(indexes: &[Self]) -> Vec<u8> {
-        let file = IndexFile(Record::of_all(indexes));
+        let file = IndexListRecord::of(indexes);
         let mut links = indexes.iter().flat_map(|index| index.links.iter().chain(&index.generated_links));
-        if links.all(|link| link.flags == Tile::DEFAULT_FLAGS) {
-            envelope::seal(&file)
+        if links.all(|link| link.flags == Tile::DEFAULT_FLAGS) && file.1.iter().all(|&it| it == 0.0) {
+            envelope::seal(&file.0)
         } else {
-            envelope::seal(&IndexFileWithFlags(file))
+            envelope::seal(&file)
         }
     }
 
@@ -109,12 +135,11 @@ impl Index {
         if bytes.starts_with(&super::SHARD_MAGIC) {
             return Err(FormatError::Shard);
         }
-        let IndexFile(records) = if envelope::holds::<IndexFileWithFlags>(bytes) {
-            envelope::open::<IndexFileWithFlags>(bytes)?.0
+        if envelope::holds::<IndexListRecord>(bytes) {
+            envelope::open::<IndexListRecord>(bytes)?.read()
         } else {
-            envelope::open(bytes)?
-        };
-        if records.is_empty() { Err(invalid("there is no agent type")) } else { read_all(records) }
+            envelope::open::<IndexFile>(bytes)?.read()
+        }
     }
 
     fn check_parts(&self) -> Result<(), FormatError> {
@@ -214,6 +239,7 @@ impl AgentRecord<'_> {
         let agent = AgentType {
             radius,
             height,
+            max_height: 0.0,
             max_climb,
             max_slope,
             cell_size,

@@ -9,7 +9,7 @@ mod parts;
 mod tile;
 
 pub use envelope::{Body, HEADER_LENGTH, check, hash, holds, open, seal};
-pub use index::{IndexRecord, TileRecord};
+pub use index::{IndexListRecord, TileRecord};
 pub use parts::{
     GateRecord, LinkRecord, LinkSettingsRecord, MeshRecord, PlacementRecord, PoseRecord, Record, SolidRecord,
     VolumeRecord, read_all, read_area,

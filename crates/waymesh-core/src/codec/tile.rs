@@ -23,6 +23,8 @@ struct TileFile<V, P, C, T> {
     triangles: T,
 }
 
+type ReadTileFile = TileFile<StoredVertices, Vec<PolygonRecord>, Vec<CornerRecord>, Vec<TriangleRecord>>;
+
 #[derive(Serialize, Deserialize)]
 enum StoredVertices<P = Vec<PackedVertex>, E = Vec<[f32; 3]>> {
     Packed(P),
@@ -43,44 +45,35 @@ impl<V: Serialize, P: Serialize, C: Serialize, T: Serialize> Body for TileFile<V
     const KIND: &'static str = "tile";
 }
 
-/// A version 2 body: the version 1 body, and then the flags of each polygon or link in it.
+/// A version 2 body: the version 1 body, and then the flags and the headroom of each polygon. A list is empty
+/// if all of it is the default.
 #[derive(Serialize, Deserialize)]
-pub(super) struct WithFlags<B>(pub B, pub Vec<u16>);
+struct TileFileV2<B>(B, Vec<u16>, Vec<f32>);
 
-impl<B: Body> Body for WithFlags<B> {
+impl<B: Body> Body for TileFileV2<B> {
     const MAGIC: [u8; 4] = B::MAGIC;
     const KIND: &'static str = B::KIND;
     const VERSION: u32 = 2;
 }
 
-/// The file for `body`, in version 1 if all `flags` are the default. `room` is its likely length.
-pub(super) fn seal_with_flags(
-    body: impl Body,
-    flags: impl Iterator<Item = u16> + Clone,
-    room: usize,
-) -> Vec<u8> {
-    if flags.clone().all(|flags| flags == Tile::DEFAULT_FLAGS) {
-        envelope::seal_with_room(&body, room)
-    } else {
-        envelope::seal_with_room(&WithFlags(body, flags.collect()), room)
-    }
+fn unless_default<T: PartialEq>(values: impl Iterator<Item = T> + Clone, default: T) -> Vec<T> {
+    if values.clone().all(|value| value == default) { Vec::new() } else { values.collect() }
 }
 
-/// The body of a file of either version, and the flags of the polygons or links that `count` counts in it.
-pub(super) fn open_with_flags<'a, B: Body + Deserialize<'a>>(
-    file: &'a [u8],
-    count: impl Fn(&B) -> usize,
-) -> Result<WithFlags<B>, FormatError> {
-    if !envelope::holds::<WithFlags<B>>(file) {
-        let body = envelope::open(file)?;
-        let flags = vec![Tile::DEFAULT_FLAGS; count(&body)];
-        return Ok(WithFlags(body, flags));
+/// The body of a file of either version.
+fn open(bytes: &[u8]) -> Result<TileFileV2<ReadTileFile>, FormatError> {
+    if !envelope::holds::<TileFileV2<ReadTileFile>>(bytes) {
+        return Ok(TileFileV2(envelope::open(bytes)?, Vec::new(), Vec::new()));
     }
-    let opened: WithFlags<B> = envelope::open(file)?;
-    if opened.1.len() == count(&opened.0) {
+    let opened: TileFileV2<ReadTileFile> = envelope::open(bytes)?;
+    let TileFileV2(file, flags, headrooms) = &opened;
+    if ![flags.len(), headrooms.len()].iter().all(|&count| count == 0 || count == file.polygons.len()) {
+        return Err(invalid("flags or headrooms are missing or left over"));
+    }
+    if headrooms.iter().all(|&headroom| headroom > 0.0) {
         Ok(opened)
     } else {
-        Err(invalid("flags are missing or left over"))
+        Err(invalid("a polygon has no headroom"))
     }
 }
 
@@ -122,7 +115,13 @@ impl Tile {
             corners: Lazy(self.corners.iter().map(write_corner)),
             triangles: Lazy(self.triangles.iter().map(triangle)),
         };
-        seal_with_flags(file, (0..self.polygon_count()).map(|p| self.flags(p)), self.likely_bytes())
+        let flags = unless_default((0..self.polygon_count()).map(|p| self.flags(p)), Self::DEFAULT_FLAGS);
+        let headrooms = unless_default((0..self.polygon_count()).map(|p| self.headroom(p)), f32::INFINITY);
+        if flags.is_empty() && headrooms.is_empty() {
+            envelope::seal_with_room(&file, self.likely_bytes())
+        } else {
+            envelope::seal_with_room(&TileFileV2(file, flags, headrooms), self.likely_bytes())
+        }
     }
 
     /// A little more than a baked tile's body takes. Numbers past 250 take three bytes, not one.
@@ -138,8 +137,7 @@ impl Tile {
     /// # Errors
     /// The bytes are damaged, of another version, or not a tile.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        type Read = TileFile<StoredVertices, Vec<PolygonRecord>, Vec<CornerRecord>, Vec<TriangleRecord>>;
-        let WithFlags(file, flags) = open_with_flags(bytes, |file: &Read| file.polygons.len())?;
+        let TileFileV2(file, flags, headrooms) = open(bytes)?;
         let coord = TileCoord::new(file.coord[0], file.coord[1]);
         let mut tile = TileBuilder::on_lattice(coord, file.origin.into(), file.unit);
         tile.reserve(file.vertices.len(), file.polygons.len(), file.corners.len(), file.triangles.len());
@@ -150,7 +148,7 @@ impl Tile {
             last = last.wrapping_add_signed(difference);
             last
         };
-        for ((area, gate, corner_count, triangle_count), flags) in file.polygons.into_iter().zip(flags) {
+        for (polygon, (area, gate, corner_count, triangle_count)) in file.polygons.into_iter().enumerate() {
             let area = Area::new(area).ok_or_else(|| invalid(format!("there is no area {area}")))?;
             let corners = take(&mut corners, corner_count)?.iter().map(read_corner);
             tile.add_polygon(
@@ -159,7 +157,8 @@ impl Tile {
                 take(&mut triangles, triangle_count)?.iter().map(|t| t.map(&mut sum)),
             );
             tile.put_last_in_gate(gate);
-            tile.set_last_flags(flags);
+            tile.set_last_flags(flags.get(polygon).copied().unwrap_or(Self::DEFAULT_FLAGS));
+            tile.set_last_headroom(headrooms.get(polygon).copied().unwrap_or(f32::INFINITY));
         }
         if !(corners.is_empty() && triangles.is_empty()) {
             return Err(invalid("corners or triangles belong to no polygon"));

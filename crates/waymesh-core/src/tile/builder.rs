@@ -67,6 +67,7 @@ impl TileBuilder {
             area,
             gate: 0,
             flags: Tile::DEFAULT_FLAGS,
+            headroom: f32::INFINITY,
         });
     }
 
@@ -81,6 +82,13 @@ impl TileBuilder {
     pub fn set_last_flags(&mut self, flags: u16) {
         if let Some(polygon) = self.0.polygons.last_mut() {
             polygon.flags = flags;
+        }
+    }
+
+    /// Gives the polygon that was added last its [`Tile::headroom`].
+    pub fn set_last_headroom(&mut self, headroom: f32) {
+        if let Some(polygon) = self.0.polygons.last_mut() {
+            polygon.headroom = headroom;
         }
     }
 

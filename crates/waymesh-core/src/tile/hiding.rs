@@ -29,6 +29,7 @@ impl Tile {
             kept.add_polygon(self.area(polygon), corners, triangles);
             kept.put_last_in_gate(self.gate(polygon));
             kept.set_last_flags(self.flags(polygon));
+            kept.set_last_headroom(self.headroom(polygon));
         }
         Some(kept.0).filter(|tile| tile.polygon_count() > 0)
     }

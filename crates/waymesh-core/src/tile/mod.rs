@@ -45,6 +45,7 @@ struct PolygonEntry {
     area: Area,
     gate: u16,
     flags: u16,
+    headroom: f32,
 }
 
 /// One square of a navmesh, with all its storeys. It is checked when made and never changes.
@@ -115,6 +116,13 @@ impl Tile {
     #[inline]
     pub fn flags(&self, polygon: usize) -> u16 {
         self.polygons[polygon].flags
+    }
+
+    /// The tallest agent of the baked radius that fits all over the polygon. It is infinite if one of
+    /// [`Index::max_height`](crate::Index::max_height) does.
+    #[inline]
+    pub fn headroom(&self, polygon: usize) -> f32 {
+        self.polygons[polygon].headroom
     }
 
     /// Three or more corners, some perhaps in line. With points as (x, z), the inside is where

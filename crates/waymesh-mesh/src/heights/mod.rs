@@ -118,6 +118,8 @@ impl DetailMesher {
         let mark = polygons.edge(ring[0]).mark;
         tile.add_polygon(mark.area(), self.corners.drain(..), self.triangles.drain(..));
         tile.put_last_in_gate(mark.gate());
+        let headrooms = ring.iter().map(|&edge| polygons.edge(edge).headroom);
+        tile.set_last_headroom(headrooms.fold(f32::INFINITY, f32::min));
     }
 }
 

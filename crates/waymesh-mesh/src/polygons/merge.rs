@@ -19,7 +19,7 @@ impl Polygons {
             for (one, other) in [(edge, twin), (twin, edge)] {
                 let (arriving, leaving) = (self.edge(one).previous, self.edge(other).next);
                 chain(&mut self.edges, arriving, leaving);
-                self.edges[one as usize].is_removed = true;
+                self.remove(one, arriving);
             }
         }
     }
@@ -41,7 +41,7 @@ impl Polygons {
             let edge = *self.edge(number);
             if !edge.is_removed && edge.twin == self.edge(edge.previous).twin && !self.turns_at(number) {
                 chain(&mut self.edges, edge.previous, edge.next);
-                self.edges[number as usize].is_removed = true;
+                self.remove(number, edge.previous);
             }
         }
     }

@@ -32,6 +32,8 @@ pub(crate) struct HalfEdge {
     pub vertex: u32,
     pub twin: Twin,
     pub mark: Mark,
+    /// The polygon's headroom is the least of its edges'.
+    pub headroom: f32,
     /// Set once the polygons are final. An edge that was taken out has none.
     pub polygon: Option<u32>,
     next: u32,
@@ -61,6 +63,7 @@ impl Polygons {
             let first = self.edges.len();
             outlines.segments_of(region, &mut self.segments);
             self.add_outline(outlines, mark, ground, vertices);
+            self.edges[first..].iter_mut().for_each(|edge| edge.headroom = regions.headroom(region));
             self.cutter.cut_reflex_corners(&mut self.edges, first);
         }
         self.remove_needless_edges();
@@ -114,6 +117,7 @@ impl Polygons {
                 vertex,
                 twin,
                 mark,
+                headroom: f32::INFINITY,
                 polygon: None,
                 next,
                 previous: 0,
@@ -124,6 +128,12 @@ impl Polygons {
             let next = self.edge(edge).next;
             self.edges[next as usize].previous = edge;
         }
+    }
+
+    /// Takes `edge` out, and leaves its headroom to `heir`, which stays in the polygon.
+    fn remove(&mut self, edge: u32, heir: u32) {
+        self.edges[edge as usize].is_removed = true;
+        self.edges[heir as usize].headroom = self.edge(heir).headroom.min(self.edge(edge).headroom);
     }
 
     fn gather_rings(&mut self) {

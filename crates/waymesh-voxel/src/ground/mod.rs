@@ -5,6 +5,7 @@
 
 mod contacts;
 mod floors;
+mod headroom;
 mod runs;
 mod stairs;
 mod thin_volumes;
@@ -16,6 +17,7 @@ use glam::IVec2;
 
 use crate::raster::SolidSpans;
 use crate::{Mark, Marker, VoxelFace, VoxelRules, Window};
+pub(crate) use headroom::Headroom;
 use stairs::{StairScratch, Stairs};
 pub(crate) use thin_volumes::ThinVolumes;
 
@@ -111,6 +113,8 @@ pub struct Ground {
     pub clearances: Vec<f32>,
     /// The least of those at which the agent has room.
     pub least_clearance: f32,
+    /// The tallest agent that fits on each cell, if under [`VoxelRules::max_height`]. Empty if there is no such limit.
+    pub headrooms: Vec<f32>,
     marks: Vec<i32>,
     /// Two cells join if neither's foot is above the other's limit, or if [`stairs`] join them. The foot is the highest thing
     /// to step on; the limit is as high as the agent can climb from the floor without hitting its head.
@@ -131,6 +135,13 @@ impl Ground {
     #[inline(always)]
     pub fn index(&self, cell: Cell) -> usize {
         self.run(cell.run).index(cell.x)
+    }
+
+    /// Every cell, in order of index.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..)
+            .zip(&self.runs)
+            .flat_map(|(number, run)| (run.start..run.end).map(move |x| Cell { run: number, x }))
     }
 
     /// The cell's column and row.

@@ -181,6 +181,11 @@ impl SolidSpans {
         bottom < high
     }
 
+    /// The underside of the lowest span in the column at `cell` that is wholly above `height`.
+    pub fn ceiling(&self, cell: IVec2, height: f32) -> f32 {
+        self.column(cell).map(|span| span[0]).take_while(|&low| low > height).last().unwrap_or(f32::INFINITY)
+    }
+
     /// The bottom and top of each span in the column at `cell`, from the top down.
     pub fn column(&self, cell: IVec2) -> impl Iterator<Item = [f32; 2]> {
         let mut spans = self.unmerged_column(cell).filter(|[low, high]| low <= high).peekable();
