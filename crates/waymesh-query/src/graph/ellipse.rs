@@ -1,17 +1,19 @@
 //! The ground that a path of bounded length can cross.
 
-use super::both;
-use glam::{DMat2, DVec2};
+use glam::DVec2;
+
+use super::Pair;
 
 /// The points through which the way from the origin to a goal is no longer than a bound.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ellipse {
     center: DVec2,
-    to_unit_circle: DMat2,
+    /// The rows of the matrix that makes it a unit circle.
+    axes: [DVec2; 2],
 }
 
 impl Ellipse {
-    pub const EVERYWHERE: Self = Self { center: DVec2::ZERO, to_unit_circle: DMat2::ZERO };
+    pub const EVERYWHERE: Self = Self { center: DVec2::ZERO, axes: [DVec2::ZERO; 2] };
 
     pub fn circle(radius: f64) -> Self {
         Self::new(DVec2::ZERO, 2.0 * radius)
@@ -23,18 +25,18 @@ impl Ellipse {
         let (along, apart) = (goal.normalize_or(DVec2::X), goal.length());
         let longest = longest.max(apart) * (1.0 + 1e-9) + 1e-9;
         let [length, width] = [longest, (longest * longest - apart * apart).sqrt()];
-        let to_unit_circle =
-            DMat2::from_cols(along * (2.0 / length), along.perp() * (2.0 / width)).transpose();
-        Self { center: goal / 2.0, to_unit_circle }
+        Self { center: goal / 2.0, axes: [along * (2.0 / length), along.perp() * (2.0 / width)] }
     }
 
     /// Whether it has a point of the segment, whose ends are measured from the origin.
     #[inline(always)]
-    pub fn touches(&self, ends: [DVec2; 2]) -> bool {
-        let [a, b] = both(ends, |end| self.to_unit_circle * (end - self.center));
-        let span = b - a;
-        let passes_near =
-            (a.perp_dot(b).powi(2) <= span.length_squared()) & (a.dot(span) * b.dot(span) <= 0.0);
-        (a.length_squared().min(b.length_squared()) <= 1.0) | passes_near
+    pub fn touches(&self, ends: Pair) -> bool {
+        let ends = ends.minus(self.center);
+        let ends = Pair { x: ends.dot(self.axes[0]), y: ends.dot(self.axes[1]) };
+        ends.within(1.0) != 0 || {
+            let ([ax, bx], [ay, by]) = (ends.x.to_array(), ends.y.to_array());
+            let (a, b) = (DVec2::new(ax, ay), DVec2::new(bx, by));
+            (a.perp_dot(b).powi(2) <= a.distance_squared(b)) & (a.dot(b - a) * b.dot(b - a) <= 0.0)
+        }
     }
 }

@@ -19,6 +19,7 @@ mod corner;
 mod dominance;
 mod ellipse;
 mod node;
+mod pair;
 mod sweep;
 mod walls;
 
@@ -31,6 +32,7 @@ pub(crate) use ellipse::Ellipse;
 pub(crate) use node::{
     CostBorder, GraphNode, LinkRoles, NodeKind, link_ends_on, link_ends_with, steiner_spacing,
 };
+pub(crate) use pair::{BOTH, LEFT, Pair, RIGHT};
 use sweep::SeenVertex;
 pub(crate) use sweep::{SightCone, Sweep};
 pub(crate) use walls::CornerWalls;
@@ -70,11 +72,16 @@ impl<'a> Graph<'a> {
     }
 
     /// The node that `key` names, as an [`Edge`] does.
-    #[inline]
+    #[inline(always)]
     pub fn node(&self, key: Key, at: DVec2) -> GraphNode {
-        if key.index & Tables::LISTED != 0 {
-            return self.tables.node(key).in_slot(key.slot);
+        match key.index & Tables::LISTED {
+            0 => self.unlisted_node(key, at),
+            _ => self.tables.node(key).in_slot(key.slot),
         }
+    }
+
+    #[inline(never)]
+    fn unlisted_node(&self, key: Key, at: DVec2) -> GraphNode {
         self.validity.unlisted_nodes.get(&key).copied().unwrap_or(GraphNode::free(key, at))
     }
 
@@ -99,7 +106,7 @@ impl<'a> Graph<'a> {
 
     /// Replaces `edges` with those that `sweep` has found. One may come twice. Of link ends, it takes those that
     /// have one of the `wanted` roles.
-    pub fn edges_of(&mut self, sweep: &Sweep, wanted: LinkRoles, edges: &mut Vec<Edge>) {
+    pub fn edges_of(&mut self, sweep: &mut Sweep, wanted: LinkRoles, edges: &mut Vec<Edge>) {
         edges.clear();
         self.add_vertices(sweep, edges);
         self.add_steiner_points(sweep, edges);
@@ -133,51 +140,56 @@ impl<'a> Graph<'a> {
         (cheapest_crossing([end, node], [rate, beyond].map(f64::from), portal.ends(), end), beyond)
     }
 
-    fn add_vertices(&mut self, sweep: &Sweep, edges: &mut Vec<Edge>) {
-        /// Marks an edge whose listed node is still being fetched from memory.
-        const UNREAD: u8 = u8::MAX;
+    /// Listed nodes are read in a second pass, by when they have come from memory.
+    fn add_vertices(&mut self, sweep: &mut Sweep, edges: &mut Vec<Edge>) {
         let mut latest = Key::NONE;
+        sweep.listed.clear();
         for seen in &sweep.vertices {
-            match self.listed_at(seen.corner) {
+            match self.listed_at(seen.corner(self.view.mesh)) {
                 (ListedCorner::NoNode, _) => {}
                 (ListedCorner::Node(number), slot) => {
                     let key = Key { slot, index: Tables::LISTED + number };
-                    if std::mem::replace(&mut latest, key) != key || !self.view.is_uniform {
-                        self.tables.node(key).prefetch();
-                        edges.push(sweep.edge(seen.source, key, DVec2::ZERO, UNREAD));
+                    let is_new = std::mem::replace(&mut latest, key).packed() != key.packed();
+                    self.tables.node(key).prefetch();
+                    push_if(&mut sweep.listed, is_new | !self.view.is_uniform, (key, seen.source));
+                }
+                _ => {
+                    if let Some((key, node)) = self.unlisted_at(seen) {
+                        self.add_if_tangent(sweep, (key, seen.source), (node.at, &node.walls), edges);
                     }
                 }
-                _ => edges.extend(self.unlisted_at(seen).and_then(|(key, node)| {
-                    Some(sweep.edge(
-                        seen.source,
-                        key,
-                        node.at,
-                        node.walls.side_for(node.at - sweep.origin, self.tolerance)?,
-                    ))
-                })),
             }
         }
-        edges.retain_mut(|edge| {
-            if edge.side == UNREAD {
-                let node = self.tables.node(edge.node);
-                (edge.at, edge.side) =
-                    (node.at, node.walls.side_for(node.at - sweep.origin, self.tolerance).unwrap_or(UNREAD));
-            }
-            edge.side != UNREAD
-        });
+        for &(key, source) in &sweep.listed {
+            let node = self.tables.node(key);
+            self.add_if_tangent(sweep, (key, source), (node.at, &node.walls), edges);
+        }
+    }
+
+    #[inline(always)]
+    fn add_if_tangent(
+        &self,
+        sweep: &Sweep,
+        (key, source): (Key, u32),
+        (at, walls): (DVec2, &CornerWalls),
+        edges: &mut Vec<Edge>,
+    ) {
+        let side = walls.side_for(at - sweep.origin, self.tolerance);
+        push_if(edges, side.is_some(), sweep.edge(source, key, at, side.unwrap_or(0)));
     }
 
     /// The node at a vertex, and its key, from the vertex's fan. A search works that out once.
-    #[inline]
+    #[inline(never)]
     fn unlisted_at(&mut self, seen: &SeenVertex) -> Option<(Key, GraphNode)> {
-        let (view, tile) = (self.view, self.view.mesh.tile(seen.corner.slot));
-        let is_whole = view.admits_all_of(seen.corner.slot);
-        let is_enclosed = || tile.topology.corner_kind(seen.corner.index) == CornerKind::Enclosed;
+        let (view, corner) = (self.view, seen.corner(self.view.mesh));
+        let tile = view.mesh.tile(corner.slot);
+        let is_whole = view.admits_all_of(corner.slot);
+        let is_enclosed = || tile.topology.corner_kind(corner.index) == CornerKind::Enclosed;
         if is_whole && (view.is_uniform || tile.present.is_power_of_two()) && is_enclosed() {
             return None;
         }
         // Polygons that are not admitted can part a corner's fan in two.
-        let name = if is_whole { (seen.corner, 2) } else { (seen.portal, seen.end) };
+        let name = if is_whole { (corner, 2) } else { (seen.portal, seen.end) };
         if let Some(&key) = self.validity.keys_at_vertices.get(&name) {
             return key.map(|key| (key, self.node(key, DVec2::ZERO)));
         }
@@ -191,14 +203,17 @@ impl<'a> Graph<'a> {
     /// What the tables know of a corner or else of its twin, and the slot of that tile.
     #[inline(always)]
     fn listed_at(&mut self, corner: Key) -> (ListedCorner, u32) {
-        let (view, tables) = (self.view, self.tables);
-        let mut look_up = |Key { slot, index }| match self.validity.has_nodes_of(view, tables, slot) {
-            true => (tables.tile(slot).corner(index), slot),
-            false => (ListedCorner::Unknown, slot),
-        };
-        match look_up(corner) {
-            (ListedCorner::Twin(number), slot) => look_up(tables.tile(slot).twin(number)),
+        match self.look_up(corner) {
+            (ListedCorner::Twin(number), slot) => self.look_up(self.tables.tile(slot).twin(number)),
             found => found,
+        }
+    }
+
+    #[inline(always)]
+    fn look_up(&mut self, Key { slot, index }: Key) -> (ListedCorner, u32) {
+        match self.validity.has_nodes_of(self.view, self.tables, slot) {
+            true => (self.tables.tile(slot).corner(index), slot),
+            false => (ListedCorner::Unknown, slot),
         }
     }
 
@@ -227,4 +242,12 @@ impl<'a> Graph<'a> {
 #[inline(always)]
 pub(crate) fn both<T, U>([first, second]: [T; 2], mut change: impl FnMut(T) -> U) -> [U; 2] {
     [change(first), change(second)]
+}
+
+/// Pushes with no jump, for where the processor could not predict one.
+#[inline(always)]
+fn push_if<T: Copy>(list: &mut Vec<T>, is_wanted: bool, item: T) {
+    let count = list.len();
+    list.push(item);
+    list.truncate(count + usize::from(is_wanted));
 }

@@ -8,9 +8,10 @@ use std::hint::select_unpredictable;
 
 use glam::DVec2;
 use waymesh_core::Area;
+use wide::f64x2;
 
-use super::both;
-use super::{Dominance, Edge, Ellipse};
+use super::{BOTH, Dominance, Edge, Ellipse, LEFT, Pair, RIGHT, both, push_if};
+use crate::NavMesh;
 use crate::filter::FilteredMesh;
 use crate::mesh::{Key, Portal};
 
@@ -40,10 +41,42 @@ pub(crate) struct SightCone {
 /// An end of a portal that is in sight.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SeenVertex {
-    pub corner: Key,
     pub portal: Key,
-    pub end: u8,
+    /// As the portal has it.
+    corner: u32,
     pub source: u32,
+    pub end: u8,
+}
+
+impl SeenVertex {
+    #[inline(always)]
+    pub fn corner(&self, mesh: &NavMesh) -> Key {
+        match self.corner & Portal::AHEAD {
+            0 => Key { index: self.corner, ..self.portal },
+            _ => mesh.portal(self.portal).corner(self.portal.slot, self.end.into()),
+        }
+    }
+}
+
+/// The masks of the limits of a cone that a point is inside of.
+#[derive(Clone, Copy)]
+struct Insideness {
+    /// Or outside by no more than the tolerance.
+    nearly: u32,
+    /// By more than the tolerance. Where the cone is so thin that the point is on both limits, by anything.
+    clearly: u32,
+}
+
+impl Insideness {
+    #[inline(always)]
+    fn new(limits: Pair, slack: f64x2, point: DVec2) -> Self {
+        let depth = limits.perp_dot(point) * f64x2::from_array([1.0, -1.0]);
+        let (clearly, barely) = (depth.simd_gt(slack).to_bitmask(), depth.simd_gt(0.0).to_bitmask());
+        Self {
+            nearly: (depth + slack).simd_ge(0.0).to_bitmask(),
+            clearly: select_unpredictable(clearly == 0, barely, clearly),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -51,6 +84,8 @@ pub(crate) struct Sweep {
     pub origin: DVec2,
     pub cones: Vec<SightCone>,
     pub vertices: Vec<SeenVertex>,
+    /// Working memory: the listed nodes at those vertices, each with its cone's source.
+    pub(super) listed: Vec<(Key, u32)>,
     /// Each portal at which a cone has stopped because the cost changes, with that cone.
     pub borders: Vec<(Key, SightCone)>,
     /// Whether a cone has stopped because it left the ellipse.
@@ -165,7 +200,7 @@ impl Sweep {
             }
             let (key, shown) =
                 (Key { index, ..cone.polygon }, both(portal.ends(), |end| self.shows(cone, end)));
-            (0..2).filter(|&end| shown[end]).for_each(|end| self.see(cone, (key, portal), end));
+            (0..2).for_each(|end| self.see_if(shown[end], cone, (key, portal), end));
             let ends = both(portal.ends(), |end| end - self.origin);
             let is_through = |limit: DVec2| ends[0].perp_dot(limit) > 0.0 && limit.perp_dot(ends[1]) > 0.0;
             let limit = |side: usize| match shown[side] {
@@ -180,39 +215,29 @@ impl Sweep {
         }
     }
 
-    /// Looks across a polygon that the cone has entered through a portal.
+    /// Looks across a polygon that the cone has entered through a portal. The processor cannot predict which
+    /// portals are in sight, so this takes a jump only to go through one.
     #[inline(always)]
     fn cross(&mut self, view: FilteredMesh, cone: &SightCone, within: &Ellipse) {
-        let ([right, left], [right_slack, left_slack]) = (cone.limits, self.slack(cone));
-        for (index, portal) in view.mesh.tile(cone.polygon.slot).portals_of(cone.polygon.index) {
-            if portal.to.packed() == cone.behind.packed() {
+        let (first, portals) = view.mesh.tile(cone.polygon.slot).portals_from(cone.polygon.index);
+        let (limits, slack, mut skipped) = (Pair::new(cone.limits), f64x2::from_array(self.slack(cone)), 0);
+        for number in 0..portals.len().saturating_sub(1) {
+            skipped |= usize::from(portals[number].to.packed() == cone.behind.packed());
+            let portal = &portals[number + skipped];
+            if !view.admits(portal.to) {
                 continue;
             }
+            let exit = (Key { index: first + (number + skipped) as u32, ..cone.polygon }, portal);
             let ends = [portal.right - self.origin, portal.left - self.origin];
-            // How far each end is inside the right limit, and inside the left.
-            let past_right = [right.perp_dot(ends[0]), right.perp_dot(ends[1])];
-            let past_left = [ends[0].perp_dot(left), ends[1].perp_dot(left)];
-            let is_aside = (past_right[1] < -right_slack) | (past_left[0] < -left_slack);
-            if is_aside || !view.admits(portal.to) {
-                continue;
-            }
-            let exit = (Key { index, ..cone.polygon }, portal);
-            for end in 0..2 {
-                let is_new = (ends[end] != right) & (ends[end] != left);
-                if (past_right[end] >= -right_slack) & (past_left[end] >= -left_slack) & is_new {
-                    self.see(cone, exit, end);
-                }
-            }
-            // Where the cone is so thin that an end is on both its limits, there is no tolerance to spare.
-            let [right_end, left_end] = both([0, 1], |end| {
-                let is_on_both = (past_right[end] <= right_slack) & (past_left[end] <= left_slack);
-                select_unpredictable(is_on_both, [0.0; 2], [right_slack, left_slack])
-            });
-            let is_edge_on = ends[0].perp_dot(ends[1]) <= 0.5 * self.tolerance * f64::from(portal.width);
-            if (past_left[0] > right_end[1]) & (past_right[1] > left_end[0]) & !is_edge_on {
+            let [right, left] = both(ends, |end| Insideness::new(limits, slack, end));
+            let is_ahead = left.nearly & RIGHT | right.nearly & LEFT == BOTH;
+            self.see_if(is_ahead & (right.nearly == BOTH) & !limits.has(ends[0]), cone, exit, 0);
+            self.see_if(is_ahead & (left.nearly == BOTH) & !limits.has(ends[1]), cone, exit, 1);
+            let is_facing = ends[0].perp_dot(ends[1]) > 0.5 * self.tolerance * f64::from(portal.width);
+            if (left.clearly & RIGHT | right.clearly & LEFT == BOTH) & is_facing {
                 let limits = [
-                    select_unpredictable(past_right[0] > right_end[0], ends[0], right),
-                    select_unpredictable(past_left[1] > left_end[1], ends[1], left),
+                    *select_unpredictable(right.clearly & RIGHT != 0, &ends[0], &cone.limits[0]),
+                    *select_unpredictable(left.clearly & LEFT != 0, &ends[1], &cone.limits[1]),
                 ];
                 self.enter(view, cone, exit, limits, within);
             }
@@ -220,9 +245,10 @@ impl Sweep {
     }
 
     #[inline(always)]
-    fn see(&mut self, cone: &SightCone, (key, portal): (Key, &Portal), end: usize) {
-        let corner = portal.corner(key.slot, end);
-        self.vertices.push(SeenVertex { corner, portal: key, end: end as u8, source: cone.source });
+    fn see_if(&mut self, is_seen: bool, cone: &SightCone, (key, portal): (Key, &Portal), end: usize) {
+        let vertex =
+            SeenVertex { portal: key, corner: portal.corners[end], source: cone.source, end: end as u8 };
+        push_if(&mut self.vertices, is_seen, vertex);
     }
 
     #[inline(always)]
@@ -253,7 +279,7 @@ impl Sweep {
             return;
         }
         let may_stop = self.dominance.origin_cost.is_none() || self.cones.len() > FEW_CONES;
-        if may_stop && !within.touches(both(exit.1.ends(), |end| end - self.origin)) {
+        if may_stop && !within.touches(Pair::new(exit.1.ends()).minus(self.origin)) {
             self.is_cut_short = true;
         } else if !self.stops_at_border(view, cone, exit)
             && !self.dominance.beats(view.mesh, exit, self.origin, limits, self.rate(cone.source))

@@ -1,7 +1,8 @@
 //! The two walls of a convex corner, and the lines that are tangent to them.
 
-use super::both;
 use glam::{DVec2, Vec2};
+
+use super::{BOTH, Pair, both};
 
 /// From a corner along each of its walls. The ground goes from the first round to the left to the second, more
 /// than half a turn. The default is for a node at which a path may turn in any way.
@@ -15,14 +16,14 @@ impl CornerWalls {
     }
 
     /// The side on which someone arriving in `direction` has the walls, unless they come head on.
-    #[inline]
+    #[inline(always)]
     pub fn side_for(&self, direction: DVec2, tolerance: f64) -> Option<u8> {
-        let walls = both(self.0, |wall| wall.as_dvec2());
-        let offsets = both(walls, |wall| direction.perp_dot(wall));
-        let slack = both(walls, |wall| 2.0 * tolerance * (direction.abs() + wall.abs()).element_sum());
-        let on_the_right = (offsets[0] <= slack[0]) & (offsets[1] <= slack[1]);
-        let on_the_left = (offsets[0] >= -slack[0]) & (offsets[1] >= -slack[1]);
-        let is_left = on_the_left & (!on_the_right | (direction.dot(walls[0]) < 0.0));
+        let walls = Pair::new(both(self.0, |wall| wall.as_dvec2()));
+        let offsets = walls.perp_dot(direction);
+        let slack = (walls.x.abs() + walls.y.abs() + direction.abs().element_sum()) * (2.0 * tolerance);
+        let on_the_right = (offsets + slack).simd_ge(0.0).to_bitmask() == BOTH;
+        let on_the_left = offsets.simd_le(slack).to_bitmask() == BOTH;
+        let is_left = on_the_left & (!on_the_right | (direction.dot(self.0[0].as_dvec2()) < 0.0));
         (on_the_right | on_the_left).then_some(is_left.into())
     }
 
@@ -38,9 +39,19 @@ impl CornerWalls {
         if side == 0 { [ahead, straight_on] } else { [straight_on, ahead] }
     }
 
+    /// A direction across the limit that is straight on, and how far against it a taut edge may lead.
+    #[inline(always)]
+    pub fn taut_side(&self, side: u8, arrival: DVec2, tolerance: f64) -> (DVec2, f64) {
+        if !self.is_corner() {
+            return (DVec2::ZERO, 0.0);
+        }
+        let limit = self.straight_on(side, arrival, tolerance);
+        (limit.perp() * (2.0 * f64::from(side) - 1.0), tolerance * limit.abs().max_element())
+    }
+
     /// The one of those limits that is not along a wall.
-    #[inline]
-    pub fn straight_on(&self, side: u8, arrival: DVec2, tolerance: f64) -> DVec2 {
+    #[inline(always)]
+    fn straight_on(&self, side: u8, arrival: DVec2, tolerance: f64) -> DVec2 {
         let is_long = arrival.abs().max_element() > 100.0 * tolerance;
         widened(if is_long { arrival } else { -self.0[usize::from(1 - side)].as_dvec2() }, side, tolerance)
     }
@@ -50,5 +61,5 @@ impl CornerWalls {
 #[inline]
 fn widened(limit: DVec2, side: u8, tolerance: f64) -> DVec2 {
     let angle = (4.0 * tolerance / limit.abs().max_element()).min(0.05);
-    limit + limit.perp() * if side == 0 { angle } else { -angle }
+    limit + limit.perp() * (angle * (1.0 - 2.0 * f64::from(side)))
 }

@@ -239,10 +239,17 @@ impl JoinedTile {
         }
     }
 
-    /// The portals that leave `polygon`, each with its number in the tile.
-    #[inline]
-    pub fn portals_of(&self, polygon: u32) -> impl Iterator<Item = (u32, &Portal)> + Clone {
+    /// The portals that leave `polygon`, and the number in the tile of the first.
+    #[inline(always)]
+    pub fn portals_from(&self, polygon: u32) -> (u32, &[Portal]) {
         let range = self.portal_range(polygon);
-        range.clone().zip(&self.portals[range.start as usize..range.end as usize])
+        (range.start, &self.portals[range.start as usize..range.end as usize])
+    }
+
+    /// Those portals, each with its number.
+    #[inline(always)]
+    pub fn portals_of(&self, polygon: u32) -> impl Iterator<Item = (u32, &Portal)> + Clone {
+        let (first, portals) = self.portals_from(polygon);
+        portals.iter().enumerate().map(move |(number, portal)| (first + number as u32, portal))
     }
 }

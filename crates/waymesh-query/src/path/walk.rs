@@ -1,12 +1,14 @@
 //! Finding the polygons under a straight stretch of a route.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use super::PolygonChannel;
 use super::puller::leg_crossing;
 use crate::NavMesh;
 use crate::filter::FilteredMesh;
-use crate::graph::both;
+use crate::graph::{BOTH, LEFT, Pair};
 use crate::mesh::{Key, Portal};
 use crate::search::{Flood, Sightline};
 
@@ -31,6 +33,65 @@ pub(crate) enum StretchEnd {
     /// Those on either side of this portal.
     Portal(Key),
     Polygon(Key),
+}
+
+/// A stretch's line, with as much width as the tolerance. Its tests take no jumps.
+struct WalkedLine {
+    from: DVec2,
+    to: DVec2,
+    span: DVec2,
+    /// What a distance from the line is multiplied by in an [offset](Self::offsets).
+    scale: f64,
+    tolerance: f64,
+    /// The mask of the side on which it has a corner at its start, or 0.
+    turn: u32,
+}
+
+impl WalkedLine {
+    #[inline(always)]
+    fn new(&RouteStretch { from, to, turn, .. }: &RouteStretch, tolerance: f64) -> Self {
+        let (span, turn) = (to - from, turn.map_or(0, |side| 1 << side));
+        Self { from, to, span, scale: span.abs().max_element(), tolerance, turn }
+    }
+
+    #[inline(always)]
+    fn ends_at_its_end(&self, portal: &Portal) -> u32 {
+        Pair::new(portal.ends()).minus(self.to).within(self.tolerance)
+    }
+
+    /// How far a portal's `ends`, measured from its start, are to its right.
+    #[inline(always)]
+    fn offsets(&self, ends: Pair) -> [f64; 2] {
+        ends.perp_dot(self.span).to_array()
+    }
+
+    /// The mask of the end that is at the corner where it starts, or 0.
+    #[inline(always)]
+    fn at_the_turn(&self, ends: Pair) -> u32 {
+        let near = ends.within(self.tolerance);
+        select_unpredictable(self.turn == 0, 0, near & near.wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn goes_through(&self, portal: &Portal) -> bool {
+        let (ends, slack) = (Pair::new(portal.ends()).minus(self.from), self.tolerance * self.scale);
+        let ([right, left], at_the_turn) = (self.offsets(ends), self.at_the_turn(ends));
+        let is_across = (right >= -slack) & (left <= slack) & (right - left > slack);
+        // Going round the corner can start with portals that point backwards.
+        let points_back = ends.dot(self.span).simd_lt(0.0).to_bitmask() & (BOTH ^ self.turn) != 0;
+        (at_the_turn == 0) & is_across | (at_the_turn & self.turn != 0) & (is_across | points_back)
+    }
+
+    /// Where it goes through a portal, and whether that is within `rounding` of it. `None` if it ends before.
+    #[inline(always)]
+    fn crossing(&self, portal: &Portal, rounding: f64) -> Option<(DVec2, bool)> {
+        let (ends, across) = (Pair::new(portal.ends()).minus(self.from), portal.left - portal.right);
+        let ([right, left], turns) = (self.offsets(ends), self.at_the_turn(ends) != 0);
+        let at = portal.right + across * (right / (right - left)).clamp(0.0, 1.0);
+        let is_within = (right >= -rounding * self.scale) & (left <= rounding * self.scale);
+        let is_reached = turns | (across.perp_dot(self.to - portal.right) < 0.0);
+        is_reached.then_some((*select_unpredictable(turns, &self.from, &at), turns | is_within))
+    }
 }
 
 impl PolygonChannel {
@@ -61,78 +122,44 @@ impl PolygonChannel {
     }
 
     /// Takes the one portal of each polygon that the line goes through. This can fail where it grazes a vertex.
-    #[inline]
+    #[inline(always)]
     pub fn follow_line(&mut self, view: FilteredMesh, stretch: &RouteStretch) -> bool {
-        let (mesh, line) = (view.mesh, stretch.to - stretch.from);
+        let (mesh, line) = (view.mesh, WalkedLine::new(stretch, self.walk_tolerance));
         let ends_on = match stretch.end {
             StretchEnd::Vertex(_) => [Key::NONE; 2],
             StretchEnd::Portal(key) => [Key { index: mesh.portal(key).from, ..key }, mesh.portal(key).to],
             StretchEnd::Polygon(polygon) => [polygon; 2],
         };
+        let has_one_rate = view.admits_all && view.is_uniform;
         let (mut here, mut behind, mut has_had_a_choice) = (self.last(), Key::NONE, false);
-        let [slack, rounding] =
-            both([self.walk_tolerance, self.tolerance / 2.0], |it| it * line.abs().max_element());
         for _ in 0..LONGEST_WALK {
-            if ends_on.iter().any(|polygon| polygon.packed() == here.packed()) {
+            if (ends_on[0].packed() == here.packed()) | (ends_on[1].packed() == here.packed()) {
                 return true;
             }
-            let mut exit = None;
-            for (index, portal) in mesh.tile(here.slot).portals_of(here.index) {
-                let offsets =
-                    [line.perp_dot(portal.right - stretch.from), line.perp_dot(portal.left - stretch.from)];
-                let is_through = if (offsets[0].abs() > slack) & (offsets[1].abs() > slack) {
-                    (offsets[0] < 0.0) & (offsets[1] > 0.0)
-                } else if let StretchEnd::Vertex(target) = stretch.end
-                    && let Some(end) = self.end_at(portal, stretch.to)
+            let (first, portals) = mesh.tile(here.slot).portals_from(here.index);
+            let (mut exit, mut exit_count) = (0, 0);
+            for (number, portal) in portals.iter().enumerate() {
+                if let (StretchEnd::Vertex(target), ends @ 1..) = (stretch.end, line.ends_at_its_end(portal))
                 {
                     // Two storeys can leave one edge, and have a vertex each in the same place.
-                    let rise =
-                        || (mesh.end_height(Key { index, ..here }, end) - mesh.end_height(target, 1)).abs();
+                    let (key, end) =
+                        (Key { index: first + number as u32, ..here }, usize::from(ends == LEFT));
+                    let rise = || (mesh.end_height(key, end) - mesh.end_height(target, 1)).abs();
                     return !has_had_a_choice || rise() <= mesh.agent_type().max_climb;
-                } else {
-                    self.grazes_through(stretch, portal, offsets, slack)
-                };
-                let has_the_rate =
-                    || view.admits_all && view.is_uniform || view.cost(portal.to) == Some(stretch.rate);
-                if is_through && portal.to.packed() != behind.packed() && has_the_rate() {
-                    has_had_a_choice |= exit.is_some();
-                    exit = exit.or(Some((index, portal, offsets)));
                 }
+                let is_exit = line.goes_through(portal)
+                    & (portal.to.packed() != behind.packed())
+                    & (has_one_rate || view.cost(portal.to) == Some(stretch.rate));
+                exit = select_unpredictable(is_exit & (exit_count == 0), number, exit);
+                exit_count += u32::from(is_exit);
             }
-            let Some((index, portal, offsets)) = exit else { return false };
-            let span = portal.left - portal.right;
-            let entry = match stretch.turn.filter(|&side| self.end_at(portal, stretch.from) == Some(side)) {
-                Some(_) => stretch.from,
-                None if span.perp_dot(stretch.to - portal.right) >= 0.0 => return false,
-                None => {
-                    self.is_taut &= (offsets[0] <= rounding) & (offsets[1] >= -rounding);
-                    portal.right + span * (offsets[0] / (offsets[0] - offsets[1])).clamp(0.0, 1.0)
-                }
-            };
-            self.push(Key { index, ..here }, portal, entry);
-            (here, behind) = (portal.to, here);
+            let Some(portal) = portals.get(exit).filter(|_| exit_count > 0) else { return false };
+            let Some((entry, is_taut)) = line.crossing(portal, self.tolerance / 2.0) else { return false };
+            self.is_taut &= is_taut;
+            self.push(Key { index: first + exit as u32, ..here }, portal, entry);
+            (here, behind, has_had_a_choice) = (portal.to, here, has_had_a_choice | (exit_count > 1));
         }
         false
-    }
-
-    #[inline(always)]
-    fn end_at(&self, portal: &Portal, point: DVec2) -> Option<usize> {
-        let is_at = |end: DVec2| end.distance_squared(point) <= self.walk_tolerance * self.walk_tolerance;
-        if is_at(portal.right) { Some(0) } else { is_at(portal.left).then_some(1) }
-    }
-
-    /// Whether the line goes through a portal that has an end on it. `offsets` are how far left of it the ends are.
-    #[inline(always)]
-    fn grazes_through(&self, stretch: &RouteStretch, portal: &Portal, offsets: [f64; 2], slack: f64) -> bool {
-        let is_across = (offsets[0] <= slack) & (offsets[1] >= -slack) & (offsets[1] - offsets[0] > slack);
-        match stretch.turn.zip(self.end_at(portal, stretch.from)) {
-            // Going round the corner can start with portals that point backwards.
-            Some((side, end)) => {
-                let far = portal.ends()[1 - end] - stretch.from;
-                side == end && (is_across || far.dot(stretch.to - stretch.from) < 0.0)
-            }
-            None => is_across,
-        }
     }
 
     #[inline(never)]

@@ -75,7 +75,8 @@ impl Query<'_> {
         // A target far off the navmesh must not make the line wide.
         let farthest = to.clamp(DVec2::splat(-mesh.reach()), DVec2::splat(mesh.reach()));
         let rounding = rounding(start.plan, farthest).max(rounding(project(start.position), DVec2::ZERO));
-        let line = Sightline::new(start.plan, to, 1.5 * rounding + mesh.vertex_tolerance());
+        // A path's leg may start at one copy of a vertex and pass another, and must not be stopped.
+        let line = Sightline::new(start.plan, to, 1.5 * rounding + 2.0 * mesh.vertex_tolerance());
         self.follow(start.key(), &line);
         let buffers = &mut *self.scratch;
         let steps = &buffers.planner.flood.tree.steps;

@@ -14,6 +14,8 @@ use crate::mesh::Key;
 
 /// Ground is open if ways are on average less than this many times the straight line.
 const OPEN: f64 = 1.15;
+/// The farthest node from the farthest node from anywhere shows how wide a component is.
+const SCALE_SEARCHES: u8 = 2;
 
 /// The graph with its nodes numbered in order of tile.
 #[derive(Debug, Default)]
@@ -73,8 +75,8 @@ struct LandmarkCandidate {
 #[derive(Debug, Default)]
 pub(super) struct LandmarkSearch {
     pub quantum: f64,
-    /// Whether the first search, which finds the quantum, is over.
-    has_scale: bool,
+    /// How many of the first searches, which only find the quantum, are over.
+    scale_searches: u8,
     components: Vec<u32>,
     candidates: Vec<LandmarkCandidate>,
     /// For each node, how far it is from the landmarks so far.
@@ -139,14 +141,14 @@ impl LandmarkSearch {
             (&mut self.candidates[self.components[node] as usize], &mut self.remoteness[node]);
         let is_open = candidate.windings[0] < OPEN * candidate.windings[1];
         *remoteness = match self.measured.len() {
-            _ if !self.has_scale => distance,
+            _ if self.scale_searches < SCALE_SEARCHES => distance,
             // A landmark in the middle of open ground is of no use, and the sum favours the rim.
             0 if is_open => distance.sqrt(),
             _ if is_open => *remoteness + distance.sqrt(),
             0 => distance,
             _ => remoteness.min(distance),
         };
-        if !self.has_scale {
+        if self.scale_searches == 0 {
             candidate.windings[0] += f64::from(distance) * self.quantum;
             candidate.windings[1] +=
                 f64::from(graph.places[node].distance(graph.places[candidate.latest as usize]));
@@ -157,13 +159,15 @@ impl LandmarkSearch {
     }
 
     fn end_search(&mut self) -> usize {
-        if self.has_scale {
+        if self.scale_searches == SCALE_SEARCHES {
             self.measured.push(self.distances.iter().map(|&it| it.min(u16::MAX.into()) as u16).collect());
         } else {
-            // No two nodes are more than twice as far apart as the farthest is from the start.
-            let farthest = self.candidates.iter().map(|candidate| candidate.remoteness).fold(64.0, f32::max);
-            (self.quantum, self.has_scale) =
-                (self.quantum * 2.2 * f64::from(farthest) / f64::from(u16::MAX), true);
+            self.scale_searches += 1;
+            if self.scale_searches == SCALE_SEARCHES {
+                // Distances that are still too great stop at the most, which only weakens the heuristic there.
+                let farthest = self.candidates.iter().map(|it| it.remoteness).fold(64.0, f32::max);
+                self.quantum *= 1.05 * f64::from(farthest) / f64::from(u16::MAX);
+            }
         }
         self.plant();
         1 + self.distances.len() / 64

@@ -25,7 +25,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use landmarks::{GoalBounds, LandmarkDistances, quanta};
 use listing::Listing;
 pub use survey::Survey;
-pub(crate) use tile_table::{ListedCorner, ListedNode, TileTable};
+pub(crate) use tile_table::{ListedCorner, ListedNode, StoredEdge, TileTable};
 use upkeep::Lowering;
 pub(crate) use validity::{FilterDifference, Validity};
 

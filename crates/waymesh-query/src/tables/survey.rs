@@ -17,7 +17,7 @@ enum SurveyStage {
     Edges(Option<u32>),
     /// Copying the graph into flat arrays, from the tile with this number on.
     Copy(usize),
-    /// Searching from one landmark in each component. The first search only finds how large they are.
+    /// Searching from one landmark in each component. The first searches only find how large they are.
     Measure,
     /// Writing the distances into the tables, from the tile with this number on.
     Write(usize),

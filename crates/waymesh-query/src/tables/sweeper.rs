@@ -86,10 +86,9 @@ impl ListSweeper {
         // Landmark distances need each edge that a search takes from a landing or to a start, both ways round.
         let own = link_ends_on(view.mesh, node.polygon(view.mesh)).find(|end| end.id == node.id);
         let (starts, lands) = own.map_or((true, true), |end| (end.roles.lands, end.roles.starts));
-        graph.edges_of(&self.sweep, LinkRoles { starts, lands }, &mut self.found);
+        graph.edges_of(&mut self.sweep, LinkRoles { starts, lands }, &mut self.found);
         self.found.retain(|edge| {
-            edge.node.index & Tables::LISTED != 0
-                && tables.node(edge.node).in_slot(edge.node.slot).id != node.id
+            edge.node.index & Tables::LISTED != 0 && tables.node(edge.node).id(edge.node.slot) != node.id
         });
         self.found.sort_unstable_by_key(|edge| (edge.node, edge.side, edge.rate.to_bits(), edge.area));
         self.found.dedup_by_key(|edge| (edge.node, edge.side));
@@ -101,7 +100,7 @@ impl ListSweeper {
         }));
         let (sweep, found) = (std::mem::take(&mut self.sweep), std::mem::take(&mut self.found));
         let slots = (sweep.cones.iter().map(|cone| cone.polygon.slot))
-            .chain(sweep.vertices.iter().map(|seen| seen.corner.slot))
+            .chain(sweep.vertices.iter().map(|seen| seen.corner(view.mesh).slot))
             .chain(sweep.borders.iter().map(|border| view.mesh.portal(border.0).to.slot))
             .chain(found.iter().map(|edge| edge.node.slot));
         let (mut mask, mut latest) = (self.bit_of(node.id.slot), [node.id.slot; 2]);

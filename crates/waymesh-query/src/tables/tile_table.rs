@@ -60,9 +60,14 @@ impl ListedNode {
         Self { at, walls, id: id.index, height, first_edge: 0, lengths: [0; 2], distances }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn id(&self, slot: u32) -> Key {
+        Key { slot, index: self.id }
+    }
+
+    #[inline(always)]
     pub fn in_slot(&self, slot: u32) -> GraphNode {
-        GraphNode { id: Key { slot, index: self.id }, at: self.at, height: self.height, walls: self.walls }
+        GraphNode { id: self.id(slot), at: self.at, height: self.height, walls: self.walls }
     }
 
     #[inline(always)]
@@ -125,6 +130,11 @@ impl StoredEdge {
         u32::try_from(target << NODE_SHIFT | u64::from(self.area.id() << 1 | self.side)).ok()
     }
 
+    #[inline(always)]
+    pub fn side_and_area(word: u32) -> (u8, Area) {
+        (word as u8 & 1, Area::new((word >> 1 & 63) as u8).unwrap_or_default())
+    }
+
     /// The place of a word's tile among those seen, and the number of its node there.
     #[inline(always)]
     pub(super) fn target(word: u32, node_bits: u32) -> (usize, u32) {
@@ -176,24 +186,27 @@ impl TileTable {
         (self.seen_count + node.first_edge) as usize + usize::from(side) * usize::from(node.lengths[0])
     }
 
-    /// Asks the processor to fetch what [`edges`](Self::edges) will read.
+    /// Asks the processor to fetch what [`list`](Self::list) gives.
     #[inline(always)]
     pub fn prefetch_edges(&self, node: &ListedNode, side: u8) {
         branches::prefetch_read_data::<_, 0>(self.words.as_ptr().wrapping_add(self.first_word(node, side)));
     }
 
-    /// One list of the edges of one of its nodes.
+    /// The words of one list of the edges of one of its nodes.
     #[inline(always)]
-    pub fn edges(&self, node: &ListedNode, side: u8) -> impl ExactSizeIterator<Item = StoredEdge> + Clone {
-        let words = &self.words[self.first_word(node, side)..][..node.lengths[usize::from(side)].into()];
-        words.iter().map(|&word| {
-            let (place, number) = StoredEdge::target(word, self.node_bits);
-            let node = Key { slot: self.words[place], index: Tables::LISTED + number };
-            StoredEdge {
-                node,
-                side: word as u8 & 1,
-                area: Area::new((word >> 1 & 63) as u8).unwrap_or_default(),
-            }
-        })
+    pub fn list(&self, node: &ListedNode, side: u8) -> &[u32] {
+        &self.words[self.first_word(node, side)..][..node.lengths[usize::from(side & 1)].into()]
+    }
+
+    #[inline(always)]
+    pub fn edge(&self, word: u32) -> StoredEdge {
+        let ((place, number), (side, area)) =
+            (StoredEdge::target(word, self.node_bits), StoredEdge::side_and_area(word));
+        StoredEdge { node: Key { slot: self.words[place], index: Tables::LISTED + number }, side, area }
+    }
+
+    #[inline]
+    pub(super) fn edges(&self, node: &ListedNode, side: u8) -> impl Iterator<Item = StoredEdge> {
+        self.list(node, side).iter().map(|&word| self.edge(word))
     }
 }

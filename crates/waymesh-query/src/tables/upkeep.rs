@@ -188,7 +188,7 @@ impl Tables {
         for edge in table.edges(listed, 0).chain(table.edges(listed, 1)) {
             visit(edge.node, f64::from(filter.cost(edge.area)) * listed.at.distance(self.node(edge.node).at));
         }
-        let id = listed.in_slot(node.slot).id;
+        let id = listed.id(node.slot);
         if NodeKind::of(id) == NodeKind::LinkEnd {
             for (_, edge, far) in link_ends_with(mesh, id) {
                 let cost = f64::from(filter.cost(edge.area) * edge.least_length());

@@ -141,12 +141,13 @@ impl Validity {
         self.extent = ValidExtent::Nothing;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_nodes_of(&mut self, view: FilteredMesh, tables: &Tables, slot: u32) -> bool {
         self.extent == ValidExtent::Whole
             || self.extent == ValidExtent::Part && self.look_at(view, tables, slot)
     }
 
+    #[inline(never)]
     fn look_at(&mut self, view: FilteredMesh, tables: &Tables, slot: u32) -> bool {
         let difference = self.difference;
         *self.has_nodes.entry(slot).or_insert_with(|| {
@@ -159,7 +160,7 @@ impl Validity {
     }
 
     /// Whether the tables have one list of a node's edges, as a sweep would find it.
-    #[inline]
+    #[inline(always)]
     pub fn has_list(&mut self, view: FilteredMesh, tables: &Tables, node: Key, side: u8) -> bool {
         if node.index & Tables::LISTED == 0 || self.has_no_list {
             return false;
@@ -172,6 +173,7 @@ impl Validity {
                 && bits & table.masks[(node.index - Tables::LISTED) as usize][usize::from(side)] == 0
     }
 
+    #[inline(never)]
     fn bits(&mut self, view: FilteredMesh, tables: &Tables, slot: u32) -> u64 {
         if let Some(&bits) = self.invalid_bits.get(&slot) {
             return bits;

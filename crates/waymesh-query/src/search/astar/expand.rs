@@ -3,88 +3,91 @@
 use glam::DVec2;
 
 use super::{Arrival, GraphSearch, LastLeg, NodeRecord};
-use crate::graph::{Edge, Graph, GraphNode, LinkRoles, NodeKind, link_ends_with};
+use crate::graph::{Edge, Graph, LinkRoles, NodeKind, link_ends_with};
 use crate::mesh::Key;
-use crate::search::Goals;
-use crate::tables::{ListedNode, Tables};
+use crate::search::{Goals, OpenList};
+use crate::tables::{ListedNode, StoredEdge, Tables};
 
 /// The least that a node adds to the cost, in cells.
 const TRIFLE: f64 = 1e-7;
-const PREFETCHED_EDGES: usize = 24;
+/// This many edges' nodes are fetched from memory at a time.
+const EDGE_BATCH: usize = 12;
 
 impl GraphSearch {
     /// Gives the work that it took.
     #[inline]
     pub(super) fn expand(&mut self, graph: &mut Graph, goals: &Goals, number: u32) -> usize {
-        let record = self.records[number as usize];
-        let node = graph.node(record.node, record.at);
-        let cost = record.cost + f64::from(record.rate) * self.trifle(&node);
-        let mut leg = record.first_leg;
-        while let Some(&LastLeg { goal, cost: last, rate, via, next }) = self.last_legs.get(leg as usize) {
-            self.arrive(Arrival { goal: goal as usize, record: number, rate, via, cost: cost + last });
-            leg = next;
-        }
-        let mut work = 0;
-        if NodeKind::of(node.id) == NodeKind::LinkEnd {
-            work += self.cross_links(graph, goals, (number, cost), node.id);
-            if record.side == 1 {
-                return work + 1;
-            }
-        }
-        // Someone who has come along a border may leave it on either side.
-        if record.via != Key::NONE && matches!(NodeKind::of(node.id), NodeKind::Steiner { .. }) {
-            work += self.take_other_list(graph, goals, (number, cost), &node);
-        }
-        work + self.take_list(graph, goals, (number, cost), &node, record.side)
+        let NodeRecord { node, at, cost, rate, side, first_leg, .. } = self.records[number as usize];
+        let listed = (node.index & Tables::LISTED != 0).then(|| graph.tables.node(node));
+        let id = listed.map_or(node, |listed| listed.id(node.slot));
+        let from = (number, cost + f64::from(rate) * self.trifle(at, id));
+        self.take_last_legs(from, first_leg);
+        let work = match NodeKind::of(id) {
+            NodeKind::Vertex { .. } => 0,
+            NodeKind::LinkEnd if side == 1 => return 1 + self.cross_links(graph, goals, from, id),
+            NodeKind::LinkEnd => self.cross_links(graph, goals, from, id),
+            NodeKind::Steiner { .. } => self.take_other_list(graph, goals, from),
+        };
+        work + self.take_list(graph, goals, from, side)
     }
 
+    #[inline(always)]
+    fn take_last_legs(&mut self, (record, cost): (u32, f64), mut leg: u32) {
+        while let Some(&LastLeg { goal, cost: last, rate, via, next }) = self.last_legs.get(leg as usize) {
+            self.arrive(Arrival { goal: goal as usize, record, rate, via, cost: cost + last });
+            leg = next;
+        }
+    }
+
+    /// Someone who has come along a border may leave it on either side.
     #[inline(never)]
-    fn take_other_list(
-        &mut self,
-        graph: &mut Graph,
-        goals: &Goals,
-        from: (u32, f64),
-        node: &GraphNode,
-    ) -> usize {
-        self.take_list(graph, goals, from, node, 1 - self.records[from.0 as usize].side)
+    fn take_other_list(&mut self, graph: &mut Graph, goals: &Goals, from: (u32, f64)) -> usize {
+        let NodeRecord { via, side, .. } = self.records[from.0 as usize];
+        if via == Key::NONE { 0 } else { self.take_list(graph, goals, from, 1 - side) }
     }
 
     /// Relaxes one list of a node's edges, from the tables if they have it.
     #[inline(always)]
-    fn take_list(
+    fn take_list(&mut self, graph: &mut Graph, goals: &Goals, from: (u32, f64), side: u8) -> usize {
+        let NodeRecord { node, at, parent, .. } = self.records[from.0 as usize];
+        let arrival = at - self.records[parent as usize].at;
+        match graph.validity.has_list(graph.view, graph.tables, node, side) {
+            true => self.relax_listed_edges(graph, goals, from, side, arrival),
+            false => self.sweep_list(graph, goals, from, side, arrival),
+        }
+    }
+
+    #[inline(never)]
+    fn sweep_list(
         &mut self,
         graph: &mut Graph,
         goals: &Goals,
         (number, cost): (u32, f64),
-        node: &GraphNode,
         side: u8,
+        arrival: DVec2,
     ) -> usize {
-        let NodeRecord { node: key, parent, .. } = self.records[number as usize];
-        let arrival = node.at - self.records[parent as usize].at;
-        if graph.validity.has_list(graph.view, graph.tables, key, side) {
-            return self.relax_listed_edges(graph, goals, (number, cost), side, arrival);
-        }
+        let NodeRecord { node, at, .. } = self.records[number as usize];
+        let within = goals.ellipse(at, self.horizon - cost);
         self.sweep.dominance.origin_cost = Some(cost);
-        graph.sweep_from(&mut self.sweep, node, side, arrival, goals.ellipse(node.at, self.horizon - cost));
+        graph.sweep_from(&mut self.sweep, &graph.node(node, at), side, arrival, within);
         self.read_sweep(graph, LinkRoles::START);
         self.relax_swept_edges(graph, goals, number, cost);
         self.sweep.work()
     }
 
-    #[inline]
-    fn trifle(&self, node: &GraphNode) -> f64 {
+    #[inline(always)]
+    fn trifle(&self, at: DVec2, id: Key) -> f64 {
         // Paths that tie are often shifted copies of each other, so a nearly linear hash would not part them.
-        let stir = |hash: u64, bits: u64| {
-            let product = (hash ^ bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            product ^ product >> 29
+        let folded_product = |a: u64, b: u64| {
+            let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xc2b2_ae3d_27d4_eb4f);
+            product as u64 ^ (product >> 64) as u64
         };
-        let hash =
-            [node.at.x.to_bits(), node.at.y.to_bits(), node.id.index.into(), 0].into_iter().fold(0, stir);
-        TRIFLE * self.cell_size * (1.0 + f64::from((hash >> 32) as u32) / f64::from(u32::MAX))
+        let hash = folded_product(folded_product(at.x.to_bits(), at.y.to_bits()), id.index.into());
+        TRIFLE * self.cell_size * f64::from_bits(1.0_f64.to_bits() | hash >> 12)
     }
 
     /// Takes those of a stored list's edges that are taut after `arrival`.
-    #[inline]
+    #[inline(always)]
     fn relax_listed_edges(
         &mut self,
         graph: &Graph,
@@ -96,39 +99,32 @@ impl GraphSearch {
         let NodeRecord { node, at: from, .. } = self.records[parent as usize];
         let (table, ceiling) = (graph.tables.tile(node.slot), self.ceiling());
         let listed = table.node(node);
-        let straight_on = match listed.walls.is_corner() {
-            true => {
-                listed.walls.straight_on(side, arrival, graph.tolerance) * if side == 0 { -1.0 } else { 1.0 }
-            }
-            false => DVec2::ZERO,
-        };
+        let (inwards, slack) = listed.walls.taut_side(side, arrival, graph.tolerance);
         let is_by_cost = !listed.walls.is_corner() && graph.validity.has_own_costs();
-        let (mut count, slack) = (0, -graph.tolerance * straight_on.abs().max_element());
-        let edges = table.edges(listed, side);
-        edges.clone().take(PREFETCHED_EDGES).for_each(|edge| graph.tables.node(edge.node).prefetch());
-        for edge in edges {
-            let table = graph.tables.tile(edge.node.slot);
-            let (far, rate) = (table.node(edge.node), graph.view.filter.cost(edge.area));
-            if straight_on.perp_dot(far.at - from) < slack {
-                break;
+        let (mut count, mut targets) = (0, [(table, listed, node); EDGE_BATCH]);
+        'list: for words in table.list(listed, side).chunks(EDGE_BATCH) {
+            for (target, &word) in targets.iter_mut().zip(words) {
+                let node = table.edge(word).node;
+                let table = graph.tables.tile(node.slot);
+                *target = (table, table.node(node), node);
+                target.1.prefetch();
             }
-            let cost = cost + f64::from(rate) * from.distance(far.at);
-            if cost > ceiling && is_by_cost {
-                break;
+            for (&(far_table, far, node), &word) in targets.iter().zip(words) {
+                let ((side, area), leg) = (StoredEdge::side_and_area(word), far.at - from);
+                let rate = graph.view.filter.cost(area);
+                let cost = cost + f64::from(rate) * leg.length();
+                if inwards.dot(leg) < -slack || is_by_cost && cost > ceiling {
+                    break 'list;
+                }
+                let estimate = self.estimate(graph, goals, (node.slot, far.at), Some(far), cost);
+                if estimate <= ceiling {
+                    far_table.prefetch_edges(far, side);
+                    let number = self.numbers.of_listed(far_table, node);
+                    let way = NodeRecord { cost, parent, rate, side, ..NodeRecord::unreached(node, far.at) };
+                    improve(&mut self.records, &mut self.open, number, way, estimate);
+                }
+                count += 1;
             }
-            let estimate = self.estimate(graph, goals, (edge.node.slot, far.at), Some(far), cost);
-            if estimate <= ceiling {
-                table.prefetch_edges(far, edge.side);
-                let way = NodeRecord {
-                    cost,
-                    parent,
-                    rate,
-                    side: edge.side,
-                    ..NodeRecord::unreached(edge.node, far.at)
-                };
-                self.relax(graph, way, estimate);
-            }
-            count += 1;
         }
         1 + count / 6
     }
@@ -178,13 +174,19 @@ impl GraphSearch {
     }
 
     /// Gives its f-cost.
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, graph: &Graph, goals: &Goals, way: NodeRecord) -> f64 {
         let has_point = self.options.quantum > 0.0 && way.node.index & Tables::LISTED != 0;
         let point = has_point.then(|| graph.tables.node(way.node));
         let estimate = self.estimate(graph, goals, (way.node.slot, way.at), point, way.cost);
         if estimate <= self.ceiling() {
-            self.relax(graph, way, estimate);
+            improve(
+                &mut self.records,
+                &mut self.open,
+                self.numbers.of(graph.tables, way.node),
+                way,
+                estimate,
+            );
         }
         estimate
     }
@@ -209,20 +211,26 @@ impl GraphSearch {
     fn ceiling(&self) -> f64 {
         (1.0 + 1e-9) * if self.is_cut_short && self.horizon < self.worst { self.horizon } else { self.worst }
     }
+}
 
-    #[inline(always)]
-    fn relax(&mut self, graph: &Graph, way: NodeRecord, estimate: f64) {
-        let number = self.numbers.of(graph.tables, way.node);
-        if *number == 0 {
-            *number = self.records.len() as u32;
-            self.records.push(NodeRecord { is_open: true, ..way });
-        } else if let record = &mut self.records[*number as usize]
-            && way.cost < record.cost
-        {
-            *record = NodeRecord { first_leg: record.first_leg, is_open: true, ..way };
-        } else {
-            return;
-        }
-        self.open.push(estimate as f32, *number);
+/// Takes `way` if it is the best so far to the node whose record has this `number`, or has none yet.
+#[inline(always)]
+fn improve(
+    records: &mut Vec<NodeRecord>,
+    open: &mut OpenList,
+    number: &mut u32,
+    way: NodeRecord,
+    estimate: f64,
+) {
+    if *number == 0 {
+        *number = records.len() as u32;
+        records.push(NodeRecord { is_open: true, ..way });
+    } else if let record = &mut records[*number as usize]
+        && way.cost < record.cost
+    {
+        *record = NodeRecord { first_leg: record.first_leg, is_open: true, ..way };
+    } else {
+        return;
     }
+    open.push(estimate as f32, *number);
 }

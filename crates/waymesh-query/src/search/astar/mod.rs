@@ -230,7 +230,7 @@ impl GraphSearch {
 
     fn read_sweep(&mut self, graph: &mut Graph, wanted: LinkRoles) {
         self.is_cut_short |= self.sweep.is_cut_short;
-        graph.edges_of(&self.sweep, wanted, &mut self.edges);
+        graph.edges_of(&mut self.sweep, wanted, &mut self.edges);
     }
 
     #[inline]

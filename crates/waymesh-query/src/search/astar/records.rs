@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::NONE;
 use crate::mesh::Key;
 use crate::search::NodePool;
-use crate::tables::Tables;
+use crate::tables::{Tables, TileTable};
 
 /// The best way so far to a node. The first record is the start's.
 #[derive(Clone, Copy, Debug)]
@@ -83,8 +83,12 @@ impl RecordNumbers {
         if node.index & Tables::LISTED == 0 {
             return self.of_unlisted(node);
         }
-        self.listed
-            .entry(Key { index: node.index - Tables::LISTED, ..node }, || tables.tile(node.slot).node_count())
+        self.of_listed(tables.tile(node.slot), node)
+    }
+
+    #[inline(always)]
+    pub fn of_listed(&mut self, table: &TileTable, node: Key) -> &mut u32 {
+        self.listed.entry(Key { index: node.index - Tables::LISTED, ..node }, || table.node_count())
     }
 
     #[inline(never)]
