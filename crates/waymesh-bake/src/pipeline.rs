@@ -55,6 +55,7 @@ impl BakeScratch {
         if let Some(window) = window {
             watch.time(Stage::Rasterize, || self.voxelizer.rasterize(vectors, &self.faces, window, rules));
             watch.time(Stage::Ground, || self.voxelizer.find_ground(vectors, &self.faces, &markers, rules));
+            watch.time(Stage::Erode, || self.voxelizer.erode(vectors, &self.faces, rules));
             match self.voxelizer.ground().open_floor().filter(|_| !self.runs_every_stage) {
                 Some(height) => add_square(&mut self.tile, agent.tile_size as f32, height),
                 None => self.cover_ground(agent, rules, vectors, watch),
@@ -71,7 +72,6 @@ impl BakeScratch {
         watch: &mut Stopwatch,
     ) {
         let Self { voxelizer, partitioner, mesher, tile, .. } = self;
-        watch.time(Stage::Erode, || voxelizer.erode(vectors, rules));
         let ground = voxelizer.ground();
         let regions = watch.time(Stage::Regions, || partitioner.partition(vectors, ground, rules, agent));
         watch.time(Stage::Outlines, || mesher.outline(ground, regions, rules));

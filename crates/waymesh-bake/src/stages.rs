@@ -1,6 +1,6 @@
 //! What each stage made of one tile, as plain geometry to draw.
 
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use waymesh_core::{AgentType, Tile, TileCoord};
 use waymesh_voxel::{Ground, Vectors};
 
@@ -88,14 +88,18 @@ impl Stages<'_> {
         let outlines_of = |region| {
             self.bench.mesher.loops_of(region, self.ground).into_iter().map(move |corners| Outline {
                 region,
-                corners: corners.into_iter().map(|(cell, y)| self.corner(cell, y)).collect(),
+                corners: corners.into_iter().map(|(plan, y)| self.point(plan, y)).collect(),
             })
         };
         regions.flat_map(outlines_of).collect()
     }
 
     fn corner(&self, cell: IVec2, y: f32) -> Vec3 {
-        let plan = (self.ground.window.origin + cell).as_vec2() * self.cell_size;
+        self.point(cell.as_vec2(), y)
+    }
+
+    fn point(&self, cells: Vec2, y: f32) -> Vec3 {
+        let plan = (self.ground.window.origin.as_vec2() + cells) * self.cell_size;
         Vec3::new(plan.x, y, plan.y)
     }
 }

@@ -155,11 +155,16 @@ impl<'a> Site<'a> {
         causes.iter().filter_map(remedy).collect()
     }
 
-    /// Finer cells, then smaller radii. A way opens when it has from one to about three cells to spare.
+    /// Finer cells, then smaller radii. A way opens with up to half a cell to spare, or three
+    /// between leaning walls.
     fn to_fit(&self, width: f32) -> Vec<Setting> {
         let agent = self.agent();
         let finer = [1.5, 3.0].map(|cells| round_down((width - 2.0 * agent.radius) / cells));
-        let finer = finer.into_iter().filter(|it| (agent.cell_size / 4.0..agent.cell_size).contains(it));
+        let halved = (width > 2.0 * agent.radius).then(|| round_down(agent.cell_size / 2.0));
+        let finer = finer
+            .into_iter()
+            .chain(halved)
+            .filter(|it| (agent.cell_size / 4.0..agent.cell_size).contains(it));
         let radii = [1.0, 1.75, 2.5, 4.0].map(|it| round_down(width / (2.0 + it * self.cells_per_radius())));
         let radii = radii.into_iter().filter(|it| (agent.radius / 8.0..agent.radius).contains(it));
         finer

@@ -2,22 +2,23 @@
 //!
 //! This crate is a part of `waymesh-bake`, and has no stable interface of its own.
 //!
-//! Corners lie on the cell lattice, and every decision about shape is made in exact integers. `outline`
+//! Corners lie at 64ths of a cell, and whether a shape is sound is decided in exact integers. `outline`
 //! traces and straightens the regions, `polygons` cuts them into convex pieces, and `heights` adds the detail mesh.
 
 #![doc(hidden)]
 #![allow(missing_docs, reason = "internal to the baker; what is not obvious is described")]
 
+mod cursor;
 mod heights;
 mod outline;
 mod polygons;
 mod vertices;
 
-use glam::IVec2;
+use glam::Vec2;
 use waymesh_core::AgentType;
 use waymesh_core::tile::TileBuilder;
 use waymesh_region::Regions;
-use waymesh_voxel::{Ground, Vectors, VoxelRules};
+use waymesh_voxel::{Ground, LatticePoint, Vectors, VoxelRules};
 
 /// The stage's working memory, reused from tile to tile. Call its steps in order.
 #[derive(Default)]
@@ -31,25 +32,24 @@ pub struct Mesher {
 impl Mesher {
     /// Traces each region's outline, holes included, and straightens it.
     pub fn outline(&mut self, ground: &Ground, regions: &Regions, rules: &VoxelRules) {
-        self.outlines.trace(ground, regions, rules);
-        self.outlines.untangle(ground, rules);
+        self.outlines.find(ground, regions, rules);
     }
 
     /// The loops round `region`: each corner in cells from the window's corner, with its height.
-    pub fn loops_of(&self, region: u32, ground: &Ground) -> Vec<Vec<(IVec2, f32)>> {
+    pub fn loops_of(&self, region: u32, ground: &Ground) -> Vec<Vec<(Vec2, f32)>> {
         let mut segments = Vec::new();
         self.outlines.segments_of(region, &mut segments);
         let corner = |segment: &outline::Segment| {
-            let side = self.outlines.sides[segment.from as usize];
-            (side.start, vertices::corner_height(ground, side.cell, side.heading))
+            let (plan, cell) = self.outlines.corners[self.outlines.corner_at(segment.from).0 as usize];
+            (plan.as_vec2() / LatticePoint::STEPS as f32, vertices::Vertex::on_ground(plan, cell, ground).y)
         };
         segments.chunk_by(|a, b| a.outline == b.outline).map(|it| it.iter().map(corner).collect()).collect()
     }
 
     /// Cuts the outlines into convex polygons.
     pub fn cut_polygons(&mut self, ground: &Ground, regions: &Regions) {
-        self.vertices.clear();
-        self.polygons.cut(&self.outlines, regions, ground, &mut self.vertices);
+        self.vertices.reset(&self.outlines.corners, ground);
+        self.polygons.cut(&self.outlines, regions);
     }
 
     /// Lays the polygons on the ground, and adds them to `tile`.

@@ -3,8 +3,9 @@
 use std::ops::{Index, IndexMut};
 
 use glam::IVec2;
-use rustc_hash::FxHashMap;
 use waymesh_voxel::{Cell, Ground, Heading, LatticePoint};
+
+use crate::cursor::CellCursor;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vertex {
@@ -15,17 +16,29 @@ pub(crate) struct Vertex {
     pub cell: Cell,
 }
 
+impl Vertex {
+    /// The vertex at `plan` on the ground that `near` is part of.
+    pub fn on_ground(plan: IVec2, near: Cell, ground: &Ground) -> Self {
+        let run = ground.run(near.run);
+        if run.is_on_level_island {
+            return Self { plan, y: run.low, cell: near };
+        }
+        let mut cursor = CellCursor::on(near, ground);
+        cursor.walk_to(plan.as_vec2() / LatticePoint::STEPS as f32, ground);
+        Self { plan, y: cursor.height(ground), cell: cursor.cell }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Vertices {
     all: Vec<Vertex>,
-    /// By the first cell round the corner, and its quarter.
-    at_corner: FxHashMap<(Cell, usize), u32>,
 }
 
 impl Vertices {
-    pub fn clear(&mut self) {
+    /// Starts again with the outlines' corners, which keep their numbers.
+    pub fn reset(&mut self, corners: &[(IVec2, Cell)], ground: &Ground) {
         self.all.clear();
-        self.at_corner.clear();
+        self.all.extend(corners.iter().map(|&(plan, near)| Vertex::on_ground(plan, near, ground)));
     }
 
     pub fn len(&self) -> usize {
@@ -35,17 +48,6 @@ impl Vertices {
     pub fn add(&mut self, vertex: Vertex) -> u32 {
         self.all.push(vertex);
         self.all.len() as u32 - 1
-    }
-
-    /// The vertex at which an outline starts along `heading`, with `cell` on its left.
-    pub fn at_corner(&mut self, ground: &Ground, cell: Cell, heading: Heading) -> u32 {
-        let around = cells_around(ground, cell, heading);
-        let first = (0..4).find_map(|quarter| Some((around[quarter]?, quarter)));
-        *self.at_corner.entry(first.unwrap_or_default()).or_insert_with(|| {
-            let plan = corner_of(ground.position(cell), heading) * LatticePoint::STEPS;
-            self.all.push(Vertex { plan, y: mean_height(ground, around), cell });
-            self.all.len() as u32 - 1
-        })
     }
 }
 

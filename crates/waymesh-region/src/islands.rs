@@ -12,29 +12,31 @@ pub(crate) fn drop_small(
     groups: &mut RegionGroups,
     ground: &Ground,
     rules: &VoxelRules,
-    least_area: f32,
 ) {
     group_by_island(strips, groups, ground);
-    let least_cells = least_area / (rules.cell_size * rules.cell_size);
-    for root in groups.roots().filter(|&root| (groups.group(root).cells as f32) < least_cells) {
+    for root in groups.roots().filter(|&root| (groups.group(root).cells as f32) < rules.least_island) {
         if !groups.members(root).any(|strip| crosses_a_seam(&strips.all[strip as usize], ground)) {
             groups.members(root).for_each(|strip| strips.all[strip as usize].is_dropped = true);
         }
     }
 }
 
-/// How many cells of the tile join the floor in column `x` and row `z` that is nearest to `height`.
+/// How many cells of the tile join the floor that is nearest to one of `places`.
 pub(crate) fn cell_count(
     strips: &Strips,
     groups: &mut RegionGroups,
     ground: &Ground,
-    [x, z]: [i32; 2],
-    height: f32,
+    places: &[([i32; 2], f32)],
 ) -> u32 {
     group_by_island(strips, groups, ground);
-    let distance = |strip: &Strip| (ground.heights[ground.run(strip.run).index(x)] - height).abs();
-    let floors = (0..).zip(&strips.all).filter(|(_, strip)| strip.z == z && strip.columns().contains(&x));
-    let root = floors.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(it, _)| groups.root(it));
+    let floors = places.iter().flat_map(|&([x, z], height)| {
+        let in_cell =
+            (0..).zip(&strips.all).filter(move |(_, strip)| strip.z == z && strip.columns().contains(&x));
+        in_cell.map(move |(number, strip)| {
+            (number, (ground.heights[ground.run(strip.run).index(x)] - height).abs())
+        })
+    });
+    let root = floors.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(strip, _)| groups.root(strip));
     root.map_or(0, |root| groups.group(root).cells)
 }
 

@@ -106,7 +106,7 @@ impl Partitioner {
             dispatch!(vectors, simd => watershed.cut_at_valleys(simd, ground, strips));
         }
         strips.find_borders(ground);
-        islands::drop_small(strips, groups, ground, rules, agent.min_island_area);
+        islands::drop_small(strips, groups, ground, rules);
         groups.reset(strips, ground);
         match agent.partition {
             Partition::Monotone => monotone.group(strips, groups),
@@ -117,12 +117,13 @@ impl Partitioner {
         regions
     }
 
-    /// How many cells of the tile's part of eroded `ground` join the floor in `cell` that is nearest to `height`.
-    pub fn cells_joined_to(&mut self, vectors: Vectors, ground: &Ground, cell: [i32; 2], height: f32) -> u32 {
+    /// How many cells of the tile's part of eroded `ground` join the floor that is nearest to one of `places`:
+    /// a column and a row, and a height.
+    pub fn cells_joined_to(&mut self, vectors: Vectors, ground: &Ground, places: &[([i32; 2], f32)]) -> u32 {
         let Self { strips, groups, .. } = self;
         dispatch!(vectors, simd => strips.find(simd, ground));
         strips.find_borders(ground);
-        islands::cell_count(strips, groups, ground, cell, height)
+        islands::cell_count(strips, groups, ground, places)
     }
 
     /// The last partition.

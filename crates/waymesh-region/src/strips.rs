@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, prelude::*};
+use fearless_simd::Simd;
 
-use waymesh_voxel::{Ground, Mark, load, stretches};
+use waymesh_voxel::{Ground, Mark, stretches};
 
 /// Part of a run, within the tile and of one mark.
 #[derive(Clone, Copy, Debug)]
@@ -50,13 +50,13 @@ pub(crate) struct Strips {
 impl Strips {
     #[inline(always)]
     pub fn find<S: Simd>(&mut self, simd: S, ground: &Ground) {
-        let (tile, needed) = (ground.window.tile(), ground.least_clearance);
+        let tile = ground.window.tile();
         self.all.clear();
         for (number, run) in (0..).zip(&ground.runs).filter(|(_, run)| tile.contains(&run.z)) {
             stretches(
                 run.start.max(tile.start)..run.end.min(tile.end),
                 #[inline(always)]
-                |x| load(simd, &ground.clearances, run.index(x)).simd_ge(needed),
+                |x| ground.have_room(simd, run.index(x)),
                 |columns| self.add(ground, number, columns),
             );
         }

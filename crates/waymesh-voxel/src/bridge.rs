@@ -69,21 +69,13 @@ fn bridge_from(
     };
     let mut open = (1..=widest + 1).take_while(|&steps| is_open(cell + step * steps));
     let (steps, far) =
-        open.find_map(|steps| Some((steps, floor_near(ground, cell + step * steps, height, rules.climb)?)))?;
-    let rise = (far - height) / steps as f32;
+        open.find_map(|steps| Some((steps, ground.cell_near(cell + step * steps, height, rules.climb)?)))?;
+    let rise = (ground.heights[ground.index(far)] - height) / steps as f32;
     Some((1..steps).map(move |at| BridgeCell {
         cell: cell + step * at,
         height: height + rise * at as f32,
         area,
     }))
-}
-
-fn floor_near(ground: &Ground, cell: IVec2, height: f32, climb: f32) -> Option<f32> {
-    let row = ground.runs[ground.runs.partition_point(|run| run.z < cell.y)..]
-        .iter()
-        .take_while(|run| run.z == cell.y);
-    let floors = row.filter(|run| (run.start..run.end).contains(&cell.x));
-    floors.map(|run| ground.heights[run.index(cell.x)]).find(|floor| (floor - height).abs() <= climb)
 }
 
 #[inline(always)]

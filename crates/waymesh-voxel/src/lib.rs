@@ -13,14 +13,16 @@
 //! - Arithmetic counts from the triangle, never from the tile.
 //!
 //! `raster` makes the heightfield of solid spans, `ground` finds and joins the floors on it, and `erode`
-//! gives each cell its clearance. A cell keeps the height of the surface at its centre.
+//! gives each cell its `clearance`, from which outlines find the ground's true edge. A cell keeps the height of the surface at its centre.
 
 #![doc(hidden)]
 #![allow(missing_docs, reason = "internal to the baker; what is not obvious is described")]
 
 mod bridge;
+mod clearance;
 mod erode;
 mod face;
+mod face_grid;
 mod ground;
 mod lanes;
 mod marker;
@@ -31,6 +33,7 @@ mod window;
 pub use fearless_simd::Level as Vectors;
 use fearless_simd::dispatch;
 
+pub use clearance::{Crossing, DENT};
 pub use face::{Facing, LatticePoint, VoxelFace};
 pub use ground::{Cell, Contact, Ground, Heading, Run};
 pub use lanes::{LANES, counting_from, lanes_below, load, store, stretches};
@@ -45,6 +48,7 @@ pub struct Voxelizer {
     builder: ground::GroundBuilder,
     thin_volumes: ground::ThinVolumes,
     headroom: ground::Headroom,
+    islands: ground::Islands,
     eroder: erode::Eroder,
     ground: Ground,
 }
@@ -75,6 +79,7 @@ impl Voxelizer {
             self.build_ground(vectors, faces, markers, rules);
             self.mark_thin_volumes(vectors, markers, rules);
         }
+        self.islands.describe(rules, &mut self.ground);
         self.headroom.record(&self.raster.solids, rules, &mut self.ground);
     }
 
@@ -94,8 +99,8 @@ impl Voxelizer {
     }
 
     /// Measures how far the ground is from walls and drops, which settles where the agent fits.
-    pub fn erode(&mut self, vectors: Vectors, rules: &VoxelRules) {
-        dispatch!(vectors, simd => self.eroder.erode(simd, &self.raster, rules, &mut self.ground));
+    pub fn erode(&mut self, vectors: Vectors, faces: &[VoxelFace], rules: &VoxelRules) {
+        dispatch!(vectors, simd => self.eroder.erode(simd, faces, &self.raster.walls, rules, &mut self.ground));
     }
 
     pub fn ground(&self) -> &Ground {

@@ -11,8 +11,12 @@ pub struct VoxelRules {
     pub tile_size: i32,
     /// The agent's radius, in cells.
     pub radius: f32,
-    /// The widest gap to bridge, in cells.
+    /// The most empty cells to bridge.
     pub gap: i32,
+    /// The widest crack that counts as floor, in cells.
+    pub widest_crack: f32,
+    /// The fewest cells of an island that is kept.
+    pub least_island: f32,
     /// The agent's height, less a little, so that rounding cannot shut a door of just that height.
     pub headroom: f32,
     /// What that little is.
@@ -52,6 +56,8 @@ impl VoxelRules {
             tile_size: agent.tile_size as i32,
             radius: agent.radius / agent.cell_size,
             gap: (agent.max_gap / agent.cell_size).ceil() as i32,
+            widest_crack: (agent.max_gap / agent.cell_size + 1.0 / 16.0).max(15.0 / 16.0),
+            least_island: agent.min_island_area / (agent.cell_size * agent.cell_size),
             headroom,
             rounding,
             max_height: Some(agent.max_height).filter(|&tallest| tallest > agent.height),
@@ -64,20 +70,31 @@ impl VoxelRules {
         }
     }
 
-    /// The squared distance that a cell's centre keeps from obstacles. It exceeds the radius by just
-    /// enough that the whole step from one centre to the next keeps the radius.
-    pub(crate) fn clearance_squared(&self) -> f32 {
-        self.radius * self.radius + 0.25
+    /// Whether the agent is so thin that a cell at a rim can have room.
+    pub(crate) fn is_thin(&self) -> bool {
+        self.radius < 1.6
     }
 
-    /// Clearance is measured this far out. Outlines use the room beyond the radius to straighten.
-    pub fn reach(&self) -> f32 {
-        self.radius + 1.0
+    /// How far outlines are from obstacles. Those on the two sides of a thin wall must never meet.
+    pub fn outline_radius(&self) -> f32 {
+        self.radius.max(0.25)
+    }
+
+    /// The distance that a cell's centre keeps from obstacles. It exceeds the radius by just enough that
+    /// the whole step from one centre to the next keeps the radius, but for rounding.
+    pub(crate) fn least_clearance(&self) -> f32 {
+        let radius = (self.radius - 1.0 / 32.0).max(0.0);
+        (radius * radius + 0.25).sqrt().max(self.radius)
+    }
+
+    /// Clearance is measured this far out, which takes in the cells on both sides of an outline.
+    pub(crate) fn reach(&self) -> f32 {
+        self.least_clearance() + 0.75
     }
 
     /// How many cells around a tile decide the ground in it and just across its seams.
     pub fn border(&self) -> i32 {
-        (self.clearance_squared().sqrt() + 0.5).ceil() as i32 + 1 + 2 * self.gap
+        (self.least_clearance() + 1.5 + crate::erode::OVERLAP).ceil() as i32 + 2 * self.gap
     }
 
     /// Ground whose heights span less than this cannot lie over, or right beside, itself.

@@ -16,6 +16,6 @@ fn the_samples_tiles_have_the_pinned_hashes() {
         let bytes: Vec<u8> = bake(&scene, &agent).unwrap().iter().flat_map(Tile::to_bytes).collect();
         format!("{:016x}", xxh3_64(&bytes))
     });
-    let pinned = ["291a52b8f1ffd149", "459c4aa43716746e", "78b981560ff51560"];
+    let pinned = ["86adfc4b6a63573a", "a0b2efb93ee4654a", "e224b53ef214ba77"];
     assert_eq!(hashes, pinned, "if the baker is meant to change, raise its REVISION and pin the new hashes");
 }

@@ -76,12 +76,17 @@ impl ConnectedComponent {
         self.extent.bounds
     }
 
-    /// The centre of one of its cells beside a seam, if it crosses any.
-    pub fn seam_cell(&self, agent: &AgentType) -> Option<DVec3> {
+    /// Points just inside the two ends of one of its seams, if it crosses any. A seam may reach into a cell
+    /// that has no room, but one of these at least is in a cell of its own.
+    pub fn seam_points(&self, agent: &AgentType) -> Option<[DVec3; 2]> {
         let edge = self.seams.first()?;
-        let half = (edge.ends[1] - edge.ends[0]).normalize() * f64::from(agent.cell_size) / 2.0;
-        let centre = edge.ends[0] + half + half.perp();
-        Some(DVec3::new(centre.x, edge.height_at(centre), centre.y))
+        let (direction, length) = (edge.ends[1] - edge.ends[0]).normalize_and_length();
+        let half = f64::from(agent.cell_size) / 2.0;
+        let inwards = direction * half.min(length * 0.99);
+        Some([edge.ends[0] + inwards, edge.ends[1] - inwards].map(|on_seam| {
+            let inside = on_seam + direction.perp() * half;
+            DVec3::new(inside.x, edge.height_at(on_seam), inside.y)
+        }))
     }
 
     /// The components that it joins across its seams, by tile and place in the list that `listed_in`
@@ -100,7 +105,7 @@ impl ConnectedComponent {
                 found.extend((shared > 0.0).then_some((beyond, place)));
                 unshared -= shared;
             }
-            are_all &= unshared < f64::from(agent.cell_size) / 2.0;
+            are_all &= unshared < f64::from(agent.cell_size) / 128.0;
         }
         (found, are_all)
     }
@@ -162,7 +167,7 @@ impl Extent {
         }
         // However thin it is, it has a cell for each row or column that it spans.
         let cell = f64::from(agent.cell_size);
-        let of_one_row = ((bounds[1] - bounds[0]).max_element() - cell / 2.0) * cell;
+        let of_one_row = ((bounds[1] - bounds[0]).max_element() - 2.0 * OUTLINE_ERROR * cell).max(0.0) * cell;
         Self { bounds, least_area: of_one_row.max(area - OUTLINE_ERROR * cell * walls) }
     }
 }

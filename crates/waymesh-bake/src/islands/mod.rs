@@ -79,7 +79,9 @@ pub fn cell_count<'a>(
 ) -> u64 {
     let (coord, rules, vectors) = (component.tile(), &VoxelRules::new(agent), Vectors::new());
     let cell_at = |point: DVec2| (point / f64::from(agent.cell_size)).floor().as_ivec2();
-    let Some((tile, start)) = Window::around(coord, rules).zip(component.seam_cell(agent)) else { return 0 };
+    let Some((tile, starts)) = Window::around(coord, rules).zip(component.seam_points(agent)) else {
+        return 0;
+    };
     let window = part_of(tile, component.bounds().map(cell_at));
 
     let (mut faces, mut markers) = (Vec::new(), Vec::new());
@@ -92,9 +94,9 @@ pub fn cell_count<'a>(
     with_workbench(|bench| {
         bench.voxelizer.rasterize(vectors, &faces, window, rules);
         bench.voxelizer.find_ground(vectors, &faces, &markers, rules);
-        bench.voxelizer.erode(vectors, rules);
-        let cell = (cell_at(start.xz()) - window.origin).into();
-        bench.partitioner.cells_joined_to(vectors, bench.voxelizer.ground(), cell, start.y as f32).into()
+        bench.voxelizer.erode(vectors, &faces, rules);
+        let floors = starts.map(|start| ((cell_at(start.xz()) - window.origin).into(), start.y as f32));
+        bench.partitioner.cells_joined_to(vectors, bench.voxelizer.ground(), &floors).into()
     })
 }
 

@@ -1,25 +1,33 @@
 //! The navmesh keeps the agent's size from walls, ceilings and drops, and loses little more.
 
+use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use waymesh_core::AgentType;
 
 use crate::level::{Level, TILE, each_partition, person, with, yaw};
-use crate::navmesh::{Baked, bake, distance_to_walls};
+use crate::navmesh::{Baked, bake, distance_to_walls, height_over};
+use crate::passages::{any_agent, any_placing, door, is_thin};
+use crate::random::seeds;
 
-/// Corners lie on the cell lattice, so one can be half a cell's diagonal inside the radius.
+fn least_distance(agent: &AgentType) -> f32 {
+    agent.radius - agent.cell_size * if is_thin(agent) { 0.71 } else { 0.25 }
+}
+
 #[track_caller]
-fn assert_keeps_radius(baked: &Baked, level: &Level, agent: &AgentType) {
+fn assert_keeps_radius(baked: &Baked, level: &Level, agent: &AgentType, seed: u64) {
     for at in baked.samples().filter(|at| at.y < 0.5) {
         let distance = distance_to_walls(level, at.xz(), 1.0);
-        assert!(distance >= agent.radius - 0.71 * agent.cell_size, "{at} is {distance} from a wall");
+        assert!(distance >= least_distance(agent), "seed {seed}: {at} is {distance} from a wall");
     }
 }
 
 #[track_caller]
-fn assert_covers_open_ground(baked: &Baked, level: &Level, agent: &AgentType, half: f32) {
-    let mut random = fastrand::Rng::with_seed(1);
+fn assert_covers_open_ground(baked: &Baked, level: &Level, agent: &AgentType, half: f32, cells: f32) {
+    let mut random = Rng::with_seed(1);
     for at in (0..300).map(|_| (vec2(random.f32(), random.f32()) * 2.0 - 1.0) * half) {
-        let is_open = distance_to_walls(level, at, 1.0) > agent.radius + 3.0 * agent.cell_size;
+        let is_inside = level.corners().any(|it| height_over(it, at).is_some_and(|y| y > 1.0));
+        let is_open =
+            !is_inside && distance_to_walls(level, at, 1.0) > agent.radius + cells * agent.cell_size;
         assert!(!is_open || baked.covers(vec3(at.x, 0.0, at.y)), "{at} is lost");
     }
 }
@@ -43,37 +51,66 @@ fn thin_walls_are_never_crossed_and_keep_the_radius() {
                 assert!(!baked.connects(from, to), "{thickness} thick at {x}");
                 let nearest =
                     baked.samples().map(|at| distance_to_walls(&level, at.xz(), 1.0)).fold(9.0, f32::min);
-                assert!((0.45..0.8).contains(&nearest), "{nearest} from a wall {thickness} thick at {x}");
+                assert!((0.55..0.65).contains(&nearest), "{nearest} from a wall {thickness} thick at {x}");
             }
         }
     }
 }
 
 #[test]
-fn doors_are_shut_below_two_radii_and_open_from_two_and_a_half_cells_more() {
-    let mut random = fastrand::Rng::with_seed(2);
-    for case in 0..240 {
-        let (radius, cell) =
-            [(0.6, 0.3), (0.5, 0.25), (0.5, 0.3), (0.35, 0.3), (0.7, 0.2), (0.3, 0.1)][case % 6];
-        let agent = with(&person(), |agent| (agent.radius, agent.cell_size) = (radius, cell));
-        let degrees = [0.0, 45.0, 360.0 * random.f32(), 360.0 * random.f32()][case / 6 % 4];
-        let (placing, thickness) =
-            (yaw(degrees, vec3(random.f32(), 0.0, random.f32())), *random.choice(&[0.0, 0.2, 1.5]).unwrap());
-        for (width, is_open) in
-            [(0.5, false), (2.0 * radius - 0.01, false), (2.0 * radius + 2.5 * cell, true), (2.5, true)]
-        {
-            let jamb = Level::block([0.0, 0.0, width / 2.0], [thickness, 3.0, 4.0]);
-            let lintel = Level::block([0.0, 2.2, -width / 2.0], [thickness, 3.0, width / 2.0]);
-            let level = Level::yard(4.0)
-                .and(jamb.clone().moved(yaw(0.0, vec3(0.0, 0.0, -4.0 - width / 2.0))))
-                .and(jamb)
-                .and(lintel);
-            let [from, to] = [-2.5, 2.8].map(|x| placing.transform_point3(vec3(x, 0.0, 0.0)));
-            let passes = bake(&level.moved(placing), &agent).connects(from, to);
-            assert_eq!(
-                passes, is_open,
-                "{width} wide and {thickness} deep at {degrees} degrees, for {radius} in cells of {cell}"
-            );
+fn doors_and_their_corners_keep_the_radius() {
+    for seed in seeds(150) {
+        let random = &mut Rng::with_seed(seed);
+        let agent = any_agent(random);
+        let width = 2.0 * agent.radius + 2.0 * random.f32().powi(2) * agent.cell_size;
+        let level = door(random, width).moved(any_placing(random, &agent));
+        assert_keeps_radius(&bake(&level, &agent), &level, &agent, seed);
+    }
+}
+
+#[test]
+fn clutter_at_any_angle_keeps_the_radius_and_loses_little_more() {
+    for seed in seeds(40) {
+        let random = &mut Rng::with_seed(seed);
+        let agent = with(&any_agent(random), |agent| agent.min_island_area = 0.0);
+        let mut thing = |_| {
+            let place = yaw(360.0 * random.f32(), vec3(random.f32() - 0.5, 0.0, random.f32() - 0.5) * 11.0);
+            let size = [3.0 * random.f32().powi(2), 3.0, 2.0 * random.f32().powi(2)];
+            if random.bool() {
+                Level::block([0.0; 3], size)
+            } else {
+                Level::pillar(Vec2::ZERO, size[2] / 2.0, 3.0)
+            }
+            .moved(place)
+        };
+        let level = Level::yard(7.0).and((0..16).map(&mut thing).collect());
+        let baked = bake(&level, &agent);
+        assert_keeps_radius(&baked, &level, &agent, seed);
+        assert_covers_open_ground(&baked, &level, &agent, 5.5, 1.5);
+    }
+}
+
+#[test]
+fn a_straight_wall_is_followed_to_within_a_quarter_of_a_cell_both_ways() {
+    for seed in seeds(60) {
+        let random = &mut Rng::with_seed(seed);
+        let agent = with(&person(), |agent| {
+            (agent.tile_size, agent.radius) = (256, agent.cell_size * (1.5 + 2.0 * random.f32()))
+        });
+        let placing = yaw(360.0 * random.f32(), vec3(9.0 + random.f32(), 0.0, 9.0 + random.f32()));
+        let baked = bake(
+            &Level::yard(5.0).and(Level::block([-1.0, 0.0, -6.0], [0.0, 3.0, 6.0])).moved(placing),
+            &agent,
+        );
+        for z in -3..=3 {
+            // The wall is on one side of this floor, and a drop on the other.
+            for (edge, inwards) in [(0.0, 1.0), (5.0, -1.0)] {
+                let at = |cells: f32| {
+                    vec3(edge + inwards * (agent.radius + cells * agent.cell_size), 0.0, z as f32)
+                };
+                let covered = [-0.1, 0.25].map(|cells| baked.covers(placing.transform_point3(at(cells))));
+                assert_eq!(covered, [false, true], "seed {seed}");
+            }
         }
     }
 }
@@ -88,21 +125,25 @@ fn a_ceiling_needs_the_agents_height() {
 }
 
 #[test]
-fn drops_are_kept_at_the_radius_to_within_a_cell() {
-    for step in 0..20 {
-        let placing = yaw(step as f32 * 4.7, vec3(0.031 * step as f32, 5.0, 0.0));
-        let baked = bake(&Level::yard(6.0).moved(placing), &person());
-        let reach = baked
-            .samples()
-            .map(|at| placing.inverse().transform_point3(at).xz().abs().max_element())
-            .fold(0.0, f32::max);
-        assert!((5.0..=5.75).contains(&reach), "{reach} at step {step}");
+fn drops_keep_the_radius_round_a_plank_and_a_pit() {
+    for seed in seeds(150) {
+        let random = &mut Rng::with_seed(seed);
+        let agent = any_agent(random);
+        let (half, placing) = (agent.radius + random.f32().powi(2), any_placing(random, &agent));
+        // Two banks and a plank: a square, less a pit on either side.
+        let floors = [([-4.0, -4.0], [-1.0, 4.0]), ([1.0, -4.0], [4.0, 4.0]), ([-1.3, -half], [1.3, half])];
+        let level: Level = floors.into_iter().map(|(from, to)| Level::floor(from, to, 0.0)).collect();
+        for at in bake(&level.moved(placing), &agent).samples() {
+            let at = placing.inverse().transform_point3(at).xz().abs();
+            let distance = vec2(at.x - 1.0, half - at.y).max(Vec2::ZERO).length().min(4.0 - at.max_element());
+            assert!(distance >= least_distance(&agent), "seed {seed}: {distance} at {at}");
+        }
     }
 }
 
 #[test]
 fn awkward_outlines_lose_no_ground() {
-    let mut random = fastrand::Rng::with_seed(3);
+    let mut random = Rng::with_seed(3);
     let pillars: Level = (0..200)
         .map(|_| {
             Level::pillar(vec2(random.f32(), random.f32()) * 28.0 - 14.0, 0.03 + 0.1 * random.f32(), 3.0)
@@ -123,9 +164,9 @@ fn awkward_outlines_lose_no_ground() {
                 (agent.radius, agent.min_island_area) = (radius, 0.0)
             })) {
                 let baked = bake(&level, &agent);
-                assert_covers_open_ground(&baked, &level, &agent, 13.0);
+                assert_covers_open_ground(&baked, &level, &agent, 13.0, 3.0);
                 if agent.partition == Default::default() {
-                    assert_keeps_radius(&baked, &level, &agent);
+                    assert_keeps_radius(&baked, &level, &agent, 3);
                 }
             }
         }

@@ -49,7 +49,9 @@ fn a_sloping_ceiling_is_rounded_down_in_few_steps() {
         let (found, truth) = (headroom_at(&baked, vec3(x, 0.0, 3.0)), 3.015 + 0.1 * (x - agent.radius));
         assert!((0.92 * truth..truth + 0.03).contains(&found), "{found} for {truth}");
     }
-    assert!(baked.tiles.iter().map(Tile::polygon_count).sum::<usize>() <= 14);
+    let under_roof =
+        |tile: &Tile| (0..tile.polygon_count()).filter(|&it| tile.headroom(it).is_finite()).count();
+    assert!(baked.tiles.iter().map(under_roof).sum::<usize>() <= 11);
 }
 
 #[test]

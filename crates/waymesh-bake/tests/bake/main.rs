@@ -9,6 +9,7 @@ mod links;
 mod memory;
 mod navmesh;
 mod parts;
+mod passages;
 mod random;
 mod solids;
 mod stages;

@@ -49,7 +49,7 @@ pub fn random_agent(random: &mut Rng) -> AgentType {
 }
 
 /// Set `WAYMESH_SEEDS` to try more than the usual number.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("WAYMESH_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 

@@ -76,7 +76,10 @@ impl<'a> CheckedEdge<'a> {
                 faults.extend((!level).then(|| self.polygon.fault(FaultKind::SeamHeight, at)));
                 return Some(stretch);
             }
-            (Across::Wall, Across::Wall) if level => faults.push(self.polygon.fault(FaultKind::Crack, at)),
+            // The two sides of a sharp corner have ground between them.
+            (Across::Wall, Across::Wall) if level && !self.polygon.is(other.polygon) => {
+                faults.push(self.polygon.fault(FaultKind::Crack, at))
+            }
             _ => {}
         }
         None

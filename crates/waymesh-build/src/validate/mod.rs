@@ -116,6 +116,10 @@ impl<'a> CheckedPolygon<'a> {
             .collect()
     }
 
+    fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.tile, other.tile) && self.index == other.index
+    }
+
     fn plan(self, vertex: u32) -> DVec2 {
         self.tile.vertex(vertex).xz()
     }

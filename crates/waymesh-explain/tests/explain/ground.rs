@@ -36,7 +36,7 @@ fn the_message_has_the_place_the_width_and_what_the_agent_needs_in_the_levels_ax
 
 #[test]
 fn a_door_that_only_the_cells_close_gets_finer_cells() {
-    let scene = scene_of(door(1.34, 3.0, 1.0));
+    let scene = scene_of(door(1.21, 3.0, 1.0));
     let explanation = explain(&scene, START, GOAL);
     assert_eq!(only(&explanation, Reason::TooNarrow).settings[0].name, "cell_size");
     assert!(connects(&advised(&scene, &explanation), START, GOAL));

@@ -5,9 +5,9 @@ use std::ops::Range;
 use waymesh_voxel::{Ground, Heading, LatticePoint};
 
 use super::profile::EdgeProfile;
-use super::sample::CellCursor;
 use super::seams::{Seams, height_on, place};
-use crate::polygons::{Polygons, Twin};
+use crate::cursor::CellCursor;
+use crate::polygons::{HalfEdge, Polygons, Twin};
 use crate::vertices::{Vertex, Vertices};
 
 #[derive(Default)]
@@ -36,13 +36,17 @@ impl Knots {
         self.of_edge.clear();
         self.of_edge.resize(polygons.edge_count(), 0..0);
         self.seams.clear(ground);
-        for &edge in polygons.rings().flatten().filter(|&&edge| polygons.edge(edge).twin == Twin::Seam) {
+        let may_bend =
+            |edge: &HalfEdge| edge.twin == Twin::Seam && !ground.run(edge.cell.run).is_on_level_island;
+        for &edge in polygons.rings().flatten().filter(|&&edge| may_bend(polygons.edge(edge))) {
             let [from, to] = polygons.ends(edge);
             let is_backwards = place(vertices[to].plan - vertices[from].plan) < 0;
             let [first, last] =
                 if is_backwards { [vertices[to], vertices[from]] } else { [vertices[from], vertices[to]] };
             let along = if first.plan.y == last.plan.y { Heading::PlusX } else { Heading::PlusZ };
-            let (bends, start) = (self.seams.stretch_from(&first, along, ground, tolerance), self.all.len());
+            let own = polygons.edge(edge).cell;
+            let (bends, start) =
+                (self.seams.stretch_beside(own, along, is_backwards, ground, tolerance), self.all.len());
             for end in [from, to] {
                 vertices[end].y = height_on(bends, vertices[end].plan);
             }
@@ -91,7 +95,8 @@ impl Knots {
     }
 
     fn sample(&mut self, [from, to]: [Vertex; 2], ground: &Ground) {
-        let steps = (to.plan - from.plan).abs().max_element() / LatticePoint::STEPS;
+        let steps =
+            ((to.plan - from.plan).abs().max_element() + LatticePoint::STEPS / 2) / LatticePoint::STEPS;
         let (stride, mut walker) = ((to.plan - from.plan).as_vec2() / steps as f32, CellCursor::at(&from));
         let samples = &mut self.profile.samples;
         samples.clear();

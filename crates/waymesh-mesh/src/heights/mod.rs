@@ -9,7 +9,6 @@ mod cover;
 mod knots;
 mod misfit;
 mod profile;
-mod sample;
 mod seams;
 mod triangulation;
 

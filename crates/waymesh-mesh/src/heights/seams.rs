@@ -9,7 +9,7 @@ use glam::IVec2;
 use waymesh_voxel::{Cell, Ground, Heading, LatticePoint};
 
 use super::profile::EdgeProfile;
-use crate::vertices::{Vertex, cells_around, corner_height, corner_of};
+use crate::vertices::{Vertex, corner_height, corner_of};
 
 #[derive(Default)]
 pub(super) struct Seams {
@@ -29,15 +29,22 @@ impl Seams {
         self.stretch_of.resize(ground.cell_count, [0; 2]);
     }
 
-    /// The bends of the stretch that starts or goes on from `vertex`.
-    pub fn stretch_from(
+    /// The bends of the stretch that has `cell` on its left, or on its right.
+    pub fn stretch_beside(
         &mut self,
-        vertex: &Vertex,
+        cell: Cell,
         along: Heading,
+        is_on_right: bool,
         ground: &Ground,
         tolerance: f32,
     ) -> &[Vertex] {
-        let pair = SeamCells::at(vertex, along, ground);
+        let across =
+            ground.step(cell, if is_on_right { along.left() } else { along.right() }).unwrap_or(cell);
+        let pair = if is_on_right {
+            SeamCells::new(across, cell, ground)
+        } else {
+            SeamCells::new(cell, across, ground)
+        };
         if self.stretch_of[ground.index(pair.left)][along as usize] == 0 {
             self.sample(pair, along, ground);
             let start = self.bends.len();
@@ -72,10 +79,10 @@ pub(super) fn place(plan: IVec2) -> i32 {
     plan.element_sum()
 }
 
-/// The height of a stretch at a point on it.
+/// The height of a stretch at a point on it, or just past its end.
 pub(super) fn height_on(bends: &[Vertex], plan: IVec2) -> f32 {
-    let next = bends.partition_point(|bend| place(bend.plan) < place(plan)).min(bends.len() - 1);
-    let (before, after) = (&bends[next.saturating_sub(1)], &bends[next]);
+    let next = bends.partition_point(|bend| place(bend.plan) < place(plan)).clamp(1, bends.len() - 1);
+    let (before, after) = (&bends[next - 1], &bends[next]);
     let share = place(after.plan - plan) as f32 / place(after.plan - before.plan).max(1) as f32;
     after.y + (before.y - after.y) * share
 }
@@ -96,16 +103,6 @@ impl SeamCells {
             right,
             height: (ground.heights[ground.index(left)] + ground.heights[ground.index(right)]) / 2.0,
         }
-    }
-
-    /// The pair that starts at `vertex`.
-    fn at(vertex: &Vertex, along: Heading, ground: &Ground) -> Self {
-        let touching = ground.position(vertex.cell) - vertex.plan / LatticePoint::STEPS;
-        let quarter = Heading::ALL.into_iter().find(|&quarter| corner_of(touching, quarter) == IVec2::ZERO);
-        let around = cells_around(ground, vertex.cell, quarter.unwrap_or(along));
-        let [left, right] =
-            [along, along.right()].map(|quarter| around[quarter as usize].unwrap_or(vertex.cell));
-        Self::new(left, right, ground)
     }
 
     /// The next pair along the seam, within the tile.

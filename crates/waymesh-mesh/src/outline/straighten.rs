@@ -1,222 +1,190 @@
-//! Replaces the staircase of a chain with few straight segments.
-//!
-//! A segment must pass near the centre of each cell that it skips. The segments that can leave a
-//! corner are found by narrowing a cone of directions (Sklansky and Gonzalez, "Fast polygonal
-//! approximation of digitized curves", 1980), and the cheapest way through them is kept. Towards a
-//! wall, "near" is as far as the cell's clearance lasts, so an outline keeps the agent's radius.
+//! Chooses the corners of every chain. Walls come first, and run on through the junctions that can move.
 
-use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use glam::Vec2;
-use waymesh_voxel::{Ground, VoxelRules};
+use waymesh_voxel::{Ground, LatticePoint, VoxelRules};
 
-use super::{Beyond, Outlines, Side};
+use super::contour::Contour;
+use super::simplify::{Point, Role, Tolerance, snapped};
+use super::{Beyond, Detail, Junction, Outlines, Side, Stop};
+use crate::vertices::corner_of;
 
-/// How far past the centre of a cell at a wall a segment may cut into the ground, in cells.
-const INTO_GROUND: f32 = 1.3;
-/// How far a segment may cut into the agent's radius. The staircase itself does so by up to half a cell.
-const INTO_RADIUS: f32 = 0.42;
-/// Prices, in half cells of lost ground. Each reflex corner costs about one polygon.
-const REFLEX_CORNER: f32 = 100.0;
-const CONVEX_CORNER: f32 = 30.0;
-/// How many of the farthest ends of a corner's segments are tried as the next corner.
-const BEAM: usize = 2;
-/// How far the border between two areas may move from the cells' sides.
-const BETWEEN_AREAS: f32 = 0.75;
-
-/// The centre of a cell, and how far to its right a segment may pass.
-#[derive(Clone, Copy)]
-struct Post {
-    centre: Vec2,
-    outwards: f32,
-}
-
-/// A place where the staircase turns.
-#[derive(Clone, Copy)]
-struct Turn {
-    side: u32,
-    at: Vec2,
-    /// The posts up to this turn end here.
-    posts_end: usize,
-    /// The price of the cheapest way here, and the turn that it comes from.
-    price: f32,
-    from: usize,
-    /// Trying only these as corners keeps the search linear.
-    is_promising: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Straightener {
-    turns: Vec<Turn>,
-    posts: Vec<Post>,
-    inwards: f32,
-}
+/// How far the border between two areas may move from the cells' sides, and one within an area.
+const BETWEEN_AREAS: [f32; 1] = [0.75];
+const WITHIN_AN_AREA: [f32; 3] = [1e9, 2.0, 0.75];
 
 impl Outlines {
-    /// Chooses the corners from side `first` to side `last`.
-    pub(super) fn straighten(
-        &mut self,
-        first: u32,
-        last: u32,
-        beyond: Beyond,
-        ground: &Ground,
-        rules: &VoxelRules,
-    ) {
-        let (sides, straightener) = (&self.sides[first as usize..=last as usize], &mut self.straightener);
-        match beyond {
-            Beyond::Wall => {
-                straightener.set_posts(sides, |side| room_beyond(side, ground, rules), INTO_GROUND)
-            }
-            Beyond::Regions { same_mark: false, .. } => {
-                straightener.set_posts(sides, |_| BETWEEN_AREAS + 0.5, BETWEEN_AREAS - 0.5);
-            }
-            Beyond::Regions { same_mark: true, .. } | Beyond::Seam => {
-                return self.next_corner[first as usize] = last;
-            }
-        }
-        let mut end = straightener.turns.len() - 1;
-        (0..end).for_each(|turn| straightener.try_segments_from(turn));
-        while end > 0 {
-            let (to, start) = (&straightener.turns[end], straightener.turns[end].from);
-            self.next_corner[(first + straightener.turns[start].side) as usize] = first + to.side;
-            end = start;
-        }
-    }
-}
-
-impl Straightener {
-    /// Of a straight flight of sides, only the ends and the nearest to a wall can limit a segment.
-    #[inline]
-    fn set_posts(&mut self, sides: &[Side], outwards: impl Fn(&Side) -> f32, inwards: f32) {
-        let post = |side: &Side| {
-            let ahead = side.heading.offset();
-            Post {
-                centre: side.start.as_vec2() + (ahead + ahead.perp()).as_vec2() / 2.0,
-                outwards: outwards(side),
-            }
-        };
-        let start = Turn {
-            side: 0,
-            at: sides[0].start.as_vec2(),
-            posts_end: 0,
-            price: 0.0,
-            from: 0,
-            is_promising: true,
-        };
-        self.inwards = inwards;
-        self.posts.clear();
-        self.turns.clear();
-        self.turns.push(start);
-        let mut side = 0;
-        for flight in sides[..sides.len() - 1].chunk_by(|a, b| a.heading == b.heading) {
-            let first = post(&flight[0]);
-            if self.posts.last().is_none_or(|last| last.centre != first.centre) {
-                self.posts.push(first);
-            }
-            if let [_, middle @ .., last] = flight {
-                let (last, nearest) = (
-                    post(last),
-                    middle.iter().map(post).reduce(|a, b| if b.outwards < a.outwards { b } else { a }),
-                );
-                self.posts
-                    .extend(nearest.filter(|nearest| nearest.outwards < first.outwards.min(last.outwards)));
-                self.posts.push(last);
-            }
-            side += flight.len();
-            let (at, posts_end) = (sides[side].start.as_vec2(), self.posts.len());
-            self.turns.push(Turn {
-                side: side as u32,
-                at,
-                posts_end,
-                price: f32::INFINITY,
-                from: 0,
-                is_promising: false,
-            });
-        }
-    }
-
-    fn try_segments_from(&mut self, start: usize) {
-        let origin = self.turns[start];
-        if !origin.is_promising {
-            return;
-        }
-        let arriving = origin.at - self.turns[origin.from].at;
-        let mut cone = Cone::facing(self.turns[start + 1].at - origin.at);
-        let (mut lost, mut farthest, mut last_ends) = (0.0, 0.0_f32, [start + 1; BEAM]);
-        for end in start + 1..self.turns.len() {
-            let (before, along) = (&self.turns[end - 1], self.turns[end].at - origin.at);
-            let posts = &self.posts[before.posts_end..self.turns[end].posts_end];
-            let is_staircase = end == start + 1;
-            if !posts.iter().all(|post| cone.pass(post.centre - origin.at, post.outwards, self.inwards))
-                && !is_staircase
-            {
-                break;
-            }
-            lost += (before.at - origin.at).perp_dot(along);
-            // A segment must not skip a narrow passage that runs on in its own direction.
-            let length = along.length();
-            farthest = farthest.max(length);
-            if is_staircase
-                || (cone.contains(along) && length > 0.0 && length + self.inwards + 0.5 >= farthest)
-            {
-                let price = origin.price
-                    + lost
-                    + if arriving.perp_dot(along) < 0.0 { REFLEX_CORNER } else { CONVEX_CORNER };
-                if price < self.turns[end].price {
-                    (self.turns[end].price, self.turns[end].from) = (price, start);
+    pub(super) fn straighten(&mut self, ground: &Ground, rules: &VoxelRules) {
+        self.stops.clear();
+        self.chains.iter_mut().for_each(|chain| chain.stops = 0..0);
+        self.place_junctions(ground, rules);
+        // Walls that are left after the first round are loops.
+        for are_loops in [false, true] {
+            for number in 0..self.chains.len() {
+                let chain = &self.chains[number];
+                let is_first = are_loops || self.role_of(chain.ends[0]) == Role::Fixed;
+                if chain.beyond == Beyond::Wall && chain.stops.is_empty() && is_first {
+                    self.straighten_walls(number, ground, rules);
                 }
-                last_ends.copy_within(1.., 0);
-                last_ends[BEAM - 1] = end;
             }
         }
-        last_ends.into_iter().for_each(|end| self.turns[end].is_promising = true);
-    }
-}
-
-/// How far from the centre of the cell at `side` a segment may pass, on the wall's hand.
-#[inline]
-fn room_beyond(side: &Side, ground: &Ground, rules: &VoxelRules) -> f32 {
-    let spare = ground.clearances[ground.index(side.cell)].sqrt() - rules.radius + INTO_RADIUS;
-    // A small radius erodes too little to keep two outlines apart, unless they stay near their sides.
-    spare.min(rules.radius).max(0.501)
-}
-
-/// The directions from `right` round to `left`, all within a quarter turn of `ahead`.
-struct Cone {
-    ahead: Vec2,
-    right: Vec2,
-    left: Vec2,
-}
-
-impl Cone {
-    fn facing(ahead: Vec2) -> Self {
-        Self { ahead, right: -ahead.perp(), left: ahead.perp() }
+        self.walls_end = (self.corners.len(), self.stops.len());
+        self.straighten_borders(ground);
     }
 
-    /// Keeps the directions that pass `centre` no farther off than this on its right and its left.
-    /// Says whether there are any.
-    #[inline]
-    fn pass(&mut self, centre: Vec2, rightwards: f32, leftwards: f32) -> bool {
-        if centre.dot(self.ahead) < 0.0 {
-            return false;
+    /// Seams count as borders here.
+    pub(super) fn straighten_borders(&mut self, ground: &Ground) {
+        self.corners.truncate(self.walls_end.0);
+        self.stops.truncate(self.walls_end.1);
+        for number in 0..self.chains.len() {
+            if self.chains[number].beyond != Beyond::Wall {
+                self.straighten_border(number, ground);
+            }
         }
-        // A tangent that points backwards limits nothing, and could not be compared with the others.
-        let tangent = |aside: f32| {
-            let ahead_squared = centre.length_squared() - aside * aside;
-            let tangent = centre * ahead_squared.max(0.0).sqrt() + centre.perp() * aside;
-            ((ahead_squared > 0.0) & (tangent.dot(self.ahead) > 0.0), tangent)
-        };
-        let ((limits_right, right), (limits_left, left)) = (tangent(-rightwards), tangent(leftwards));
-        self.right =
-            select_unpredictable(limits_right & (right.perp_dot(self.right) < 0.0), right, self.right);
-        self.left = select_unpredictable(limits_left & (self.left.perp_dot(left) < 0.0), left, self.left);
-        self.right.perp_dot(self.left) >= 0.0
     }
 
-    #[inline]
-    fn contains(&self, direction: Vec2) -> bool {
-        self.right.perp_dot(direction) >= 0.0
-            && direction.perp_dot(self.left) >= 0.0
-            && direction.dot(self.ahead) >= 0.0
+    fn place_junctions(&mut self, ground: &Ground, rules: &VoxelRules) {
+        let contour = Contour { sides: &self.sides, ground, rules };
+        let sides = |wall: Option<u32>| Some(self.chains[wall? as usize].sides.clone());
+        let place = |junction: &Junction| match (
+            junction.on_seam,
+            sides(junction.walls[0]),
+            sides(junction.walls[1]),
+        ) {
+            (None, Some(arriving), Some(leaving)) if junction.detail < Detail::CELLS => {
+                contour.between(arriving.end - 1, leaving.start, junction.detail)
+            }
+            (on_seam, ..) => on_seam.unwrap_or(junction.corner.as_vec2()),
+        };
+        self.corners.clear();
+        self.corners.extend(self.junctions.iter().map(|it| (in_steps(place(it)), it.cell)));
     }
+
+    fn role_of(&self, junction: u32) -> Role {
+        let Junction { corner, on_seam, walls, border, detail, .. } = self.junctions[junction as usize];
+        match border {
+            _ if on_seam.is_some() || walls.contains(&None) || detail > Detail::default() => Role::Fixed,
+            None => Role::Start,
+            Some(Beyond::Regions { same_mark: true, .. }) => Role::Junction(corner.as_vec2()),
+            Some(_) => Role::Fixed,
+        }
+    }
+
+    fn place_of(&self, junction: u32) -> Vec2 {
+        self.corners[junction as usize].0.as_vec2() / LatticePoint::STEPS as f32
+    }
+
+    fn add_junction(&mut self, junction: u32, side: u32, role: Role, tolerance: Tolerance) {
+        let at = self.place_of(junction);
+        let points = &mut self.simplifier.points;
+        points.pop_if(|last| last.role == Role::Plain && last.at == at);
+        points.push(Point { at, side, tolerance, role });
+    }
+
+    /// The wall that goes on from `chain` without a fixed corner between, unless that is `first` again.
+    fn wall_after(&self, chain: usize, first: usize) -> Option<usize> {
+        let end = self.chains[chain].ends[1];
+        let next = self.junctions[end as usize].walls[1].filter(|_| self.role_of(end) != Role::Fixed);
+        next.map(|next| next as usize).filter(|&next| next != first)
+    }
+
+    fn straighten_walls(&mut self, first: usize, ground: &Ground, rules: &VoxelRules) {
+        let sides = std::mem::take(&mut self.sides);
+        let contour = Contour { sides: &sides, ground, rules };
+        self.simplifier.points.clear();
+        let mut next = Some(first);
+        while let Some(number) = next {
+            let (own, [start, end]) = (self.chains[number].sides.clone(), self.chains[number].ends);
+            self.add_junction(start, own.start, self.role_of(start), contour.tolerance(own.start));
+            contour.add_points(
+                own.clone(),
+                [start, end].map(|it| self.place_of(it)),
+                &mut self.simplifier.points,
+            );
+            if self.role_of(end) == Role::Fixed {
+                self.add_junction(end, own.end - 1, Role::Fixed, contour.tolerance(own.end - 1));
+            }
+            next = self.wall_after(number, first);
+        }
+        let bounds = contour.bounds();
+        self.sides = sides;
+        self.keep_corners(first, Some(bounds));
+    }
+
+    fn straighten_border(&mut self, number: usize, ground: &Ground) {
+        let (chain, any) =
+            (self.chains[number].clone(), Tolerance { left: f32::MAX, right: f32::MAX, area: f32::MAX });
+        let tolerances: &[f32] = match chain.beyond {
+            Beyond::Regions { same_mark: false, .. } => &BETWEEN_AREAS,
+            _ => &WITHIN_AN_AREA,
+        };
+        let sides = &self.sides[chain.sides.start as usize..chain.sides.end as usize];
+        let is_straight = !matches!(chain.beyond, Beyond::Regions { .. })
+            || sides.iter().all(|side| side.detail.pick(tolerances) == WITHIN_AN_AREA[0]);
+        self.simplifier.points.clear();
+        self.add_junction(chain.ends[0], chain.sides.start, Role::Fixed, any);
+        for side in chain.sides.clone().filter(|_| !is_straight) {
+            if let Some(at) = self.border_point(side, &chain.sides, ground) {
+                let most = self.sides[side as usize].detail.pick(tolerances);
+                let tolerance = Tolerance { left: most, right: most, area: f32::MAX };
+                self.simplifier.points.push(Point { at, side, tolerance, role: Role::Plain });
+            }
+        }
+        self.add_junction(chain.ends[1], chain.sides.end - 1, Role::Fixed, any);
+        self.keep_corners(number, None);
+    }
+
+    /// The point that one of a border's sides adds to it, if any.
+    fn border_point(&self, side: u32, all: &Range<u32>, ground: &Ground) -> Option<Vec2> {
+        let Side { cell, heading, detail } = self.sides[side as usize];
+        if detail == Detail::POINTS {
+            // In a narrow way, the corners of cells are off the ground.
+            let across = ground.step(cell, heading.right())?;
+            return Some(snapped(ground.place_in(cell).midpoint(ground.place_in(across))));
+        }
+        // A junction is off the lattice, so the corners next to one are needed even on a straight border.
+        let is_needed = side > all.start
+            && (side == all.start + 1
+                || side + 1 == all.end
+                || self.sides[side as usize - 1].heading != heading);
+        is_needed.then(|| corner_of(ground.position(cell), heading).as_vec2())
+    }
+
+    /// Simplifies the points, and gives what is left to the chains from `first` on.
+    fn keep_corners(&mut self, first: usize, bounds: Option<[f32; 2]>) {
+        let mut simplifier = std::mem::take(&mut self.simplifier);
+        let mut open = None;
+        for point in simplifier.simplify(bounds) {
+            let corner = (in_steps(point.at), self.sides[point.side as usize].cell);
+            if point.role == Role::Plain {
+                self.stops.push(Stop { corner: self.corners.len() as u32, side: point.side });
+                self.corners.push(corner);
+                continue;
+            }
+            open = open.map_or(Some(first), |chain| {
+                self.close(chain);
+                self.wall_after(chain, first).filter(|_| bounds.is_some())
+            });
+            if let Some(chain) = open.map(|number| &mut self.chains[number]) {
+                chain.stops.start = self.stops.len() as u32;
+                self.stops.push(Stop { corner: chain.ends[0], side: chain.sides.start });
+                if point.role != Role::Fixed {
+                    self.corners[chain.ends[0] as usize] = corner;
+                }
+            }
+        }
+        open.into_iter().for_each(|chain| self.close(chain));
+        self.simplifier = simplifier;
+    }
+
+    fn close(&mut self, chain: usize) {
+        let chain = &mut self.chains[chain];
+        self.stops.push(Stop { corner: chain.ends[1], side: chain.sides.end - 1 });
+        chain.stops.end = self.stops.len() as u32;
+    }
+}
+
+fn in_steps(cells: Vec2) -> glam::IVec2 {
+    (cells * LatticePoint::STEPS as f32).as_ivec2()
 }

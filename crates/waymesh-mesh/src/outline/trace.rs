@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use waymesh_region::Regions;
 use waymesh_voxel::{Cell, Ground, Heading, VoxelRules};
 
-use super::{Beyond, Chain, Loop, Outlines, Side};
+use super::junctions::seam_end;
+use super::{Beyond, Chain, Detail, Loop, Outlines, Side};
 use crate::vertices::corner_of;
 
 #[derive(Default)]
@@ -27,11 +28,12 @@ struct RegionMap<'a> {
 }
 
 impl Outlines {
-    pub fn trace(&mut self, ground: &Ground, regions: &Regions, rules: &VoxelRules) {
+    pub(super) fn trace(&mut self, ground: &Ground, regions: &Regions, rules: &VoxelRules) {
         let map = RegionMap { ground, regions };
         let mut tracer = std::mem::take(&mut self.tracer);
         self.sides.clear();
-        self.next_corner.clear();
+        self.junctions.clear();
+        self.junction_numbers.clear();
         self.chains.clear();
         self.links.clear();
         self.loops.clear();
@@ -56,30 +58,49 @@ impl Outlines {
         region: u32,
         rules: &VoxelRules,
     ) -> std::ops::Range<usize> {
-        let first_link = self.links.len();
+        let (first_link, ground) = (self.links.len(), map.ground);
+        let (first, across) = tracer.walk[0];
+        // A loop that is all wall may pass a corner that another does too, and shares no junction with it.
+        let is_all_wall = across.is_none() && tracer.junctions.len() == 2;
+        let first =
+            if is_all_wall { self.new_junction(first, ground) } else { self.junction_at(first, ground) };
+        let mut start = first;
         for ends in tracer.junctions.windows(2) {
-            let walk = &tracer.walk[ends[0]..=ends[1]];
-            let ((first, across), (last, across_last)) = (walk[0], walk[walk.len() - 2]);
-            if let Some(chain) = across.and_then(|_| tracer.awaited.remove(&(first.cell, first.heading))) {
+            let (walk, after) = (&tracer.walk[ends[0]..ends[1]], tracer.walk[ends[1]]);
+            let end =
+                if ends[1] + 1 == tracer.walk.len() { first } else { self.junction_at(after.0, ground) };
+            let ((side, across), (last, across_last)) = (walk[0], walk[walk.len() - 1]);
+            let (sides, beyond) = (walk.iter().map(|step| step.0), map.beyond(region, across));
+            if let Some(chain) = across.and_then(|_| tracer.awaited.remove(&(side.cell, side.heading))) {
                 self.links.push((chain, true));
-                continue;
+            } else if beyond == Beyond::Seam && map.cuts_tile_corner(region, last, after, rules) {
+                let cut = self.new_junction(after.0, ground);
+                self.add_chain(sides, [start, cut], beyond, ground, rules);
+                self.add_chain([last].into_iter(), [cut, end], Beyond::TileCorner, ground, rules);
+            } else {
+                if let (Beyond::Regions { .. }, Some(cell)) = (beyond, across_last) {
+                    tracer.awaited.insert((cell, last.heading.back()), self.chains.len() as u32);
+                }
+                self.add_chain(sides, [start, end], beyond, ground, rules);
             }
-            let (number, start) = (self.chains.len() as u32, self.sides.len() as u32);
-            let chain = Chain {
-                first: start,
-                last: start + walk.len() as u32 - 1,
-                beyond: map.beyond(region, across),
-            };
-            if let (Beyond::Regions { .. }, Some(cell)) = (chain.beyond, across_last) {
-                tracer.awaited.insert((cell, last.heading.back()), number);
-            }
-            self.sides.extend(walk.iter().map(|step| step.0));
-            self.next_corner.resize(self.sides.len(), 0);
-            self.straighten(chain.first, chain.last, chain.beyond, map.ground, rules);
-            self.chains.push(chain);
-            self.links.push((number, false));
+            start = end;
         }
         first_link..self.links.len()
+    }
+
+    fn add_chain(
+        &mut self,
+        sides: impl Iterator<Item = Side>,
+        ends: [u32; 2],
+        beyond: Beyond,
+        ground: &Ground,
+        rules: &VoxelRules,
+    ) {
+        let start = self.sides.len() as u32;
+        self.sides.extend(sides);
+        self.links.push((self.chains.len() as u32, false));
+        self.chains.push(Chain { sides: start..self.sides.len() as u32, ends, beyond, stops: 0..0 });
+        self.attach_last_chain(ground, rules);
     }
 }
 
@@ -92,7 +113,7 @@ impl Tracer {
             if heading == Heading::MinusZ {
                 self.passed[map.ground.index(cell)] = true;
             }
-            let side = Side { start: corner_of(map.ground.position(cell), heading), heading, cell };
+            let side = Side { heading, cell, detail: Detail::default() };
             self.walk.push((
                 side,
                 map.ground.step(cell, heading.right()).filter(|&beyond| map.ground.has_room(beyond)),
@@ -115,7 +136,8 @@ impl Tracer {
             .extend(befores.zip(walk).enumerate().filter(|(_, (a, b))| !map.goes_on(a, b)).map(|(at, _)| at));
         if self.junctions.is_empty() {
             // A region beyond would choose the same corner.
-            self.junctions.extend((0..count).min_by_key(|&at| walk[at].0.start.to_array()));
+            let start = |side: Side| corner_of(map.ground.position(side.cell), side.heading);
+            self.junctions.extend((0..count).min_by_key(|&at| start(walk[at].0).to_array()));
         }
         let first = self.junctions[0];
         self.walk.rotate_left(first);
@@ -165,6 +187,19 @@ impl RegionMap<'_> {
                     && self.ground.step(beyond_first, first.heading) == Some(beyond_second)
             }
         }
+    }
+
+    /// Whether the seam that ends with `last` turns the tile's corner, where the agent has no room.
+    fn cuts_tile_corner(
+        &self,
+        region: u32,
+        last: Side,
+        (next, across): (Side, Option<Cell>),
+        rules: &VoxelRules,
+    ) -> bool {
+        next.heading != last.heading
+            && self.beyond(region, across) == Beyond::Seam
+            && seam_end(last, true, self.ground, rules) != seam_end(next, false, self.ground, rules)
     }
 
     fn beyond(&self, region: u32, across: Option<Cell>) -> Beyond {

@@ -6,9 +6,9 @@ use super::{HalfEdge, Twin, Wedge, chain};
 
 /// A cut's price is its squared length times one of these. Short cuts make compact polygons, and a
 /// cut that mends two reflex corners saves a polygon.
-const MENDS_BOTH_ENDS: u32 = 1;
-const MENDS_ONE_END: u32 = 5;
-const MENDS_NEITHER_END: u32 = 40;
+const MENDS_BOTH_ENDS: f32 = 1.0;
+const MENDS_ONE_END: f32 = 5.0;
+const MENDS_NEITHER_END: f32 = 40.0;
 const NO_CUT: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -78,6 +78,7 @@ impl Cutter {
     }
 }
 
+/// As the bits of a positive number, which sort as it does.
 #[inline]
 fn price(near: Wedge, along: IVec2, far: Wedge) -> u32 {
     let mended = u8::from(near.is_mended_by(along)) + u8::from(far.is_reflex() & far.is_mended_by(-along));
@@ -88,7 +89,11 @@ fn price(near: Wedge, along: IVec2, far: Wedge) -> u32 {
     } else {
         MENDS_NEITHER_END
     };
-    if near.admits(along) & far.admits(-along) { along.length_squared() as u32 * weight } else { NO_CUT }
+    if near.admits(along) & far.admits(-along) {
+        (along.as_vec2().length_squared() * weight).to_bits()
+    } else {
+        NO_CUT
+    }
 }
 
 #[inline]

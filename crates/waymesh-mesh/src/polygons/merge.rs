@@ -9,7 +9,8 @@ impl Polygons {
         for (number, edge) in (0..).zip(&self.edges) {
             if matches!(edge.twin, Twin::Edge(twin) if twin > number) && self.needless_twin(number).is_some()
             {
-                self.by_length.push((-Wedge::at(&self.edges, number).out.length_squared(), number));
+                self.by_length
+                    .push((-Wedge::at(&self.edges, number).out.as_i64vec2().length_squared(), number));
             }
         }
         self.by_length.sort_unstable();

@@ -12,10 +12,9 @@ use std::ops::Range;
 use glam::IVec2;
 
 use waymesh_region::Regions;
-use waymesh_voxel::{Ground, Mark};
+use waymesh_voxel::{Cell, Mark};
 
 use crate::outline::{Beyond, Outlines, Segment};
-use crate::vertices::Vertices;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Twin {
@@ -27,9 +26,11 @@ pub(crate) enum Twin {
 /// A corner of a polygon, and the edge that leaves it.
 #[derive(Clone, Copy)]
 pub(crate) struct HalfEdge {
-    /// In cells from the window's corner.
+    /// In steps from the window's corner.
     pub start: IVec2,
     pub vertex: u32,
+    /// A cell of its ground: for a seam, one on its left.
+    pub cell: Cell,
     pub twin: Twin,
     pub mark: Mark,
     /// The polygon's headroom is the least of its edges'.
@@ -48,22 +49,21 @@ pub(crate) struct Polygons {
     rings: Vec<u32>,
     polygons: Vec<Range<usize>>,
     segments: Vec<Segment>,
-    /// For a segment between regions, by its first side, the edge that was made of it first.
+    /// For a segment between regions, by its first stop, the edge that was made of it first.
     made_from: Vec<Option<u32>>,
     cutter: cuts::Cutter,
-    by_length: Vec<(i32, u32)>,
+    by_length: Vec<(i64, u32)>,
 }
 
 impl Polygons {
-    pub fn cut(&mut self, outlines: &Outlines, regions: &Regions, ground: &Ground, vertices: &mut Vertices) {
+    pub fn cut(&mut self, outlines: &Outlines, regions: &Regions) {
         self.edges.clear();
         self.made_from.clear();
-        self.made_from.resize(outlines.sides.len(), None);
+        self.made_from.resize(outlines.stop_count(), None);
         for (region, &mark) in (0..).zip(regions.marks()) {
             let first = self.edges.len();
             outlines.segments_of(region, &mut self.segments);
-            self.add_outline(outlines, mark, ground, vertices);
-            self.edges[first..].iter_mut().for_each(|edge| edge.headroom = regions.headroom(region));
+            self.add_outline(outlines, mark, regions.headroom(region));
             self.cutter.cut_reflex_corners(&mut self.edges, first);
         }
         self.remove_needless_edges();
@@ -96,12 +96,11 @@ impl Polygons {
         out.perp_dot(back) != 0
     }
 
-    fn add_outline(&mut self, outlines: &Outlines, mark: Mark, ground: &Ground, vertices: &mut Vertices) {
+    fn add_outline(&mut self, outlines: &Outlines, mark: Mark, headroom: f32) {
         let first = self.edges.len() as u32;
         for (number, segment) in (first..).zip(&self.segments) {
-            let side = outlines.sides[segment.from as usize];
             let twin = match segment.beyond {
-                Beyond::Wall => Twin::Wall,
+                Beyond::Wall | Beyond::TileCorner => Twin::Wall,
                 Beyond::Seam => Twin::Seam,
                 Beyond::Regions { .. } => {
                     let earlier = self.made_from[segment.from.min(segment.to) as usize].replace(number);
@@ -110,14 +109,14 @@ impl Polygons {
                         .map_or(Twin::Wall, Twin::Edge)
                 }
             };
-            let (vertex, next) =
-                (vertices.at_corner(ground, side.cell, side.heading), first + segment.next as u32);
+            let ((vertex, cell), next) = (outlines.corner_at(segment.from), first + segment.next as u32);
             self.edges.push(HalfEdge {
-                start: side.start,
+                start: outlines.point(segment.from),
                 vertex,
+                cell,
                 twin,
                 mark,
-                headroom: f32::INFINITY,
+                headroom,
                 polygon: None,
                 next,
                 previous: 0,

@@ -1,88 +1,85 @@
 //! Erosion: how far each cell's centre is from whatever stops the agent.
 //!
-//! Distances run to the walls themselves, not to the cells that hold them. So a door is open or
-//! shut by its true width at any angle, and paths keep the radius and no more. The work is in
+//! Distances run to the walls and the floors' edges themselves, not to the cells that hold them. So a
+//! door or a plank is open or shut by its true width at any angle, and paths keep the radius and no more. The work is in
 //! proportion to the ground's rim, not to its area.
 
+mod drops;
+mod open_edges;
+mod ridges;
 mod rims;
 mod stamp;
+mod support;
 
 use fearless_simd::Simd;
 use glam::Vec2;
 
+use crate::clearance::Clearance;
 use crate::lanes::{LANES, set_bits};
-use crate::raster::{Raster, WallLine, Walls};
-use crate::{Cell, Contact, Ground, Heading, VoxelRules};
+use crate::raster::{WallLine, Walls};
+use crate::{Cell, Contact, Ground, Heading, VoxelFace, VoxelRules};
+use drops::Drops;
 use rims::{Rim, Rims};
-use stamp::Stroke;
+pub(crate) use stamp::rounded;
+use stamp::{Stroke, Strokes};
 
-/// A floor may end anywhere in its last cell. It is taken to end this far before the centre.
-const DROP_MARGIN: f32 = 0.125;
+/// How far a piece of a slanting line runs on past its cell. It covers the cells that no rim faces.
+pub(crate) const OVERLAP: f32 = 0.45;
 
 #[derive(Default)]
 pub(crate) struct Eroder {
     rims: Rims,
+    drops: Drops,
     strokes: Strokes,
-}
-
-/// Strokes to stamp. Along a straight rim, each cell's piece of wall lengthens the last one's.
-#[derive(Default)]
-struct Strokes {
-    all: Vec<Stroke>,
-    last_by_heading: [usize; 4],
-}
-
-impl Strokes {
-    #[inline(always)]
-    fn add(&mut self, rim: &Rim, segment: [Vec2; 2], ground: &Ground) {
-        let (stroke, last) =
-            (Stroke::new(rim.cell, segment), &mut self.last_by_heading[rim.heading as usize]);
-        let along = if rim.heading.offset().x == 0 { Heading::PlusX } else { Heading::PlusZ };
-        if !self.all.get_mut(*last).is_some_and(|last| last.extend(&stroke, along, ground)) {
-            *last = self.all.len();
-            self.all.push(stroke);
-        }
-    }
-
-    fn clear(&mut self) {
-        self.all.clear();
-        self.last_by_heading = [usize::MAX; 4];
-    }
 }
 
 impl Eroder {
     #[inline(always)]
-    pub fn erode<S: Simd>(&mut self, simd: S, raster: &Raster, rules: &VoxelRules, ground: &mut Ground) {
-        let reach = rules.reach();
-        ground.least_clearance = rules.clearance_squared();
+    pub fn erode<S: Simd>(
+        &mut self,
+        simd: S,
+        faces: &[VoxelFace],
+        walls: &Walls,
+        rules: &VoxelRules,
+        ground: &mut Ground,
+    ) {
+        ground.least_clearance = Clearance::of(rules.least_clearance());
+        ground.least_by_a_ridge = Clearance::of((rules.least_clearance() - ridges::FARTHEST).max(0.1));
+        ground.most_clearance = Clearance::of(rules.reach());
+        ground.is_eroded = false;
+        ground.ridges.clear();
         ground.clearances.clear();
-        ground.clearances.resize(ground.cell_count + LANES, reach * reach);
-        self.strokes.clear();
-        self.rims.find(ground, rules);
-        self.part_steps(ground, rules);
-        self.follow_walls(&raster.walls, ground);
-        for rim in self.rims.without_walls() {
-            self.strokes.add(rim, edge_at(rim, raster, ground, rules), ground);
+        ground.clearances.resize(ground.cell_count + LANES, ground.most_clearance.0);
+        for run in ground.runs.iter().filter(|run| run.is_on_tiny_island) {
+            ground.clearances[run.indices(run.start..run.end)].fill(0);
+            ground.is_eroded = true;
         }
-        for contact in &ground.contacts {
-            self.strokes
-                .all
-                .extend(twists(ground, contact).map(|cell| Stroke::new(cell, [Vec2::ZERO, Vec2::X])));
-        }
+        self.drops.follow(faces, rules, ground, &mut self.strokes);
+        self.strokes.stamp(simd, ground, rules.reach());
 
-        for stroke in &self.strokes.all {
-            stroke.stamp(simd, ground, reach);
+        // A cell that has a drop in it is nearer to that than to anything beyond its rims.
+        let least = Clearance::of(if rules.is_thin() { 0.0 } else { 0.51 });
+        self.rims.find(simd, least, ground, rules);
+        self.part_steps(ground, rules);
+        self.follow_walls(walls, ground);
+        for rim in self.rims.without_walls() {
+            self.strokes.add(Stroke::of_side(rim.cell, rim.heading), rim.heading, ground);
         }
+        for cell in ground.contacts.iter().flat_map(|contact| twists(ground, contact)) {
+            self.strokes.push(Stroke::new(cell, [Vec2::ZERO, Vec2::X]));
+        }
+        self.strokes.stamp(simd, ground, rules.reach());
+        ridges::keep(simd, rules, ground);
     }
 
     /// An agent thinner than a cell or so would keep the cells on both sides of a step that it cannot
-    /// climb, and outlines need a gap between them.
+    /// climb, and outlines need a gap between them. The upper cell is at a drop, and so is the one to go.
     fn part_steps(&self, ground: &mut Ground, rules: &VoxelRules) {
-        if rules.radius < 1.6 {
+        if rules.is_thin() {
             // Three steps round a corner are the most by which such cells can differ where they part.
             let apart = rules.headroom.max(3.0 * rules.tallest_rise);
             let mut clearances = std::mem::take(&mut ground.clearances);
-            self.rims.back_to_back(ground, apart).for_each(|cell| clearances[ground.index(cell)] = 0.0);
+            self.rims.back_to_back(ground, apart).for_each(|cell| clearances[ground.index(cell)] = 0);
             ground.clearances = clearances;
         }
     }
@@ -98,7 +95,7 @@ impl Eroder {
                     {
                         let line = line.get_or_insert_with(|| wall.line());
                         if rim.meets_new_wall(line.map(|line| line.ends)) {
-                            self.strokes.add(rim, wall_beside(rim, line.as_ref(), ground), ground);
+                            self.strokes.add(wall_beside(rim, line.as_ref(), ground), rim.heading, ground);
                         }
                     }
                 }
@@ -107,30 +104,13 @@ impl Eroder {
     }
 }
 
-/// The part of a wall in the column beyond `rim`, from the rim cell's centre. A leaning wall fills
-/// the column.
+/// The part of a wall in the column beyond `rim`. A leaning wall fills the column.
 #[inline(always)]
-fn wall_beside(rim: &Rim, line: Option<&WallLine>, ground: &Ground) -> [Vec2; 2] {
-    let Some(line) = line else { return across(rim.heading, 0.5) };
+fn wall_beside(rim: &Rim, line: Option<&WallLine>, ground: &Ground) -> Stroke {
+    let Some(line) = line else { return Stroke::of_side(rim.cell, rim.heading) };
     let offset = rim.heading.offset();
     let [from, to] = line.within(ground.window.origin + ground.position(rim.cell) + offset);
-    [from + offset.as_vec2(), to + offset.as_vec2()]
-}
-
-/// Where the ground ends at a rim with no wall: at a low ceiling or a slope, or before a drop.
-#[inline(always)]
-fn edge_at(rim: &Rim, raster: &Raster, ground: &Ground, rules: &VoxelRules) -> [Vec2; 2] {
-    let beyond = ground.position(rim.cell) + rim.heading.offset();
-    let is_drop = !raster.solids.is_solid_between(beyond, rim.low - 2.0 * rules.climb, rim.low);
-    across(rim.heading, if is_drop { -DROP_MARGIN } else { 0.5 })
-}
-
-/// A line one cell long, square to `heading` and `distance` along it.
-#[inline(always)]
-fn across(heading: Heading, distance: f32) -> [Vec2; 2] {
-    let ahead = heading.offset().as_vec2();
-    let half = ahead.perp().abs() / 2.0;
-    [ahead * distance - half, ahead * distance + half]
+    Stroke::new(rim.cell, [from + offset.as_vec2(), to + offset.as_vec2()])
 }
 
 /// At the axis of a spiral, four cells join round a corner and end a storey up, with no rim to

@@ -1,7 +1,9 @@
 //! The sides of cells at which the ground ends, filed by the column beyond them.
 
+use fearless_simd::Simd;
 use glam::IVec2;
 
+use crate::clearance::Clearance;
 use crate::{Cell, Ground, Heading, LANES, VoxelRules};
 
 const NONE: u32 = u32::MAX;
@@ -38,8 +40,9 @@ pub(super) struct Rims {
 }
 
 impl Rims {
+    /// Leaves out the rims of cells whose clearance is under `least` already.
     #[inline(always)]
-    pub fn find(&mut self, ground: &Ground, rules: &VoxelRules) {
+    pub fn find<S: Simd>(&mut self, simd: S, least: Clearance, ground: &Ground, rules: &VoxelRules) {
         let columns = ground.window.column(IVec2::Y * ground.window.size);
         self.rims.clear();
         self.lowest.clear();
@@ -47,6 +50,8 @@ impl Rims {
         self.faced.clear();
         self.faced.resize(columns / LANES, 0);
         ground.for_each_dead_end(
+            simd,
+            least,
             #[inline(always)]
             |cell, heading| {
                 let (beyond, (low, high)) =
@@ -74,13 +79,15 @@ impl Rims {
         }
     }
 
-    /// The cells whose rim is back to back with another, at most `apart` in height. Call this first.
+    /// The cells whose rim is back to back with one that is lower, by at most `apart`. Call this first.
     pub fn back_to_back(&self, ground: &Ground, apart: f32) -> impl Iterator<Item = Cell> {
         let is_backed = move |rim: &&Rim| {
             let column = ground.window.column(ground.position(rim.cell));
             let lowest = self.rims.get(self.lowest[column] as usize);
             let mut facing = std::iter::successors(lowest, |other| self.rims.get(other.above as usize));
-            facing.any(|other| other.heading == rim.heading.back() && (other.low - rim.low).abs() <= apart)
+            facing.any(|other| {
+                other.heading == rim.heading.back() && (0.0..=apart).contains(&(rim.low - other.low))
+            })
         };
         self.rims.iter().filter(is_backed).map(|rim| rim.cell)
     }

@@ -8,7 +8,7 @@ use glam::IVec2;
 use super::runs::joins;
 use super::stairs::{CellFloor, Stairs};
 use super::{Contact, Ground, NO_RUN, Run};
-use crate::lanes::{lanes_below, load, set_bits, stretches};
+use crate::lanes::{LANES, lanes_below, load, set_bits, stretches};
 
 impl Ground {
     #[inline(always)]
@@ -77,7 +77,7 @@ impl Ground {
     pub(super) fn link_cells(&mut self) {
         for (side, links) in self.links.iter_mut().enumerate() {
             links.clear();
-            links.resize(self.cell_count, NO_RUN);
+            links.resize(self.cell_count + LANES, NO_RUN);
             for contact in &self.contacts {
                 let run = &self.runs[contact.runs[side] as usize];
                 links[run.indices(contact.start..contact.end)].fill(contact.runs[1 - side]);

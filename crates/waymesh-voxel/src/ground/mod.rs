@@ -6,18 +6,22 @@
 mod contacts;
 mod floors;
 mod headroom;
+mod islands;
 mod runs;
 mod stairs;
 mod thin_volumes;
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, i32x8, prelude::*, u32x8};
 use glam::IVec2;
 
+use crate::clearance::{Clearance, Ridge};
+use crate::lanes::{LANES, lanes_below, set_bits};
 use crate::raster::SolidSpans;
 use crate::{Mark, Marker, VoxelFace, VoxelRules, Window};
 pub(crate) use headroom::Headroom;
+pub(crate) use islands::Islands;
 use stairs::{StairScratch, Stairs};
 pub(crate) use thin_volumes::ThinVolumes;
 
@@ -67,6 +71,10 @@ pub struct Run {
     pub high: f32,
     /// Whether any of it is other than plain ground.
     pub is_marked: bool,
+    /// Whether all the ground that it joins is at one height.
+    pub is_on_level_island: bool,
+    /// Whether that ground is too little to keep, even before it is eroded.
+    pub(crate) is_on_tiny_island: bool,
     foot: [f32; 2],
     limit: [f32; 2],
 }
@@ -109,10 +117,19 @@ pub struct Ground {
     pub contacts: Vec<Contact>,
     pub cell_count: usize,
     pub heights: Vec<f32>,
-    /// The squared distance from each centre to the nearest obstacle, up to [`VoxelRules::reach`].
-    pub clearances: Vec<f32>,
-    /// The least of those at which the agent has room.
-    pub least_clearance: f32,
+    /// The bits of each centre's [`Clearance`].
+    pub(crate) clearances: Vec<i32>,
+    /// The least of those in a cell that a ridge gives room, the least at which a centre has room, and the
+    /// most that is measured.
+    pub(crate) least_by_a_ridge: Clearance,
+    pub(crate) least_clearance: Clearance,
+    pub(crate) most_clearance: Clearance,
+    /// In order of index.
+    pub(crate) ridges: Vec<Ridge>,
+    /// Whether erosion met any obstacle.
+    pub(crate) is_eroded: bool,
+    /// Where each row's runs start, and the last row's end.
+    first_of_row: Vec<u32>,
     /// The tallest agent that fits on each cell, if under [`VoxelRules::max_height`]. Empty if there is no such limit.
     pub headrooms: Vec<f32>,
     marks: Vec<i32>,
@@ -155,21 +172,30 @@ impl Ground {
         Mark(self.marks[index])
     }
 
-    /// The height of the ground, if it is one plain, level floor over the whole window.
+    /// The height of the eroded ground, if it is one plain, level floor over the whole window.
     pub fn open_floor(&self) -> Option<f32> {
         let (size, height) = (self.window.size, self.runs.first()?.low);
         let is_open =
             |run: &Run| run.end - run.start == size && [run.low, run.high] == [height; 2] && !run.is_marked;
         let is_whole = |contact: &Contact| contact.end - contact.start == size;
         let has_every_row = self.runs.len() == size as usize && self.contacts.len() + 1 == size as usize;
-        (has_every_row && self.runs.iter().all(is_open) && self.contacts.iter().all(is_whole))
-            .then_some(height)
+        (!self.is_eroded
+            && has_every_row
+            && self.runs.iter().all(is_open)
+            && self.contacts.iter().all(is_whole))
+        .then_some(height)
     }
 
-    /// Whether the agent fits on the cell, once the ground is eroded.
-    #[inline(always)]
-    pub fn has_room(&self, cell: Cell) -> bool {
-        self.clearances[self.index(cell)] >= self.least_clearance
+    /// The cell at `position` whose floor is within `range` of `height`.
+    #[inline]
+    pub(crate) fn cell_near(&self, position: IVec2, height: f32, range: f32) -> Option<Cell> {
+        let row = self.first_of_row[position.y as usize]..self.first_of_row[position.y as usize + 1];
+        let is_near = |run: &Run| {
+            (run.start..run.end).contains(&position.x)
+                && (self.heights[run.index(position.x)] - height).abs() <= range
+        };
+        let place = self.runs[row.start as usize..row.end as usize].iter().position(is_near)?;
+        Some(Cell { run: row.start + place as u32, x: position.x })
     }
 
     /// The neighbour that can be walked to, whether or not the agent has room there.
@@ -202,24 +228,35 @@ impl Ground {
         (self.heights[index] + rules.climb, self.feet[index] + rules.headroom)
     }
 
-    /// Calls `visit` with each cell and heading that leads nowhere, but for the window's own edge.
+    /// Calls `visit` with each cell and heading that leads nowhere, but for the window's own edge, if the cell's
+    /// clearance is at least `least`.
     #[inline(always)]
-    pub(crate) fn for_each_dead_end(&self, mut visit: impl FnMut(Cell, Heading)) {
-        for (number, run) in (0..).zip(&self.runs) {
+    pub(crate) fn for_each_dead_end<S: Simd>(
+        &self,
+        simd: S,
+        least: Clearance,
+        mut visit: impl FnMut(Cell, Heading),
+    ) {
+        for (number, run) in (0..).zip(&self.runs).filter(|it| !it.1.is_on_tiny_island) {
             let cell = |x| Cell { run: number, x };
-            if run.start > 0 {
-                visit(cell(run.start), Heading::MinusX);
-            }
-            if run.end < self.window.size {
-                visit(cell(run.end - 1), Heading::PlusX);
+            for (x, heading, edge) in
+                [(run.start, Heading::MinusX, 0), (run.end - 1, Heading::PlusX, self.window.size - 1)]
+            {
+                if x != edge && self.clearance(cell(x)) >= least {
+                    visit(cell(x), heading);
+                }
             }
             for (heading, edge) in [(Heading::PlusZ, self.window.size - 1), (Heading::MinusZ, 0)] {
-                let links = &self.links[heading as usize / 2][run.indices(run.start..run.end)];
-                if run.z != edge && links.iter().fold(false, |any, &link| any | (link == NO_RUN)) {
-                    let unlinked = (run.start..).zip(links).filter(|(_, link)| **link == NO_RUN);
-                    for (x, _) in unlinked {
-                        visit(cell(x), heading);
+                let mut x = if run.z == edge { run.end } else { run.start };
+                while x < run.end {
+                    let cells = run.index(x)..run.index(x) + LANES;
+                    let links = u32x8::from_slice(simd, &self.links[heading as usize / 2][cells.clone()]);
+                    let is_clear = i32x8::from_slice(simd, &self.clearances[cells]).simd_ge(least.0);
+                    let ends = links.simd_eq(NO_RUN) & is_clear & lanes_below(simd, run.end - x);
+                    for lane in set_bits(ends.to_bitmask()) {
+                        visit(cell(x + lane as i32), heading);
                     }
+                    x += LANES as i32;
                 }
             }
         }
@@ -248,6 +285,8 @@ impl GroundBuilder {
         ground.cell_count = 0;
         ground.runs.clear();
         ground.contacts.clear();
+        ground.first_of_row.clear();
+        ground.first_of_row.push(0);
         let stairs = &mut Stairs::new(faces, solids, rules, &mut self.stairs);
         let mut row_before = 0..0;
         for z in 0..solids.window.size {
@@ -258,6 +297,7 @@ impl GroundBuilder {
             self.joiner.add_runs(simd, self.floors.layers(), z, stairs, ground);
             let row = row_before.end..ground.runs.len();
             ground.add_contacts(simd, row_before, row.clone(), stairs);
+            ground.first_of_row.push(row.end as u32);
             row_before = row;
         }
         ground.link_cells();

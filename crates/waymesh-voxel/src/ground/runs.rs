@@ -189,6 +189,8 @@ impl<S: Simd> OpenRun<S> {
             low,
             high,
             is_marked: self.is_marked,
+            is_on_level_island: false,
+            is_on_tiny_island: false,
             foot,
             limit,
         }

@@ -8,11 +8,9 @@
 
 use glam::{DVec2, IVec2};
 
+use crate::face_grid::FaceGrid;
 use crate::raster::SolidSpans;
-use crate::{LatticePoint, VoxelFace, VoxelRules, Window};
-
-/// Faces are filed in square blocks of this many cells a side.
-const BLOCK: i32 = 16;
+use crate::{LatticePoint, VoxelFace, VoxelRules};
 
 /// A floor in a cell of the window, with the foot and limit that [`Ground`](super::Ground) describes.
 #[derive(Clone, Copy)]
@@ -53,7 +51,8 @@ impl<'a> Stairs<'a> {
         rules: &'a VoxelRules,
         scratch: &'a mut StairScratch,
     ) -> Self {
-        (scratch.floors.is_filled, scratch.others.is_filled) = (false, false);
+        scratch.floors.clear();
+        scratch.others.clear();
         Self { faces, solids, rules, scratch }
     }
 
@@ -77,17 +76,17 @@ impl<'a> Stairs<'a> {
     fn lead_up(&mut self, low: CellFloor, cell: IVec2, top: f32) -> bool {
         let (rules, window) = (self.rules, self.solids.window);
         let StairScratch { floors, others, edges } = &mut *self.scratch;
-        floors.fill(self.faces, true, window);
+        floors.fill(self.faces, VoxelFace::is_floor, window);
         // Most such neighbours are at a plain ledge, with no floor at a height between theirs.
         let first_tread = [low.height, (low.height + rules.climb).min(top.next_down())];
-        if floors.near(cell, first_tread).next().is_none()
+        if floors.near([cell; 2], first_tread).next().is_none()
             || self.solids.is_solid_between(low.cell, low.foot + rules.climb, top + rules.headroom)
         {
             return false;
         }
         edges.clear();
         let mut is_climbable_with = |grid: &FaceGrid| {
-            let faces = grid.near(cell, [low.height, top]).map(|face| &self.faces[face]);
+            let faces = grid.near([cell; 2], [low.height, top]).map(|face| &self.faces[face]);
             let all = faces.flat_map(|face| edges_in(face, window.origin + low.cell, cell - low.cell, rules));
             edges
                 .extend(all.filter(|edge| edge.height > low.height && edge.height <= top + rules.mark_depth));
@@ -95,7 +94,7 @@ impl<'a> Stairs<'a> {
         };
         // Walls can only be in the way, so they are not looked at until the floors make a stair.
         is_climbable_with(floors) && {
-            others.fill(self.faces, false, window);
+            others.fill(self.faces, |face| !face.is_floor(), window);
             is_climbable_with(others)
         }
     }
@@ -166,53 +165,4 @@ fn shares_within(start: DVec2, along: DVec2, [low, high]: [DVec2; 2]) -> Option<
         }
     }
     (enters <= leaves).then_some([enters, leaves])
-}
-
-/// The bounding boxes of some of a window's faces, by block. It is filled only if a tile needs it.
-#[derive(Default)]
-struct FaceGrid {
-    is_filled: bool,
-    blocks_across: i32,
-    blocks: Vec<Vec<FaceBounds>>,
-}
-
-#[derive(Clone, Copy)]
-struct FaceBounds {
-    face: u32,
-    heights: [f32; 2],
-    cells: [IVec2; 2],
-}
-
-impl FaceGrid {
-    /// Files the floors, or all the other faces.
-    fn fill(&mut self, faces: &[VoxelFace], floors: bool, window: Window) {
-        if std::mem::replace(&mut self.is_filled, true) {
-            return;
-        }
-        self.blocks_across = window.size / BLOCK + 1;
-        self.blocks.iter_mut().for_each(Vec::clear);
-        self.blocks.resize_with(self.blocks.len().max(self.blocks_across.pow(2) as usize), Vec::new);
-        for (number, face) in (0..).zip(faces).filter(|(_, face)| face.is_floor() == floors) {
-            let (first, last) = face.cells();
-            let cells = [(first - window.origin).max(IVec2::ZERO), last - window.origin];
-            let bounds = FaceBounds { face: number, heights: [face.bottom(), face.top()], cells };
-            let (first, last) = (cells[0] / BLOCK, cells[1].min(IVec2::splat(window.size)) / BLOCK);
-            for z in first.y..last.y + 1 {
-                for x in first.x..last.x + 1 {
-                    self.blocks[(z * self.blocks_across + x) as usize].push(bounds);
-                }
-            }
-        }
-    }
-
-    /// The faces that may be in `cell`, above `low` and no higher than `high`.
-    fn near(&self, cell: IVec2, [low, high]: [f32; 2]) -> impl Iterator<Item = usize> {
-        let block = &self.blocks[(cell.y / BLOCK * self.blocks_across + cell.x / BLOCK) as usize];
-        let is_near = move |it: &&FaceBounds| {
-            it.heights[1] > low
-                && it.heights[0] <= high
-                && (it.cells[0].cmple(cell) & it.cells[1].cmpge(cell)).all()
-        };
-        block.iter().filter(is_near).map(|it| it.face as usize)
-    }
 }

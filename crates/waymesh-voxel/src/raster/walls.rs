@@ -7,6 +7,7 @@ use fearless_simd::{Simd, prelude::*};
 use glam::{DVec2, IVec2, Vec2};
 
 use super::Spans;
+use crate::erode::{OVERLAP, rounded};
 use crate::lanes::LANES;
 use crate::{LatticePoint, VoxelFace};
 
@@ -48,15 +49,17 @@ pub(crate) struct WallLine {
 }
 
 impl WallLine {
-    /// The part within a cell, from that cell's centre. A line that only grazes it gives a point.
+    /// The part within a cell, from that cell's centre, and its [`OVERLAP`] if it slants.
     #[inline(always)]
     pub fn within(&self, cell: IVec2) -> [Vec2; 2] {
         let start = (self.ends[0] - (cell << LatticePoint::STEP_BITS)).as_dvec2()
             / f64::from(LatticePoint::STEPS)
             - 0.5;
         let middle = -start * self.per_cell;
-        let half = DVec2::select(self.per_cell.cmpeq(DVec2::ZERO), DVec2::ONE, self.per_cell.abs() / 2.0);
-        let at = |share: f64| (start + self.along * share.clamp(0.0, 1.0)).as_vec2();
+        let is_still = self.per_cell.cmpeq(DVec2::ZERO);
+        let reach = if is_still.any() { 0.5 } else { 0.5 + f64::from(OVERLAP) };
+        let half = DVec2::select(is_still, DVec2::ONE, self.per_cell.abs() * reach);
+        let at = |share: f64| rounded(start + self.along * share.clamp(0.0, 1.0));
         [at((middle - half).max_element()), at((middle + half).min_element())]
     }
 }

@@ -6,7 +6,7 @@ use waymesh_voxel::{Cell, Ground, Heading, LatticePoint};
 use crate::vertices::Vertex;
 
 #[derive(Clone, Copy)]
-pub(super) struct CellCursor {
+pub(crate) struct CellCursor {
     pub cell: Cell,
     /// In cells from the window's corner.
     at: Vec2,
@@ -15,6 +15,10 @@ pub(super) struct CellCursor {
 impl CellCursor {
     pub fn at(vertex: &Vertex) -> Self {
         Self { cell: vertex.cell, at: vertex.plan.as_vec2() / LatticePoint::STEPS as f32 }
+    }
+
+    pub fn on(cell: Cell, ground: &Ground) -> Self {
+        Self { cell, at: ground.position(cell).as_vec2() + 0.5 }
     }
 
     /// Walks straight to `goal`, which is about a cell away.
