@@ -27,13 +27,33 @@ pub struct NavPath {
     pub is_complete: bool,
 }
 
+impl NavPath {
+    fn find(query: &mut query::Query, start: Vec3, goal: Vec3) -> Result<Self, QueryError> {
+        let path = query.path(inward(start), inward(goal))?;
+        let corners = path.corners().iter().copied().map(outward).collect();
+        Ok(Self { corners, length: path.length(), is_complete: path.is_complete() })
+    }
+}
+
 impl NavQuery<'_> {
     /// # Errors
     /// A point has no ground near, as none has until its tile is baked.
     pub fn path(&mut self, start: Vec3, goal: Vec3) -> Result<NavPath, QueryError> {
-        let path = self.with(|query| query.path(inward(start), inward(goal)))?;
-        let corners = path.corners().iter().copied().map(outward).collect();
-        Ok(NavPath { corners, length: path.length(), is_complete: path.is_complete() })
+        self.with(|query| NavPath::find(query, start, goal))
+    }
+
+    /// The path of an agent that is larger than the baked one.
+    ///
+    /// # Errors
+    /// As for [`path`](Self::path), or the bake does not serve this size.
+    pub fn path_for(
+        &mut self,
+        radius: f32,
+        height: f32,
+        start: Vec3,
+        goal: Vec3,
+    ) -> Result<NavPath, QueryError> {
+        self.with(|query| NavPath::find(query.set_radius(radius)?.set_height(height)?, start, goal))
     }
 
     /// The nearest point on the ground.

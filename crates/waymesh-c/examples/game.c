@@ -175,6 +175,10 @@ static void make_mistakes(WmWorld *world, WmQuery *query, const WmNavMesh *navme
     EXPECT(strstr(wm_last_error(), "0, 99, 0") != NULL);
     EXPECT(wm_query_path(query, navmesh, WEST, (WmVec3){NAN, 0, 0}, &path, sizeof path) != WM_OK);
     EXPECT(wm_query_set_quality(query, 9) == WM_INVALID_ARGUMENT);
+    TRY(wm_query_set_size(query, 0.01f, 0));
+    EXPECT(wm_query_path(query, navmesh, WEST, EAST, &path, sizeof path) == WM_INVALID_ARGUMENT);
+    EXPECT(strstr(wm_last_error(), "radius") != NULL);
+    TRY(wm_query_set_size(query, 0, 0));
     WmVolume blank = {0};
     EXPECT(wm_world_add_volume(world, &blank, NULL) == WM_INVALID_ARGUMENT);
 
@@ -249,6 +253,9 @@ int main(int count, char **arguments) {
     TRY(wm_world_navmesh(world, "person", &navmesh));
     TRY(wm_query_new(&query));
     EXPECT(fabsf(path_to(query, navmesh, EAST).length - 36) < 1e-3f);
+    TRY(wm_query_set_size(query, 2.5f, 0));
+    EXPECT(fabsf(path_to(query, navmesh, EAST).length - 35) < 0.2f);
+    TRY(wm_query_set_size(query, 0, 0));
 
     block_the_way(world, query, navmesh);
     shut_the_door_and_restore(world, query, navmesh);

@@ -391,9 +391,10 @@ typedef struct WmEvent {
 
 #define WM_ANY_LAYER -1
 
-// Nearly the shortest path, and very quick. The default.
+// At most 10% dearer than the shortest, and quicker over very long ways or under a filter of the query's own.
 #define WM_QUALITY_FAST 0
 
+// The default.
 #define WM_QUALITY_SHORTEST 1
 
 // Each update builds all that is pending. The default.
@@ -497,6 +498,11 @@ enum WmStatus wm_query_set_quality(struct WmQuery *query, WmQuality quality);
 
 // How far points snap to the ground. The default is four agent radii across, and one height up or down.
 enum WmStatus wm_query_set_extents(struct WmQuery *query, float across, float up);
+
+// The size of the agent that later questions answer for; 0 is the baked radius or height, and the default. A
+// radius may be from the baked one up, and a height up to the bake's max_height. Otherwise a question fails
+// with WM_INVALID_ARGUMENT.
+enum WmStatus wm_query_set_size(struct WmQuery *query, float radius, float height);
 
 // The layer to which points snap. The default is WM_ANY_LAYER.
 enum WmStatus wm_query_set_layer(struct WmQuery *query, WmLayer layer);

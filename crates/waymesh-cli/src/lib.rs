@@ -1,5 +1,6 @@
 //! The `waymesh` command line, as a library so that `cargo xtask` runs the same code.
 
+mod agent_size;
 mod baked;
 mod commands;
 mod console;

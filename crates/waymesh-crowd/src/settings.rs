@@ -31,9 +31,10 @@ pub enum Avoidance {
 pub struct AgentSettings {
     /// Which of the crowd's navmeshes the agent walks on, counted from 0.
     pub agent_type: usize,
-    /// How far the agent keeps from other agents. Its distance from walls is baked into the navmesh.
+    /// How far the agent keeps from other agents and from walls. It comes no nearer a wall than the baked radius.
     pub radius: f32,
-    /// Agents ignore those that are wholly above or below them.
+    /// Agents ignore those that are wholly above or below them. If the bake has recorded headroom, the agent keeps
+    /// off ground that has less.
     pub height: f32,
     /// How far above the ground the agent's position is given and taken.
     pub base_offset: f32,

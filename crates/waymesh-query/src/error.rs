@@ -14,6 +14,13 @@ pub enum QueryError {
     OutOfRange { what: &'static str, range: &'static str },
     #[error("the polygon's tile has been replaced or removed; look the polygon up again")]
     StalePolygon,
+    #[error("a radius of {radius} is not from the baked {baked} to {most}; bake for the smallest agent")]
+    Radius { radius: f32, baked: f32, most: f32 },
+    #[error(
+        "a height of {height} is not from the baked {baked} to {most}; bake for the shortest agent, with a max height \
+         for the tallest"
+    )]
+    Height { height: f32, baked: f32, most: f32 },
 }
 
 impl QueryError {

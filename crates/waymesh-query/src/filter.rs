@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use waymesh_core::{Area, Areas};
 
+use crate::clearance::AgentSize;
 use crate::links::LinkEdge;
 use crate::mesh::{AreaSet, JoinedTile, Key, set_bits};
 use crate::{GateId, NavMesh, Polygon, QueryError};
@@ -178,6 +179,7 @@ impl fmt::Debug for Filter {
 pub(crate) struct FilteredMesh<'a> {
     pub mesh: &'a NavMesh,
     pub filter: &'a Filter,
+    pub size: AgentSize,
     /// Whether every polygon is admitted, which spares looking at each.
     pub admits_all: bool,
     /// The lowest cost of any admitted ground, and whether all of it costs just that.
@@ -196,10 +198,45 @@ impl<'a> FilteredMesh<'a> {
         Self {
             mesh,
             filter,
+            size: AgentSize::default(),
             admits_all: filter.admits_all(mesh.areas_present(), || true),
             least_rate,
             is_uniform,
         }
+    }
+
+    #[inline]
+    pub fn with_size(self, size: AgentSize) -> Self {
+        let admits_all = size.height == 0.0 && self.filter.admits_all(self.mesh.areas_present(), || true);
+        Self { size, admits_all, ..self }
+    }
+
+    /// The view that the search tables and the cached necks are for, with the same margin.
+    #[inline]
+    pub fn with_own_filter(self) -> Self {
+        Self { size: AgentSize { height: 0.0, ..self.size }, ..Self::new(self.mesh, self.mesh.filter()) }
+    }
+
+    #[inline]
+    pub fn is_the_navmeshs_own(&self) -> bool {
+        std::ptr::eq(self.filter, self.mesh.filter()) && self.size.height == 0.0
+    }
+
+    /// Whether the agent keeps a [margin](crate::clearance) from walls.
+    #[inline]
+    pub fn is_wide(&self) -> bool {
+        self.size.margin > 0.0
+    }
+
+    #[inline]
+    pub fn margin(&self) -> f64 {
+        self.size.margin.into()
+    }
+
+    /// Whether some polygon of the tile has too little headroom.
+    #[inline]
+    pub fn is_too_tall_for(&self, slot: u32) -> bool {
+        self.size.height > 0.0 && self.mesh.tile(slot).topology.least_headroom < self.size.height
     }
 
     /// Admits even the polygons that are disabled or shut. Their costs must not be asked.
@@ -214,7 +251,11 @@ impl<'a> FilteredMesh<'a> {
         let cost = self
             .area_cost(state.area)
             .filter(|_| state.is_open() && self.filter.admits_flags(state.flags))?;
-        if self.filter.has_rules { self.apply_rules(polygon, cost) } else { Some(cost) }
+        if self.filter.has_rules | (self.size.height > 0.0) {
+            self.apply_rules(polygon, cost)
+        } else {
+            Some(cost)
+        }
     }
 
     #[inline]
@@ -226,7 +267,9 @@ impl<'a> FilteredMesh<'a> {
     #[inline]
     pub fn admits_all_of(&self, slot: u32) -> bool {
         let tile = || self.mesh.tile(slot);
-        self.admits_all || self.filter.admits_all(tile().present, || !tile().topology.gates.is_empty())
+        self.admits_all
+            || self.filter.admits_all(tile().present, || !tile().topology.gates.is_empty())
+                && !self.is_too_tall_for(slot)
     }
 
     /// What a unit of distance costs in `area`, if it is admitted.
@@ -258,7 +301,10 @@ impl<'a> FilteredMesh<'a> {
             .as_ref()
             .zip(polygon.gate())
             .is_some_and(|(locked, gate)| locked.contains(&gate));
-        if is_locked || self.filter.rule.as_ref().is_some_and(|admits| !admits(polygon)) {
+        if is_locked
+            || polygon.headroom() < self.size.height
+            || self.filter.rule.as_ref().is_some_and(|admits| !admits(polygon))
+        {
             return None;
         }
         let cost = cost * self.filter.surcharge.as_ref().map_or(1.0, |factor| factor(polygon).max(1.0));

@@ -15,8 +15,10 @@
 //! | `graph` | The visibility graph that the search runs on |
 //! | `tables` | That graph as a bake stores it, with the landmark heuristic, and their upkeep |
 //! | `path`, `funnel` | The line through the polygons that a search chose |
+//! | `clearance` | Agents that are wider than the baked one |
 //! | `corridor` | A path that is kept up to date while it is walked |
 
+mod clearance;
 mod corridor;
 pub mod debug;
 mod error;

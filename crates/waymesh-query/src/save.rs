@@ -119,6 +119,7 @@ pub struct SavedCrossing {
     ends: [SavedSpot; 2],
     area: u8,
     cost: f32,
+    setback: f32,
     /// Its corner, and how many polygons come after it.
     counts: [usize; 2],
 }
@@ -137,7 +138,7 @@ impl SavedCrossing {
         };
         let ends = [crossing.start, crossing.end].map(|spot| SavedSpot::new(spot, handles));
         let counts = [crossing.corner, crossing.polygons_after];
-        Self { kind, ends, area: crossing.area.id(), cost: crossing.cost, counts }
+        Self { kind, ends, area: crossing.area.id(), cost: crossing.cost, setback: crossing.setback, counts }
     }
 
     /// The crossing, unless the save is damaged.
@@ -161,6 +162,7 @@ impl SavedCrossing {
             cost: self.cost,
             corner,
             polygons_after,
+            setback: self.setback.is_finite().then_some(self.setback)?,
         })
     }
 }

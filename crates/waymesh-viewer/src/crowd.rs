@@ -8,7 +8,7 @@ use serde_json::json;
 use waymesh::Vec3;
 use waymesh::crowd::{AgentState, Crowd};
 use waymesh::query::debug::Colour;
-use waymesh::query::{Extents, NavMesh};
+use waymesh::query::{Extents, NavMesh, Query};
 
 use crate::board::{BoardPart, milliseconds};
 use crate::figures;
@@ -28,35 +28,37 @@ pub struct CrowdTool {
 
 impl CrowdTool {
     /// As many as there is room for, up to `count`, in a spiral round `point` and on its island.
-    pub fn gather(navmesh: &NavMesh, point: Vec3, count: usize) -> Result<Self> {
+    pub fn gather(query: Query, point: Vec3, count: usize) -> Result<Self> {
         const GOLDEN_ANGLE: f32 = 0.381_966 * TAU;
         ensure!((1..=MAX_AGENTS).contains(&count), "a crowd has from 1 to {MAX_AGENTS} agents");
-        let (query, agent) = (navmesh.query(), navmesh.agent_type());
+        let (navmesh, agent) = (query.navmesh(), query.navmesh().agent_type());
         let island_of =
             |spot: waymesh::query::Spot| navmesh.polygon(spot.polygon()).ok().map(|it| it.island());
         let center = query.nearest(point).ok().context("there is no navmesh there")?;
         let place = |number: usize| {
             let (sin, cos) = (number as f32 * GOLDEN_ANGLE).sin_cos();
-            let reach = 1.7 * agent.radius.max(agent.cell_size) * (number as f32 + 0.3).sqrt();
+            let reach = 1.7 * query.radius().max(agent.cell_size) * (number as f32 + 0.3).sqrt();
             let extents = Extents { across: 0.0, up: agent.height.max(reach / 4.0) };
             let spot =
                 query.nearest_within(center.position() + Vec3::new(cos, 0.0, sin) * reach, extents).ok()?;
             (island_of(spot) == island_of(center)).then(|| spot.position())
         };
         let places: Vec<_> = (0..20 * count).filter_map(place).take(count).collect();
-        Self::standing_at(navmesh, if places.is_empty() { vec![center.position()] } else { places })
+        Self::standing_at(&query, if places.is_empty() { vec![center.position()] } else { places })
     }
 
-    fn standing_at(navmesh: &NavMesh, places: Vec<Vec3>) -> Result<Self> {
-        let mut crowd = Crowd::new(navmesh);
-        let settings = crowd.default_settings();
+    /// They have the size that `query` answers for.
+    fn standing_at(query: &Query, places: Vec<Vec3>) -> Result<Self> {
+        let mut crowd = Crowd::new(query.navmesh());
+        let mut settings = crowd.default_settings();
+        (settings.radius, settings.height) = (settings.radius.max(query.radius()), query.height());
         places.into_iter().try_for_each(|place| crowd.add(place, settings.clone()).map(drop))?;
         Ok(Self { crowd, goal: None, seconds_at_rest: 0.0, step_time: Duration::ZERO })
     }
 
-    /// The same crowd on the navmesh of another bake.
-    pub fn moved_to(&self, navmesh: &NavMesh) -> Result<Self> {
-        let mut moved = Self::standing_at(navmesh, self.crowd.agents().map(|it| it.position()).collect())?;
+    /// The same crowd on the navmesh of another bake, or with another size.
+    pub fn moved_to(&self, query: &Query) -> Result<Self> {
+        let mut moved = Self::standing_at(query, self.crowd.agents().map(|it| it.position()).collect())?;
         self.goal.iter().try_for_each(|&goal| moved.send(goal))?;
         Ok(moved)
     }
@@ -94,7 +96,12 @@ impl CrowdTool {
             "step_ms": milliseconds(self.step_time),
         });
         let places = self.crowd.agents().map(|agent| (agent.position(), colour(agent.state())));
-        figures::pawn(navmesh.agent_type()).into_copies(facts, places)
+        let mut size = navmesh.agent_type().clone();
+        self.crowd
+            .agents()
+            .take(1)
+            .for_each(|it| (size.radius, size.height) = (it.settings().radius, it.settings().height));
+        figures::pawn(&size).into_copies(facts, places)
     }
 }
 

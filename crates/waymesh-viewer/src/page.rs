@@ -21,7 +21,7 @@ macro_rules! sources {
 
 const MODULES: &[(&str, &str)] = &sources!(
     "camera.js" "controls.js" "cut.js" "display.js" "dom.js" "gl.js" "main.js" "markers.js" "numbers.js" "packet.js" "panel.js"
-    "paths.js" "renderer.js" "server.js" "settings.js" "shaders.js" "vectors.js" "viewport.js"
+    "paths.js" "renderer.js" "server.js" "settings.js" "shaders.js" "size.js" "vectors.js" "viewport.js"
     "tools/crowd.js" "tools/obstacle.js" "tools/path.js" "tools/tile.js" "tools/toolbar.js"
 );
 
@@ -35,9 +35,10 @@ pub fn live() -> String {
 pub fn page_to_share(folder: &LevelSource, pairs: &[[Vec3; 2]]) -> Result<(String, Vec<String>)> {
     let (subject, mut board) = (Subject::of_folder(folder)?, Board::still());
     figures::show_level(&subject, &mut board);
-    GroundBlocks::default().show(subject.navmesh(), &mut board);
-    board.set("about", BoardPart::of(figures::about(&subject)));
-    board.set("paths", route::paths(subject.navmesh(), pairs)?);
+    let ground = subject.ground_that_fits().unwrap_or_else(|| subject.navmesh().clone());
+    GroundBlocks::default().show(&ground, &mut board);
+    board.set("about", BoardPart::of(figures::about(&subject, &ground)));
+    board.set("paths", route::paths(subject.query(), pairs)?);
     let mut compressor = ZlibEncoder::new(Vec::new(), flate2::Compression::default());
     compressor.write_all(&board.packet(0, 0, None))?;
     Ok((with_packet(&BASE64_STANDARD.encode(compressor.finish()?)), subject.warnings))

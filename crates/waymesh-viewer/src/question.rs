@@ -32,6 +32,11 @@ pub enum Action {
         name: String,
     },
     Save,
+    /// The size of agent for which all is shown, with no rebake.
+    Resize {
+        radius: f32,
+        height: f32,
+    },
     Path {
         ends: Option<[[f32; 3]; 2]>,
     },

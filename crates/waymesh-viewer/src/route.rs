@@ -12,8 +12,8 @@ use crate::board::BoardPart;
 use crate::figures;
 
 /// The part "path". The ends are Y-up.
-pub fn path(navmesh: &NavMesh, ends: [Vec3; 2]) -> Result<BoardPart> {
-    let (mut query, started) = (navmesh.query(), Instant::now());
+pub fn path(mut query: Query, ends: [Vec3; 2]) -> Result<BoardPart> {
+    let (navmesh, started) = (query.navmesh(), Instant::now());
     let path = find(&mut query, ends)?;
     let micros = started.elapsed().as_micros() as u64;
     let (mut facts, line) = describe(path, ends, navmesh)?;
@@ -22,8 +22,8 @@ pub fn path(navmesh: &NavMesh, ends: [Vec3; 2]) -> Result<BoardPart> {
 }
 
 /// The part "paths" of an exported page.
-pub fn paths(navmesh: &NavMesh, pairs: &[[Vec3; 2]]) -> Result<BoardPart> {
-    let mut query = navmesh.query();
+pub fn paths(mut query: Query, pairs: &[[Vec3; 2]]) -> Result<BoardPart> {
+    let navmesh = query.navmesh();
     let described = pairs.iter().map(|&ends| describe(find(&mut query, ends)?, ends, navmesh));
     let (facts, lines): (Vec<_>, Vec<_>) = described.collect::<Result<_>>()?;
     Ok(figures::paths(&lines).into_part(facts.into()))

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use waymesh::Vec3;
 use waymesh::explain::Explainer;
 use waymesh::import::{AgentTypeOverrides, Watch};
+use waymesh::query::NavMesh;
 
 use crate::board::{Board, BoardPart};
 use crate::crowd::CrowdTool;
@@ -30,6 +31,8 @@ pub struct Session {
     watch: Watch,
     board: Board,
     ground: GroundBlocks,
+    /// The ground on view, if the agent is larger than the baked one.
+    fitted: Option<NavMesh>,
     /// Whether the level on the board is older than its files.
     is_level_stale: bool,
     obstacles: DroppedObstacles,
@@ -61,6 +64,7 @@ impl Session {
             watch,
             board: Board::live(),
             ground: GroundBlocks::default(),
+            fitted: None,
             is_level_stale: false,
             explainer: None,
             tabs: Vec::new(),
@@ -107,6 +111,11 @@ impl Session {
             }
             Action::Configure { agent, settings } => self.configure(agent, settings)?,
             Action::ChooseAgent { name } => self.choose_agent(&name).map(|()| self.rebake())?,
+            Action::Resize { radius, height } => {
+                (self.source.radius, self.source.height) = (Some(radius), Some(height));
+                self.subject.resize(&self.source);
+                self.show_navmesh(NavMeshChange::Rebaked);
+            }
             Action::Save => self.save()?,
             Action::Place(obstacle) => {
                 if self.obstacles.place(obstacle, &mut self.subject)? {
@@ -117,7 +126,7 @@ impl Session {
             Action::RemoveAll => self.remove_obstacles(usize::MAX)?,
             Action::Path { ends } => {
                 tab.path_ends = ends.map(|ends| ends.map(Vec3::from));
-                tab.show_path(navmesh, board)?;
+                tab.show_path(&self.subject, board)?;
             }
             Action::Explain => self.explain()?,
             Action::Inspect { at } => {
@@ -125,7 +134,7 @@ impl Session {
                 tab.show_stages(&self.subject, &self.obstacles, board)?;
             }
             Action::Gather { at, count } => {
-                tab.crowd = Some(CrowdTool::gather(navmesh, at.into(), count)?);
+                tab.crowd = Some(CrowdTool::gather(self.subject.query(), at.into(), count)?);
                 tab.show_crowd(navmesh, board);
             }
             Action::Send { to } => {
@@ -147,7 +156,7 @@ impl Session {
     fn configure(&mut self, agent: Option<String>, settings: AgentTypeOverrides) -> Result<()> {
         ensure!(!self.subject.is_folder, "a baked folder keeps its settings; view the level itself");
         agent.iter().try_for_each(|name| self.choose_agent(name))?;
-        self.source.given = settings;
+        (self.source.given, self.source.radius, self.source.height) = (settings, None, None);
         self.rebake();
         Ok(())
     }
@@ -229,8 +238,13 @@ impl Session {
 
     fn show_navmesh(&mut self, change: NavMeshChange) {
         self.explainer = None;
-        self.ground.show(self.subject.navmesh(), &mut self.board);
-        self.board.set("about", BoardPart::of(figures::about(&self.subject)));
+        let fitted = self.subject.ground_that_fits();
+        if std::mem::replace(&mut self.fitted, fitted).is_some() || self.fitted.is_some() {
+            self.ground.forget();
+        }
+        let ground = self.fitted.as_ref().unwrap_or(self.subject.navmesh());
+        self.ground.show(ground, &mut self.board);
+        self.board.set("about", BoardPart::of(figures::about(&self.subject, ground)));
         self.board.set("obstacles", self.obstacles.part(&self.subject));
         self.tabs.iter_mut().for_each(|tab| tab.missed = tab.missed.max(change));
     }
@@ -239,9 +253,10 @@ impl Session {
         let Some(tab @ &Tab { path_ends: Some(ends), .. }) = self.tabs.last() else { return Ok(()) };
         let explainer = match self.explainer.take() {
             Some(explainer) => explainer,
-            None => {
-                Explainer::of_navmesh(&self.obstacles.in_scene_of(&self.subject)?, self.subject.navmesh())?
-            }
+            None => Explainer::of_navmesh(
+                &self.obstacles.in_scene_of(&self.subject)?,
+                self.fitted.as_ref().unwrap_or(self.subject.navmesh()),
+            )?,
         };
         tab.show("explanation", route::explanation(self.explainer.insert(explainer), ends)?, &mut self.board);
         Ok(())

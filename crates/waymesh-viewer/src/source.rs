@@ -19,6 +19,10 @@ pub struct LevelSource {
     pub given: AgentTypeOverrides,
     /// Those given to the other types, by name.
     pub given_to_others: BTreeMap<String, AgentTypeOverrides>,
+    /// The radius of the agent for which the ground, paths and crowds are shown, if it is more than the baked one.
+    pub radius: Option<f32>,
+    /// Likewise its height.
+    pub height: Option<f32>,
     /// Whether the ground that no seed point reaches is kept.
     pub keeps_unreachable: bool,
     /// Whether a baked folder is shown without the level that it came from.

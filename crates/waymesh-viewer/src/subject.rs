@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use waymesh::import::{Level, Overrides, read_level};
-use waymesh::query::NavMesh;
+use waymesh::query::{NavMesh, Query};
 use waymesh::world::World;
 use waymesh::{AgentType, Build, Index, Scene, Store, Vec3};
 use waymesh_build::Sources;
@@ -31,6 +31,8 @@ pub struct Subject {
     pub outline: OnceCell<Vec<Vec3>>,
     /// Whether it was baked before, so that its settings cannot be changed.
     pub is_folder: bool,
+    /// The radius and height that the user has asked for.
+    size: [Option<f32>; 2],
 }
 
 impl Subject {
@@ -84,11 +86,43 @@ impl Subject {
         let agent_types = world.navmeshes().map(|it| (it.0.to_owned(), it.1.agent_type().clone())).collect();
         let (level, warnings, failure, bake_time, outline, is_folder) = Default::default();
         let name = source.name();
-        Self { name, level, world, agent, agent_types, warnings, failure, bake_time, outline, is_folder }
+        let size = [source.radius, source.height];
+        Self {
+            name,
+            level,
+            world,
+            agent,
+            agent_types,
+            warnings,
+            failure,
+            bake_time,
+            outline,
+            is_folder,
+            size,
+        }
     }
 
     pub fn navmesh(&self) -> &NavMesh {
         self.world.navmesh_for(&self.agent).unwrap_or(self.world.navmesh())
+    }
+
+    pub fn resize(&mut self, source: &LevelSource) {
+        self.size = [source.radius, source.height];
+    }
+
+    /// For the size that was asked for, or the nearest that this bake serves.
+    pub fn query(&self) -> Query<'_> {
+        let (navmesh, mut query) = (self.navmesh(), self.navmesh().query());
+        let [radius, height] = self.size.map(|size| size.unwrap_or(0.0));
+        _ = query.set_radius(radius.max(navmesh.agent_type().radius).min(navmesh.max_radius()));
+        _ = query.set_height(height.max(navmesh.agent_type().height).min(navmesh.max_height()));
+        query
+    }
+
+    /// The ground that an agent of that size fits on, if it is larger than the baked one.
+    pub fn ground_that_fits(&self) -> Option<NavMesh> {
+        let (query, baked) = (self.query(), self.navmesh().agent_type());
+        ((query.radius(), query.height()) != (baked.radius, baked.height)).then(|| query.navmesh_that_fits())
     }
 
     pub fn agent_type(&self, name: &str) -> Option<&AgentType> {

@@ -45,20 +45,22 @@ impl Tab {
         match std::mem::take(&mut self.missed) {
             NavMeshChange::None => return Ok(()),
             NavMeshChange::TilesRebuilt => self.crowd.iter_mut().for_each(CrowdTool::wake),
-            NavMeshChange::Rebaked => self.crowd = self.crowd.take().and_then(|it| it.moved_to(navmesh).ok()),
+            NavMeshChange::Rebaked => {
+                self.crowd = self.crowd.take().and_then(|it| it.moved_to(&subject.query()).ok())
+            }
         }
         self.show_crowd(navmesh, board);
-        self.show_path(navmesh, board).and(self.show_stages(subject, obstacles, board))
+        self.show_path(subject, board).and(self.show_stages(subject, obstacles, board))
     }
 
     pub fn show_crowd(&self, navmesh: &NavMesh, board: &mut Board) {
         self.show("crowd", self.crowd.as_ref().map(|crowd| crowd.part(navmesh)), board);
     }
 
-    pub fn show_path(&mut self, navmesh: &NavMesh, board: &mut Board) -> Result<()> {
+    pub fn show_path(&mut self, subject: &Subject, board: &mut Board) -> Result<()> {
         ["path", "explanation"].into_iter().for_each(|name| self.show(name, None, board));
         let Some(ends) = self.path_ends.take() else { return Ok(()) };
-        self.show("path", route::path(navmesh, ends)?, board);
+        self.show("path", route::path(subject.query(), ends)?, board);
         self.path_ends = Some(ends);
         Ok(())
     }

@@ -3,12 +3,13 @@ use std::path::Path;
 
 use bevy_asset::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
 use bevy_math::{prelude::*, vec3};
 use bevy_mesh::prelude::*;
 use bevy_transform::prelude::*;
 use bevy_waymesh::waymesh::{self, Area, Scene, Shape};
 use bevy_waymesh::{
-    BakedLevel, NavAgent, NavGate, NavLink, NavObstacle, NavSurface, NavVolume, WaymeshPlugin,
+    BakedLevel, NavAgent, NavGate, NavLink, NavObstacle, NavQuery, NavSurface, NavVolume, WaymeshPlugin,
 };
 
 use crate::game::Game;
@@ -148,4 +149,16 @@ fn a_waymesh_file_loads_as_an_asset() {
     game.0.insert_resource(BakedLevel(level));
     game.until(|game| game.navigation().navmesh().polygons().next().is_some());
     assert_eq!(game.navigation().navmesh().gates().map(|gate| gate.1).collect::<Vec<_>>(), ["door"]);
+}
+
+#[test]
+fn a_larger_agent_keeps_its_own_radius_on_the_same_navmesh() {
+    let mut game = corridor();
+    game.settle();
+    let mut path_for = |radius: f32| {
+        let find = move |mut query: NavQuery| query.path_for(radius, 2.0, WEST.with_z(1.4), EAST);
+        game.0.world_mut().run_system_once(find).unwrap()
+    };
+    assert!((path_for(1.5).unwrap().corners[0].z - 0.5).abs() < 0.1);
+    assert!(path_for(2.2).is_err() && path_for(0.1).is_err());
 }

@@ -1,7 +1,8 @@
-//! Tiles, their files, their folders and the validator.
+//! Tiles, their files, their folders, the validator, and one bake against several.
 
 mod folder;
 mod format;
 mod pack;
+mod sizes;
 mod sketch;
 mod validate;

@@ -22,6 +22,8 @@ pub struct WmQuery {
     quality: Quality,
     extents: Option<Extents>,
     layer: Option<Layer>,
+    /// The agent's radius and height, or 0 for the baked ones.
+    size: [f32; 2],
     answers: QueryResults,
 }
 
@@ -42,8 +44,9 @@ impl QueryResults {
 }
 
 pub type WmQuality = u32;
-/// Nearly the shortest path, and very quick. The default.
+/// At most 10% dearer than the shortest, and quicker over very long ways or under a filter of the query's own.
 pub const WM_QUALITY_FAST: WmQuality = 0;
+/// The default.
 pub const WM_QUALITY_SHORTEST: WmQuality = 1;
 
 pub(crate) fn quality(quality: WmQuality) -> Outcome<Quality> {
@@ -61,6 +64,9 @@ impl WmQuery {
             let mut asker = navmesh.mesh.query();
             asker.set_filter(query.filter.as_ref().unwrap_or(navmesh.mesh.filter()));
             asker.set_quality(query.quality).set_layer(query.layer);
+            let [radius, height] = query.size.map(|size| (size != 0.0).then_some(size));
+            radius.map(|radius| asker.set_radius(radius).map(drop)).transpose()?;
+            height.map(|height| asker.set_height(height).map(drop)).transpose()?;
             asker.set_extents(query.extents.unwrap_or(asker.extents()));
             let outcome = question(&mut asker, navmesh.axes, &mut query.answers);
             outcome.map_err(|failure| failure.in_axes(navmesh.axes))
@@ -98,8 +104,8 @@ pub extern "C" fn wm_query_new(query: Option<&mut MaybeUninit<Box<WmQuery>>>) ->
             axes: Axes(UpAxis::Y),
             points: Vec::new(),
         };
-        let (filter, quality, extents, layer) = Default::default();
-        give(query, Box::new(WmQuery { filter, quality, extents, layer, answers }))
+        let (filter, quality, extents, layer, size) = Default::default();
+        give(query, Box::new(WmQuery { filter, quality, extents, layer, size, answers }))
     })
 }
 
@@ -118,6 +124,17 @@ pub extern "C" fn wm_query_set_quality(query: Option<&mut WmQuery>, quality: WmQ
 pub extern "C" fn wm_query_set_extents(query: Option<&mut WmQuery>, across: f32, up: f32) -> WmStatus {
     WmQuery::set(query, |query| {
         query.extents = Some(Extents { across, up });
+        Ok(())
+    })
+}
+
+/// The size of the agent that later questions answer for; 0 is the baked radius or height, and the default. A
+/// radius may be from the baked one up, and a height up to the bake's max_height. Otherwise a question fails
+/// with WM_INVALID_ARGUMENT.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_set_size(query: Option<&mut WmQuery>, radius: f32, height: f32) -> WmStatus {
+    WmQuery::set(query, |query| {
+        query.size = [radius, height];
         Ok(())
     })
 }

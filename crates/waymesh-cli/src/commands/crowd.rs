@@ -12,10 +12,11 @@ use waymesh::crowd::{AgentSettings, AgentState, Avoidance, Crowd, CrowdError};
 use waymesh::query::{NavMesh, QueryError};
 
 use super::path::no_ground;
+use crate::agent_size::AgentSize;
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
 use crate::export::picture::{Look, Marks, Picture};
-use crate::numbers::{milliseconds, rounded};
+use crate::numbers::{milliseconds, positive, rounded};
 use crate::output_file;
 use crate::points::read_pairs;
 
@@ -41,6 +42,9 @@ pub struct RunCrowd {
     /// Each one's radius [default: the radius that was baked]
     #[arg(long, value_name = "R", value_parser = positive)]
     radius: Option<f32>,
+    /// Each one's height, up to the bake's --max-height [default: the height that was baked]
+    #[arg(long, value_name = "H", value_parser = positive)]
+    height: Option<f32>,
     /// Their top speed [default: 1.75 agent heights a second]
     #[arg(long, value_name = "V", value_parser = positive)]
     speed: Option<f32>,
@@ -68,10 +72,6 @@ enum AvoidanceFlag {
     Medium,
     High,
     Highest,
-}
-
-fn positive(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number| (1e-6..=1e9).contains(number)).ok_or("give a number above 0, up to 1e9")
 }
 
 fn picture_file(text: &str) -> Result<PathBuf, &'static str> {
@@ -116,6 +116,7 @@ impl RunCrowd {
         ensure!(steps <= MOST_STEPS, "--seconds and --rate make {steps} steps, but the most is {MOST_STEPS}");
         self.trace.as_deref().map(check_trace_file).transpose()?;
         let (pairs, navmesh) = (read_pairs(&self.pairs, console)?, self.folder.load()?);
+        AgentSize { radius: None, height: self.height }.query(&navmesh)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
         let outcome = pool.install(|| {
             let mut walk = Simulation::new(&navmesh, &pairs, self.settings(&navmesh), &self.pairs)?;
@@ -141,6 +142,7 @@ impl RunCrowd {
     fn settings(&self, navmesh: &NavMesh) -> AgentSettings {
         let mut settings = AgentSettings::new(navmesh.agent_type());
         settings.radius = self.radius.unwrap_or(settings.radius);
+        settings.height = self.height.unwrap_or(settings.height);
         settings.max_speed = self.speed.unwrap_or(settings.max_speed);
         settings.max_acceleration = self.max_acceleration.unwrap_or(settings.max_acceleration);
         settings.avoidance = match self.avoidance {

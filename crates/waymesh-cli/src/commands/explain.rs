@@ -87,7 +87,10 @@ impl Explain {
         let file = sources.paths().next();
         let file = file.with_context(|| format!("{} was not baked from a level file", folder.display()))?;
         let mut overrides = self.settings.overrides();
-        overrides.agent_type = overrides.agent_type.or((&index.agent_type).into());
+        // The level is baked for just this height, so headroom for others is of no use.
+        let mut baked = index.agent_type.clone();
+        baked.max_height = 0.0;
+        overrides.agent_type = overrides.agent_type.or((&baked).into());
         let mut level = read_level(file, &overrides)?;
         // Giving the axis would overrule a scene's own.
         if overrides.up.is_none() && level.scene.up_axis() != index.up {

@@ -10,6 +10,7 @@ use waymesh::query::{NavMesh, QueryError};
 use waymesh::{UpAxis, Vec3};
 
 use super::path::{UNREACHABLE, no_ground};
+use crate::agent_size::AgentSize;
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
 use crate::export::picture::{Look, Marks, Picture, Storey};
@@ -33,6 +34,8 @@ pub struct Export {
     /// Draw a path for each line of this file, which has a start and a goal: six numbers
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pairs: Option<PathBuf>,
+    #[command(flatten)]
+    agent_size: AgentSize,
     /// Leave the level's triangles out of an .html page or a .waymesh file
     #[arg(long)]
     no_level: bool,
@@ -87,7 +90,7 @@ impl Export {
         let format = self.format()?;
         self.refuse_to_replace_a_source()?;
         let (polygons, warnings) = match format {
-            ExportFormat::Mset => mset::write(&self.folder, &self.output)?,
+            ExportFormat::Mset => mset::write(&self.folder, self.agent_size, &self.output)?,
             ExportFormat::Pack => (pack::write(&self.folder, !self.no_level, &self.output)?, Vec::new()),
             format => self.draw(format, console)?,
         };
@@ -122,6 +125,10 @@ impl Export {
             !self.no_level || matches!(format, ExportFormat::Html | ExportFormat::Pack),
             "--no-level needs a format that holds the level: .html or .waymesh"
         );
+        ensure!(
+            !self.agent_size.is_given() || format != ExportFormat::Pack,
+            "a .waymesh file serves every size, as its folder does; leave out --radius and --height"
+        );
         Ok(format)
     }
 
@@ -141,9 +148,12 @@ impl Export {
         let (navmesh, file, mut warnings) = (self.folder.load()?, &self.output, Vec::new());
         let pairs = self.pairs(navmesh.up_axis(), console)?;
         let marks = self.paths(&navmesh, &pairs, &mut warnings)?;
+        let navmesh = self.agent_size.ground(&navmesh)?;
         match format {
             ExportFormat::Obj => obj::write(&navmesh, file)?,
-            ExportFormat::Html => warnings.extend(html::write(&self.folder, &pairs, self.no_level, file)?),
+            ExportFormat::Html => {
+                warnings.extend(html::write(&self.folder, self.agent_size, &pairs, self.no_level, file)?)
+            }
             ExportFormat::Glb => glb::write(&navmesh, &marks.paths, file)?,
             _ => Picture::of(&navmesh, &self.picture.look(), &marks)?.write(file)?,
         }
@@ -161,7 +171,7 @@ impl Export {
 
     /// Their paths, laid on the ground. A bad line of a pairs file is only a warning.
     fn paths(&self, navmesh: &NavMesh, pairs: &[[Vec3; 2]], warnings: &mut Vec<String>) -> Result<Marks> {
-        let (mut query, mut marks) = (navmesh.query(), Marks::default());
+        let (mut query, mut marks) = (self.agent_size.query(navmesh)?, Marks::default());
         for (number, &[start, goal]) in (1..).zip(pairs) {
             let which = if self.pairs.is_some() { format!("pair {number}: ") } else { String::new() };
             match query.path(start, goal) {

@@ -9,6 +9,7 @@ use serde::Serialize;
 use waymesh::query::{Crossing, CrossingKind, Extents, Filter, NavMesh, Path, Quality, Query, QueryError};
 use waymesh::{Areas, Vec3};
 
+use crate::agent_size::AgentSize;
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted, shell_word};
 use crate::numbers::{milliseconds, rounded};
@@ -29,6 +30,8 @@ pub struct FindPaths {
     /// A file with a start and a goal on each line: six numbers
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pairs: Option<PathBuf>,
+    #[command(flatten)]
+    size: AgentSize,
     /// How hard to try for the shortest path
     #[arg(long, value_enum, default_value_t = QualityFlag::Shortest)]
     quality: QualityFlag,
@@ -129,7 +132,7 @@ impl FindPaths {
         let load_ms = milliseconds(started.elapsed());
         let filter = excluding(navmesh.filter().clone(), navmesh.areas(), &self.exclude)?;
         let filter = filter.with_include_flags(self.include_flags).with_exclude_flags(self.exclude_flags);
-        let (mut query, mut path) = (navmesh.query(), Path::default());
+        let (mut query, mut path) = (self.size.query(&navmesh)?, Path::default());
         let extents = self.snap.unwrap_or(query.extents());
         query.set_filter(&filter).set_extents(extents).set_quality(match self.quality {
             QualityFlag::Fast => Quality::Fast,
@@ -155,7 +158,10 @@ impl FindPaths {
                 .chain(self.folder.agent.iter().map(|it| ("agent", it)));
             let flags: String =
                 names.map(|(flag, name)| format!(" --{flag} {}", shell_word(name.as_ref()))).collect();
-            console.hint("Learn why:", format_args!("explain {folder} --from {from} --to {to}{flags}"));
+            console.hint(
+                "Learn why:",
+                format_args!("explain {folder} --from {from} --to {to}{flags}{}", self.size.flags()),
+            );
         }
     }
 }

@@ -4,22 +4,30 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use waymesh::BakedSurface;
+use waymesh::query::NavMesh;
+use waymesh::{BakedSurface, Tile};
 
 use super::refuse_to_replace_own_work;
+use crate::agent_size::AgentSize;
 use crate::baked::Folder;
 use crate::output_file;
 
 /// Returns the number of polygons, some of them divided to fit, and the warnings.
-pub fn write(folder: &Folder, file: &Path) -> Result<(usize, Vec<String>)> {
+pub fn write(folder: &Folder, size: AgentSize, file: &Path) -> Result<(usize, Vec<String>)> {
     refuse_to_replace_own_work(file, "a tile set that Detour saved", is_an_export)?;
     let (store, mut tiles) = (folder.open()?, Vec::new());
-    let index = store.index(folder.agent.as_deref())?;
+    let mut index = store.index(folder.agent.as_deref())?.clone();
+    let fitted = size.is_given().then(|| size.ground(&NavMesh::from_store(&store, folder.agent.as_deref())?));
+    let fitted = fitted.transpose()?;
     for (layer, _) in index.layers.iter() {
-        let read = store.files().shown_tiles(index, index.tiles_of(BakedSurface::Layer(layer)))?;
+        let read = match &fitted {
+            Some(fitted) => fitted.tiles_on(layer).map(|tile| Tile::clone(tile)).collect(),
+            None => store.files().shown_tiles(&index, index.tiles_of(BakedSurface::Layer(layer)))?,
+        };
         tiles.extend(read.into_iter().map(|tile| (layer, tile)));
     }
-    let set = waymesh::detour::export_layers(index, tiles.iter().map(|(layer, tile)| (*layer, tile)))
+    fitted.iter().for_each(|fitted| index.agent_type = fitted.agent_type().clone());
+    let set = waymesh::detour::export_layers(&index, tiles.iter().map(|(layer, tile)| (*layer, tile)))
         .with_context(|| format!("cannot write {}", file.display()))?;
     output_file::replace(file, |out| Ok(out.write_all(&set.bytes)?))?;
     Ok((set.polygons, set.warnings.iter().map(ToString::to_string).collect()))

@@ -15,6 +15,7 @@ mod path;
 mod readme;
 mod scenes;
 mod shards;
+mod sizes;
 mod view;
 mod watch;
 mod workshop;

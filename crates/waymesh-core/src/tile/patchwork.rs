@@ -20,6 +20,7 @@ pub enum FaceFault {
 struct LoosePolygon {
     area: Area,
     flags: u16,
+    gate: u16,
     corners: Vec<Corner>,
     heights: Vec<[u32; 3]>,
 }
@@ -48,6 +49,17 @@ impl Patchwork {
         heights: &[[u32; 3]],
         hairline: f64,
     ) -> Result<(), FaceFault> {
+        self.add_face_in_gate((area, flags, 0), corners, heights, hairline)
+    }
+
+    /// Likewise, for a face that has a [`Tile::gate`] after its area and flags.
+    pub fn add_face_in_gate(
+        &mut self,
+        (area, flags, gate): (Area, u16, u16),
+        corners: &[Corner],
+        heights: &[[u32; 3]],
+        hairline: f64,
+    ) -> Result<(), FaceFault> {
         let has_length = |(from, to): &(Corner, Corner)| self.plan(from.vertex) != self.plan(to.vertex);
         let corners: Vec<Corner> = plan::sides(corners).filter(has_length).map(|side| side.0).collect();
         let outline = self.outline(&corners);
@@ -59,7 +71,7 @@ impl Patchwork {
         let pieces = plan::convex_pieces(&outline).ok_or(FaceFault::Tangled)?;
         let heights: Vec<[u32; 3]> = heights.iter().map(|&triangle| self.wound(triangle)).collect();
         if pieces.len() == 1 {
-            self.patches.push(LoosePolygon { area, flags, corners, heights });
+            self.patches.push(LoosePolygon { area, flags, gate, corners, heights });
             return Ok(());
         }
         for piece in pieces {
@@ -69,7 +81,7 @@ impl Patchwork {
             };
             let corners: Vec<Corner> = plan::sides(&piece).map(corner).collect();
             let heights = self.clipped(&heights, &self.outline(&corners));
-            self.patches.push(LoosePolygon { area, flags, corners, heights });
+            self.patches.push(LoosePolygon { area, flags, gate, corners, heights });
         }
         Ok(())
     }
@@ -93,6 +105,7 @@ impl Patchwork {
                 plan::sides(&patch.corners).map(joined),
                 patch.heights.iter().copied(),
             );
+            tile.put_last_in_gate(patch.gate);
             tile.set_last_flags(patch.flags);
         }
         tile.build()

@@ -63,6 +63,26 @@ impl NearWall {
         -self.start.dot(self.along)
     }
 
+    /// As it is for an agent that keeps a margin from it. An end is then round, and its tangent stands for that.
+    #[inline]
+    fn nearer_by(self, margin: f32) -> Self {
+        if margin == 0.0 {
+            return self;
+        }
+        let (toward, distance) = self.nearest().normalize_and_length();
+        match (0.0..self.length).contains(&self.offset_along()) {
+            true => Self { start: self.start - toward * margin, ..self },
+            false => {
+                let along = toward.perp();
+                Self {
+                    start: toward * (distance - margin) - along * margin / 4.0,
+                    along,
+                    length: margin / 2.0,
+                }
+            }
+        }
+    }
+
     #[inline]
     fn nearest(&self) -> Vec2 {
         self.start + self.along * self.offset_along().max(0.0).min(self.length)
@@ -86,12 +106,13 @@ impl WallCache {
         self.center = None;
     }
 
-    /// Lists the walls as seen from `at`. False if they must be gathered again.
-    pub fn recall(&self, at: DVec2, radius: f32, listed: &mut Vec<NearWall>) -> bool {
+    /// Lists the walls as seen from `at`, by an agent of a radius that is `margin` more than the baked one. False if
+    /// they must be gathered again.
+    pub fn recall(&self, at: DVec2, [radius, margin]: [f32; 2], listed: &mut Vec<NearWall>) -> bool {
         let moved = self.center.map_or(Vec2::INFINITY, |center| (at - center).as_vec2());
         let is_near = moved.length_squared() < self.valid_within * self.valid_within;
         let kept = self.walls.iter().take(if is_near { self.count.into() } else { 0 });
-        let seen = kept.map(|wall| NearWall { start: wall.start - moved, ..*wall });
+        let seen = kept.map(|wall| NearWall { start: wall.start - moved, ..*wall }.nearer_by(margin));
         listed.clear();
         listed.extend(seen.filter(|wall| wall.nearest().length_squared() < (HEED * radius).powi(2)));
         is_near
@@ -103,13 +124,17 @@ impl WallCache {
         query: &mut Query,
         spot: Spot,
         at: DVec2,
-        radius: f32,
+        [radius, margin]: [f32; 2],
         listed: &mut Vec<NearWall>,
     ) {
+        // The walls of the baked radius are the same from wherever they are seen.
+        let own = query.radius();
+        _ = query.set_radius(own - margin);
         listed.extend(query.walls_near(spot, GATHER * radius).unwrap_or_default().iter().map(|wall| {
             let [start, end] = wall.ends.map(|end| (end.xz().as_dvec2() - at).as_vec2());
             NearWall { start, along: -wall.normal.xz().perp(), length: start.distance(end) }
         }));
+        _ = query.set_radius(own);
         let mut known = GATHER * radius;
         if listed.len() > self.walls.len() {
             listed.sort_by(|a, b| a.nearest().length_squared().total_cmp(&b.nearest().length_squared()));
@@ -118,7 +143,7 @@ impl WallCache {
         }
         self.walls[..listed.len()].copy_from_slice(listed);
         (self.center, self.count) = (Some(at), listed.len() as u8);
-        self.valid_within = (known - HEED * radius).max(radius);
-        self.recall(at, radius, listed);
+        self.valid_within = (known - margin - HEED * radius).max(radius - margin);
+        self.recall(at, [radius, margin], listed);
     }
 }

@@ -189,8 +189,11 @@ impl Controller {
         }
         let (spot, Disc { at, radius, .. }, kept) =
             (self.corridor.position(), input.disc, &mut self.steering.walls);
-        if !kept.recall(at, radius, &mut step.around.walls) {
-            step.within(areas, |query, around| kept.gather(query, spot, at, radius, &mut around.walls));
+        let margin = step.query.radius() - step.query.navmesh().agent_type().radius;
+        if !kept.recall(at, [radius, margin], &mut step.around.walls) {
+            step.within(areas, |query, around| {
+                kept.gather(query, spot, at, [radius, margin], &mut around.walls)
+            });
         }
         let wanted = self.steering.steer(step.around, input);
         let velocity = self.motion.accelerated(wanted, step);

@@ -160,7 +160,7 @@ impl Controller {
             offset.xz().length() <= 1.5 * settings.radius && offset.y.abs() <= settings.height
         };
         let here = self.corridor.position();
-        let can_walk = query.can_use(here.polygon()) && query.move_along(here, feet).is_ok_and(is_under);
+        let can_walk = query.can_stand_at(here) && query.move_along(here, feet).is_ok_and(is_under);
         (self.motion.is_off_mesh, self.nav.is_unchecked) =
             (false, self.nav.is_unchecked || settings.auto_move);
         self.nav.has_strayed = true;
@@ -176,7 +176,7 @@ impl Controller {
     /// Carries the agent along with its surface, and finds new ground if the old has gone.
     pub(super) fn stay_on_ground(&mut self, step: &mut AgentStep) {
         let (navmesh, spot) = (step.query.navmesh(), self.corridor.position());
-        if self.motion.is_off_mesh || !step.query.can_use(spot.polygon()) {
+        if self.motion.is_off_mesh || !step.query.can_stand_at(spot) {
             return self.find_ground(step);
         }
         let carrier = navmesh.surface_of(spot).map(|surface| surface.pose().rotation);

@@ -8,6 +8,7 @@ use waymesh_query::{Corridor, Extents, Filter, NavMesh, Path, PathSearch, Progre
 
 use super::reroute::{Reroute, retreat, surcharge};
 use crate::AgentId;
+use crate::profile::set_size;
 use crate::roster::Member;
 
 #[derive(Clone, Debug)]
@@ -38,6 +39,7 @@ struct SearchInput {
     navmesh: NavMesh,
     filter: Filter,
     quality: Quality,
+    size: Option<[f32; 2]>,
     start: Spot,
     /// The nearest ground to `goal`, whose own polygon may have gone.
     target: Spot,
@@ -71,6 +73,7 @@ impl PathJob {
                 navmesh: query.navmesh().clone(),
                 filter,
                 quality: profile.settings.path_quality,
+                size: profile.size,
                 start,
                 target: found.or_else(|| ground_round(goal, query)).unwrap_or(start),
                 goal,
@@ -131,7 +134,7 @@ impl PlannedPath {
 impl SearchInput {
     fn begin(&self, search: &mut PathSearch) -> bool {
         let mut query = self.navmesh.query();
-        query.set_filter(&self.filter).set_quality(self.quality);
+        set_size(query.set_filter(&self.filter).set_quality(self.quality), self.size);
         search.begin(&query, self.start, self.target).is_ok()
     }
 

@@ -71,6 +71,8 @@ fn joining_spot(
     let suits = controller.goal == planned.goal
         && controller.nav.request.is_some_and(|request| !request.is_running && request.blocker.is_none())
         && ours.profile.plans_like(&theirs.profile)
+        // For a wide agent, two points of one polygon may not be connected.
+        && ours.profile.size.is_none()
         && is_beside(controller.motion.feet, &planned.corners, least);
     suits.then(|| controller.corridor.position())
 }

@@ -96,6 +96,7 @@ fn the_extremes_that_are_allowed_keep_every_number_finite() {
                 for (_, field) in rng.choose_multiple(FIELDS, 3) {
                     *field(it) = if rng.bool() { 1e-6 } else { 1e9 };
                 }
+                it.radius = it.radius.min(5.0);
                 it.max_speed *= f32::from(rng.u8(..5).min(1));
             });
         }

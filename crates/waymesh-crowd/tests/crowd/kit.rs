@@ -170,7 +170,7 @@ impl Run {
         let before: Vec<_> = self.crowd.agents().map(|it| is_on_land(&it).then(|| it.position())).collect();
         self.crowd.step(&self.navmesh, self.frame).unwrap();
         self.events.extend(self.crowd.events());
-        let query = self.navmesh.query();
+        let mut query = self.navmesh.query();
         for (agent, before) in self.crowd.agents().zip(before).filter(|it| is_walking(&it.0)) {
             let (settings, position) = (agent.settings(), agent.position());
             let rounding = 4.0 * f32::EPSILON * position.abs().max_element() + 1e-3 * settings.radius;
@@ -180,7 +180,12 @@ impl Run {
                 .filter(|_| is_on_land(&agent) && !took_link)
                 .map_or(0.0, |before| apart(before, position));
             assert!(moved <= 1.01 * settings.max_speed * self.frame + rounding, "{agent:?} moved {moved}");
-            let extents = Extents { across: rounding, up: 0.01 * settings.height };
+            let baked = self.navmesh.agent_type().radius;
+            let extents = Extents {
+                across: rounding + 0.01 * (settings.radius - baked).max(0.0),
+                up: 0.01 * settings.height,
+            };
+            query.set_radius(settings.radius.max(baked)).unwrap();
             assert!(
                 query.nearest_within(position - Vec3::Y * settings.base_offset, extents).is_ok(),
                 "{agent:?}"

@@ -9,3 +9,4 @@ mod passing;
 mod pitfalls;
 mod planning;
 mod repeatable;
+mod sizes;

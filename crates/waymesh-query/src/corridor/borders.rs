@@ -51,12 +51,15 @@ impl Corridor {
             };
             *portal = [refraction.at; 2];
         }
+        if view.is_wide() {
+            channel.skip_returns(view, 0, self.position.plan);
+        }
         let rate = |number: usize| {
             self.polygons.get(number).and_then(|it: &PolygonId| view.cost(it.key)).map(f64::from)
         };
         channel.pull_ahead(self.position.plan, goal, tolerance, most);
         // A move can add a border that the path did not cross.
-        for portal in (0..channel.portals.len()).filter(|_| !view.is_uniform) {
+        for portal in (0..channel.portals.len()).filter(|_| !view.is_uniform && !view.is_wide()) {
             let (ends, next) =
                 (channel.portals[portal], channel.bends.partition_point(|bend| bend.portal < portal));
             let Some(to) = channel.bends.get(next).map(|bend| bend.at).or(goal).filter(|_| next < most)
@@ -72,10 +75,6 @@ impl Corridor {
                 channel.pull_ahead(self.position.plan, goal, tolerance, most);
             }
         }
-        let on_borders = channel
-            .bends
-            .iter_mut()
-            .filter(|bend| channel.portals[bend.portal][0] == channel.portals[bend.portal][1]);
-        on_borders.for_each(|bend| bend.end = None);
+        channel.mark_pinned_bends(0);
     }
 }

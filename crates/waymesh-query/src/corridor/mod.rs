@@ -14,6 +14,7 @@ use waymesh_core::plan::{project, rounding};
 
 use triangle::CachedTriangle;
 
+use crate::clearance::RubberBand;
 use crate::mesh::Revision;
 use crate::path::{PolygonChannel, Refraction};
 use crate::{Crossing, NavMesh, Path, PathStatus, Place, PolygonId, Query, QueryError, Spot};
@@ -46,6 +47,7 @@ pub struct Corridor {
 pub(crate) struct CorridorBuffers {
     path: Path,
     channel: PolygonChannel,
+    band: RubberBand,
     corners: Vec<Vec3>,
 }
 
@@ -104,7 +106,7 @@ impl Corridor {
         self.position = query.locate(end)?;
         self.pass(self.leg_length());
         self.crossings.pop_front();
-        if !query.can_use(end.polygon) {
+        if !query.can_stand_at(end) {
             self.repair(query)?;
         }
         Ok(self.position)
@@ -154,7 +156,7 @@ impl Corridor {
     }
 }
 
-fn plan_between<'q>(query: &'q mut Query<'_>, start: Spot, goal: Spot) -> &'q Path {
+pub(crate) fn plan_between<'q>(query: &'q mut Query<'_>, start: Spot, goal: Spot) -> &'q Path {
     let buffers = &mut *query.scratch;
     buffers.planner.begin(query.view, query.quality, start, &[(goal, 0)]);
     buffers.planner.advance(query.view, usize::MAX, &mut buffers.corridor.path);

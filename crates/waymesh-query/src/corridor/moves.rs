@@ -14,7 +14,8 @@ impl Corridor {
     /// The target is not finite, or the repair failed.
     #[inline]
     pub fn move_to(&mut self, query: &mut Query<'_>, target: Vec3) -> Result<Spot, QueryError> {
-        if query.can_use(self.position.polygon) && self.move_on_triangle(query.navmesh(), target) {
+        let is_plain = query.can_use(self.position.polygon) && !query.view.is_wide();
+        if is_plain && self.move_on_triangle(query.navmesh(), target) {
             return Ok(self.position);
         }
         self.move_over_polygons(query, target)
@@ -25,10 +26,14 @@ impl Corridor {
             self.repair(query)?;
         }
         QueryError::check_point(target)?;
-        if self.move_within(query, target) {
+        if !query.fits(self.position) {
+            self.plan(query, self.goal)?;
+        }
+        let slid = query.view.is_wide().then(|| query.move_along(self.position, target)).transpose()?;
+        if self.move_within(query, slid.map_or(target, |slid| slid.position())) {
             return Ok(self.position);
         }
-        self.position = query.move_along(self.position, target)?;
+        self.position = slid.map_or_else(|| query.move_along(self.position, target), Ok)?;
         let crossed = query.crossed();
         if crossed.len() > 1 {
             let open = self.open_length(query.navmesh(), self.position.plan);
@@ -47,7 +52,7 @@ impl Corridor {
     /// The target is not finite, or an end has no ground near any more.
     pub fn move_goal(&mut self, query: &mut Query<'_>, target: Vec3) -> Result<Spot, QueryError> {
         let goal = query.move_along(self.goal, target)?;
-        if self.end != self.goal || !query.can_use(self.end.polygon) {
+        if self.end != self.goal || !query.can_stand_at(self.end) {
             return self.plan(query, goal).map(|()| goal);
         }
         let last_leg = self.crossings.back().map_or(self.polygons.len(), |last| last.polygons_after);

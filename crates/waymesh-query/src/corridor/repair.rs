@@ -2,13 +2,33 @@
 
 use super::{Corridor, plan_between};
 use crate::path::Refraction;
+use crate::query::{Buffers, Scratch};
 use crate::{Path, PolygonId, Query, QueryError, Spot};
 
 impl Corridor {
-    /// Whether its next `lookahead` polygons, and the crossings between them, still exist and are admitted.
+    /// Whether its next `lookahead` polygons, and the crossings between them, still exist, are admitted, and leave
+    /// room for the agent.
     pub fn is_valid(&self, query: &Query<'_>, lookahead: usize) -> bool {
         self.polygons().take(lookahead).all(|polygon| query.can_use(polygon))
             && self.can_cross(query, lookahead)
+            && (!query.view.is_wide() || self.is_wide_enough(query, lookahead))
+    }
+
+    /// An edit beside the corridor can narrow it without touching its polygons.
+    fn is_wide_enough(&self, query: &Query<'_>, lookahead: usize) -> bool {
+        let count = self.leg_length().min(lookahead);
+        count == 0 || self.revision.0 == query.navmesh().revision.0 || {
+            let Buffers { planner, polygons, .. } = &mut *Scratch::borrow();
+            polygons.clear();
+            polygons.extend(self.polygons().take(count));
+            polygons.sort_unstable();
+            planner.fill_pieces(query.view, self.position, |portal| {
+                polygons.binary_search_by_key(&portal.to, |polygon| polygon.key).is_ok()
+            });
+            let end = Some(*self.leg_end()).filter(|_| count == self.leg_length());
+            planner.has_flooded(query.view, self.polygons[count - 1].key, end.map(|end| end.plan))
+                && end.into_iter().chain([self.position]).all(|spot| query.fits(spot))
+        }
     }
 
     /// Finds a way round any polygons or crossings that have gone or are no longer admitted, and keeps
@@ -19,7 +39,7 @@ impl Corridor {
     pub fn repair(&mut self, query: &mut Query<'_>) -> Result<bool, QueryError> {
         /// Rejoining well past the damage leaves room for a smooth way round.
         const CLEARANCE: usize = 12;
-        if !self.can_cross(query, usize::MAX) {
+        if !self.can_cross(query, usize::MAX) || query.view.is_wide() && !self.is_valid(query, usize::MAX) {
             return self.plan(query, self.goal).map(|()| true);
         }
         let Some(damaged) = self.polygons().rposition(|polygon| !query.can_use(polygon)) else {
@@ -60,6 +80,10 @@ impl Corridor {
             return Ok(false);
         };
         buffers.record_crossed(view.mesh, step);
+        let ends = [(self.position.key(), self.position.plan), goal];
+        if view.is_wide() && !buffers.planner.is_open_over(view, &buffers.crossed, ends) {
+            return Ok(false);
+        }
         self.pass(count);
         self.splice(buffers.crossed.iter().copied());
         Ok(true)

@@ -5,6 +5,7 @@ use glam::DVec2;
 
 use super::both;
 use crate::NavMesh;
+use crate::filter::FilteredMesh;
 use crate::mesh::{Key, Portal};
 use crate::search::NodePool;
 
@@ -23,12 +24,14 @@ pub(crate) struct Dominance {
     costs: NodePool<EndCosts>,
     /// The g-cost at the sweep's origin. With none, no cone is stopped.
     pub origin_cost: Option<f64>,
+    /// For a wide agent, the cheaper way may be through a narrow neck.
+    is_off: bool,
 }
 
 impl Dominance {
-    pub fn clear(&mut self, slot_count: usize) {
-        self.costs.clear(slot_count);
-        self.origin_cost = None;
+    pub fn clear(&mut self, view: FilteredMesh) {
+        self.costs.clear(view.mesh.slot_count());
+        (self.origin_cost, self.is_off) = (None, view.is_wide());
     }
 
     /// Whether a known way through an end of the portal is cheaper for all of it that lies between `limits`. If
@@ -42,7 +45,7 @@ impl Dominance {
         limits: [DVec2; 2],
         rate: f32,
     ) -> bool {
-        let Some(origin_cost) = self.origin_cost else { return false };
+        let Some(origin_cost) = self.origin_cost.filter(|_| !self.is_off) else { return false };
         let (right, span) = (portal.right - origin, portal.left - portal.right);
         let (rate, width) = (f64::from(rate), f64::from(portal.width));
         // How far along the portal from its right end each limit is, and the g-cost there.

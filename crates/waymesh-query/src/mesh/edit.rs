@@ -191,6 +191,7 @@ impl NavMesh {
         let before = std::mem::replace(self.tiles.entry(slot), tile);
         self.recount(before.as_ref().map_or(0, |tile| tile.present), after);
         self.revision.0 += 1;
+        self.neck_cache.outdate(Some(coord));
         self.grow_area_bounds(slot);
         self.outdate_round(slot, before.as_deref());
         TileSwap { slot, coord, before }

@@ -15,7 +15,7 @@ impl NavMesh {
         let mut settings = Index::new(index.agent_type.clone(), index.grid);
         (settings.up, settings.areas, settings.layers) =
             (index.up, index.areas.clone(), index.layers.clone());
-        let (directory, tiles, area_counts, islands, table_cell, gates, surfaces, links, network) =
+        let (directory, tiles, area_counts, islands, table_cell, neck_cache, gates, surfaces, links, network) =
             Default::default();
         Self {
             settings: Arc::new((settings, Filter::new(&index.areas))),
@@ -30,6 +30,7 @@ impl NavMesh {
             area_counts,
             islands,
             table_cell,
+            neck_cache,
             gates,
             surfaces,
             links,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 use waymesh_core::plan::Bounds;
 use waymesh_core::{Area, TileCoord};
 
@@ -134,6 +134,21 @@ impl NavMesh {
     #[inline]
     pub(crate) fn seam_tolerance(&self) -> f64 {
         self.seam_tolerance
+    }
+
+    pub(crate) fn overhang(&self) -> f64 {
+        self.overhang
+    }
+
+    /// No ground is farther than this from `point` in plan view.
+    pub(crate) fn farthest_from(&self, point: Vec3) -> f64 {
+        let surfaces = self.surfaces().map(|surface| surface.pose().position.distance(point));
+        2.0 * self.reach + f64::from(surfaces.fold(point.length(), f32::max))
+    }
+
+    /// A box round a polygon, in its own space.
+    pub(crate) fn bounds_of(&self, polygon: Key) -> Bounds {
+        super::topology::bounds(&self.tile(polygon.slot).topology.tile, polygon.index as usize)
     }
 
     pub(crate) fn reach(&self) -> f64 {

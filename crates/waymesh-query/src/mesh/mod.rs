@@ -51,6 +51,7 @@ pub use surfaces::{Surface, SurfaceId};
 pub(crate) use topology::CornerKind;
 pub use topology::PreparedTile;
 
+use crate::clearance::NeckCache;
 use crate::links::{LinkNetwork, Links};
 use crate::tables::TableCell;
 use crate::{Filter, QueryError};
@@ -81,6 +82,7 @@ pub struct NavMesh {
     pub(crate) links: Links,
     pub(crate) network: LinkNetwork,
     pub(crate) table_cell: TableCell,
+    pub(crate) neck_cache: NeckCache,
 }
 
 /// Counts a navmesh's changes to polygons and links. It tells of history, so it makes no two paths unequal.
@@ -129,8 +131,22 @@ impl NavMesh {
     /// quick as they can be. Call it on a clone for each filter that many long paths use.
     pub fn set_filter(&mut self, filter: Filter) {
         self.settings = Arc::new((self.settings.0.clone(), filter));
-        self.table_cell.clear();
+        *self = self.without_tables();
         self.survey();
+    }
+
+    pub(crate) fn without_tables(&self) -> Self {
+        let mut bare = Self { neck_cache: NeckCache::default(), ..self.clone() };
+        bare.table_cell.clear();
+        bare
+    }
+
+    /// The same, with no tables, for tiles that suit an agent of another size.
+    pub(crate) fn for_agent(&self, radius: f32, height: f32) -> Self {
+        let mut settings = (*self.settings).clone();
+        let agent = &mut settings.0.agent_type;
+        (agent.radius, agent.height, agent.max_height) = (radius, height, 0.0);
+        Self { settings: settings.into(), ..self.without_tables() }
     }
 
     /// The tiles of the default layer, in order of coordinate.

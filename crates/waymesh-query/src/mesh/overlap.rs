@@ -28,6 +28,37 @@ impl NavMesh {
         }
     }
 
+    /// Visits each polygon of one layer or surface whose box overlaps `within`, which is in their space.
+    pub(crate) fn visit_polygons_of(
+        &self,
+        tile_set: TileSet,
+        mut within: Bounds,
+        mut visitor: impl FnMut(Key),
+    ) {
+        self.visit_slots_of(tile_set, within, 0.0, |slot| {
+            self.tile(slot)
+                .topology
+                .polygon_tree
+                .visit(&mut within, |index, _, _| visitor(Key { slot, index }));
+        });
+    }
+
+    /// Visits at least the tiles that are joined to the one in `slot` and come within `reach` of it, itself included.
+    pub(crate) fn visit_slots_near(&self, slot: u32, reach: f64, visitor: impl FnMut(u32)) {
+        let tile = self.tile(slot);
+        self.visit_slots_of(tile.tile_set, tile.topology.polygon_tree.bounds(), reach, visitor);
+    }
+
+    fn visit_slots_of(&self, tile_set: TileSet, bounds: Bounds, reach: f64, mut visitor: impl FnMut(u32)) {
+        if let Some(places) = self.directory.places(tile_set) {
+            places.visit_near(&self.settings.0.grid, bounds, self.overhang + reach, |slot| {
+                if self.has_tile(slot) {
+                    visitor(slot);
+                }
+            });
+        }
+    }
+
     /// As [`visit_polygons`](Self::visit_polygons), on moving surfaces alone. A turned one may give extra
     /// polygons.
     #[inline(never)]

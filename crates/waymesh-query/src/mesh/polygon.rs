@@ -101,6 +101,11 @@ impl<'a> Polygon<'a> {
         self.joined().states[self.index()].flags
     }
 
+    /// The tallest agent that fits on it. It is infinite if one of [`NavMesh::max_height`] does.
+    pub fn headroom(self) -> f32 {
+        self.source().0.headroom(self.index())
+    }
+
     /// False after [`NavMesh::set_enabled`] switched it off.
     pub fn is_enabled(self) -> bool {
         self.joined().states[self.index()].is_enabled()

@@ -85,6 +85,7 @@ pub(crate) struct Topology {
     pub running_size: Vec<f64>,
     /// The numbers of the gates that any polygon is in.
     pub gates: Vec<u16>,
+    pub least_headroom: f32,
 }
 
 impl Topology {
@@ -150,6 +151,8 @@ impl Topology {
         let mut running_size = Vec::with_capacity(polygons.len());
         running_size.extend(polygons.scan(0.0, add_up));
         let ((components, component_count), rounding) = (components.into_labels(), tile.rounding());
+        let least_headroom =
+            (0..tile.polygon_count()).map(|it| tile.headroom(it)).fold(f32::INFINITY, f32::min);
         Self {
             tile,
             polygon_tree,
@@ -164,6 +167,7 @@ impl Topology {
             rounding,
             running_size,
             gates,
+            least_headroom,
         }
     }
 
@@ -227,7 +231,7 @@ fn label_corners(tile: &Tile) -> (Vec<u32>, usize) {
     corners.into_labels()
 }
 
-fn bounds(tile: &Tile, polygon: usize) -> Bounds {
+pub(super) fn bounds(tile: &Tile, polygon: usize) -> Bounds {
     let outline = tile.corners(polygon).iter().map(|start| start.vertex);
     let of_heights = tile.height_triangles(polygon).as_flattened().iter().copied();
     Bounds::around(outline.chain(of_heights).map(|vertex| tile.vertex(vertex)))

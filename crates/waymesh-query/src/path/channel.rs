@@ -10,9 +10,9 @@ use super::refract::WeightedChannel;
 use crate::NavMesh;
 use crate::filter::FilteredMesh;
 use crate::funnel::{Bend, bends};
-use crate::links::LinkEdge;
+use crate::links::{Endpoint, LinkEdge};
 use crate::mesh::{Frame, Key, Portal, in_frame};
-use crate::search::SearchTree;
+use crate::search::{Flood, SearchTree, Sightline};
 
 const MOST_ROUNDS: usize = 6;
 /// A slide that saves less than this share of the cost is no reason for another round.
@@ -47,6 +47,8 @@ pub(crate) struct PolygonChannel {
     pub turns: Vec<(DVec2, f32)>,
     /// Working memory for `straighten`: the portals round a vertex, each with the polygon beyond.
     pub fan: Vec<(Key, Key)>,
+    /// Working memory for `wide`: the numbers of the portals that are not gone back through.
+    pub(super) kept: Vec<usize>,
     borders: [Vec<Bend>; 2],
     ends: [DVec2; 2],
     pub tolerance: f64,
@@ -82,7 +84,7 @@ impl PolygonChannel {
 
     /// Goes on through a portal. The route crosses it at `hint`.
     #[inline]
-    pub(super) fn push(&mut self, key: Key, portal: &Portal, hint: DVec2) {
+    pub fn push(&mut self, key: Key, portal: &Portal, hint: DVec2) {
         self.polygons.push(portal.to);
         self.portal_keys.push(key);
         self.portals.push(portal.ends());
@@ -91,12 +93,39 @@ impl PolygonChannel {
 
     /// Goes on over a link edge.
     pub fn hop(&mut self, mesh: &NavMesh, key: Key) {
-        let edge = *mesh.link_edge(key);
+        self.hop_along(key, *mesh.link_edge(key));
+    }
+
+    /// Likewise, where `edge` has other ends than the navmesh's.
+    pub fn hop_along(&mut self, key: Key, edge: LinkEdge) {
         self.hops.push(LinkHop { portal: self.portals.len(), edge, offset: 0.0 });
         self.polygons.push(edge.to.polygon);
         self.portal_keys.push(key);
         self.portals.push([DVec2::ZERO; 2]);
         self.hints.push(DVec2::ZERO);
+    }
+
+    pub fn has_hops(&self) -> bool {
+        !self.hops.is_empty()
+    }
+
+    /// Goes on along a clear line, from a point of its last polygon to another.
+    pub fn go_straight(&mut self, view: FilteredMesh, [from, to]: [Endpoint; 2], flood: &mut Flood) {
+        let line = Sightline::new(from.at, to.at, self.walk_tolerance);
+        flood.fill(view, from.polygon, |portal| line.touch(portal).is_some());
+        flood
+            .step_into(to.polygon)
+            .into_iter()
+            .for_each(|last| self.extend_to(view.mesh, &flood.tree, last, from.at));
+    }
+
+    /// Takes each bend at a portal that has been narrowed to a point to be at neither of its ends.
+    pub fn mark_pinned_bends(&mut self, leg: usize) {
+        let portals = &self.portals[self.portals_in(leg)];
+        self.bends
+            .iter_mut()
+            .filter(|it| portals[it.portal][0] == portals[it.portal][1])
+            .for_each(|it| it.end = None);
     }
 
     /// Goes on from the start of `tree`, which is its last polygon, to the step `last`.

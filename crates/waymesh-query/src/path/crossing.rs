@@ -1,8 +1,10 @@
 //! Where a path leaves the ground.
 
 use waymesh_core::Area;
+use waymesh_core::plan::{Bounds, lift};
 
 use crate::links::{EdgeLength, EdgeOwner, Endpoint, LinkEdge};
+use crate::mesh::Key;
 use crate::{LinkId, NavMesh, Spot, SurfaceId};
 
 /// What a path crosses by, where it does not walk.
@@ -57,6 +59,8 @@ pub struct Crossing {
     pub corner: usize,
     /// How many of the path's polygons come after it.
     pub(crate) polygons_after: usize,
+    /// How far an end is from the link's own, to where a wide agent fits.
+    pub(crate) setback: f32,
 }
 
 impl CrossingKind {
@@ -99,7 +103,8 @@ impl NavMesh {
         let (from, to) = (self.key(crossing.start.polygon).ok()?, self.key(crossing.end.polygon).ok()?);
         let makes_it = |edge: &&LinkEdge| {
             // A dock that has drifted a little is as good as it was.
-            let slack = f64::from(self.agent_type().cell_size) * if edge.moves { 2.0 } else { 0.125 };
+            let slack = f64::from(self.agent_type().cell_size) * if edge.moves { 2.0 } else { 0.125 }
+                + f64::from(crossing.setback);
             let reaches = |endpoint: &Endpoint, spot: Spot| {
                 let offset = endpoint
                     .across
@@ -108,12 +113,23 @@ impl NavMesh {
                     .min(edge.slide_range[1]);
                 (endpoint.at + endpoint.across * offset).distance(spot.plan) <= slack
             };
-            edge.to.polygon == to
+            (edge.to.polygon == to || crossing.setback > 0.0)
                 && edge.is_open()
                 && reaches(&edge.from, crossing.start)
                 && reaches(&edge.to, crossing.end)
                 && CrossingKind::of(self, edge) == crossing.kind
         };
-        self.tile(from.slot).link_edges_of(from.index).map(|found| found.1).find(makes_it)
+        let on =
+            |polygon: Key| self.tile(polygon.slot).link_edges_of(polygon.index).map(|it| it.1).find(makes_it);
+        let mut found = on(from);
+        if found.is_none() && crossing.setback > 0.0 {
+            let (start, reach) = (lift(crossing.start.plan, crossing.start.height), 2.0 * crossing.setback);
+            let near = Bounds { min: start, max: start }
+                .grown([reach, reach + self.agent_type().height, reach].into());
+            self.visit_polygons_of(self.tile(from.slot).tile_set, near, |polygon| {
+                found = found.or_else(|| on(polygon))
+            });
+        }
+        found
     }
 }

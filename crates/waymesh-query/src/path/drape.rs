@@ -26,14 +26,19 @@ impl Path {
     /// As for [`on_ground`](Self::on_ground).
     pub fn on_ground_into(&self, navmesh: &NavMesh, points: &mut Vec<Vec3>) -> Result<(), QueryError> {
         points.clear();
-        let mut crossings = self.crossings.iter().peekable();
+        let (mut crossings, mut inner_corners) =
+            (self.crossings.iter().peekable(), self.inner_corners.iter().peekable());
         for (number, entered) in self.polygons.iter().enumerate() {
             let (polygon, first) = (navmesh.key(entered.polygon)?, points.len());
             let later = &self.polygons[number + 1..];
             let take_off =
                 crossings.next_if(|next| next.polygons_after == later.len()).map(|next| next.start.plan);
             let exit = take_off.or(later.first().map(|next| next.entry)).or(self.end().map(|end| end.plan));
-            drape(navmesh, polygon, [entered.entry, exit.unwrap_or(entered.entry)], points);
+            let inner = std::iter::from_fn(|| inner_corners.next_if(|it| it.0 == number).map(|it| it.1));
+            inner.chain(exit).fold(entered.entry, |from, to| {
+                drape(navmesh, polygon, [from, to], points);
+                to
+            });
             if let Some(frame) = navmesh.frame(polygon.slot) {
                 points[first..].iter_mut().for_each(|at| *at = frame.outward(project(*at), at.y).as_vec3());
             }

@@ -2,7 +2,7 @@
 //!
 //! `walk` gathers those in a [`PolygonChannel`]. [`StringPuller`] then slides each wide link to its best place, and pulls
 //! each leg between links taut with the [funnel](crate::funnel). `refract` bends the line where costs change,
-//! and `straighten` frees it from vertices in open ground.
+//! `straighten` frees it from vertices in open ground, and `wide` pushes it off the walls for a large agent.
 
 mod channel;
 mod crossing;
@@ -11,13 +11,14 @@ mod puller;
 mod refract;
 mod straighten;
 mod walk;
+mod wide;
 
 use glam::{DVec2, Vec3};
 use waymesh_core::Area;
 
 pub(crate) use channel::PolygonChannel;
 pub use crossing::{Crossing, CrossingKind};
-pub(crate) use puller::StringPuller;
+pub(crate) use puller::{StringPuller, leg_crossing};
 pub(crate) use refract::cheapest_crossing;
 pub(crate) use walk::{RouteStretch, StretchEnd};
 
@@ -81,6 +82,8 @@ pub struct Path {
     ends: Option<PathEnds>,
     corners: Vec<Vec3>,
     polygons: Vec<PathPolygon>,
+    /// Those of a wide agent's corners that are inside a polygon, each after that polygon's place.
+    inner_corners: Vec<(usize, DVec2)>,
     area_changes: Vec<AreaChange>,
     crossings: Vec<Crossing>,
     pub(crate) refractions: Vec<Refraction>,

@@ -5,6 +5,7 @@ use waymesh_core::plan::{nearest_on_segment, rounding};
 
 use super::channel::{LinkHop, PolygonChannel};
 use super::{AreaChange, Crossing, CrossingKind, Path, PathEnds, PathPolygon, Refraction};
+use crate::clearance::RubberBand;
 use crate::filter::FilteredMesh;
 use crate::links::EdgeLength;
 use crate::mesh::{Frame, in_frame};
@@ -13,6 +14,7 @@ use crate::{NavMesh, Spot};
 #[derive(Debug, Default)]
 pub(crate) struct StringPuller {
     pub channel: PolygonChannel,
+    pub(super) band: RubberBand,
     unwanted: Path,
 }
 
@@ -21,12 +23,13 @@ impl StringPuller {
     pub fn write(&mut self, view: FilteredMesh, [start, end]: [Spot; 2], goal: Spot, path: &mut Path) {
         path.ends = Some(PathEnds { start, end, goal });
         path.polygons.clear();
+        path.inner_corners.clear();
         path.crossings.clear();
         path.refractions.clear();
         path.revision = view.mesh.revision;
         path.corners.clear();
         path.corners.push(start.position());
-        path.cost = match view.cost(start.key()).filter(|_| self.channel.is_taut) {
+        path.cost = match view.cost(start.key()).filter(|_| self.channel.is_taut && !view.is_wide()) {
             Some(rate) => f64::from(rate) * self.write_as_it_is(view.mesh, [start, end], path),
             None => self.pull_and_write(view, [start, end], path),
         } as f32;
@@ -78,23 +81,24 @@ impl StringPuller {
         cost += self.write_leg(view, self.channel.hops.len(), [from, end], path);
         let count = path.polygons.len();
         path.refractions.iter_mut().for_each(|it| it.polygons_after = count - it.polygons_after);
-        for (crossing, hop) in path.crossings.iter_mut().zip(&self.channel.hops) {
-            crossing.polygons_after = self.channel.portals.len() - hop.portal;
-        }
+        path.crossings.iter_mut().for_each(|it| it.polygons_after = count - it.polygons_after);
         cost
     }
 
     /// Adds a leg to `path`, and returns its cost.
     fn write_leg(&mut self, view: FilteredMesh, leg: usize, ends: [Spot; 2], path: &mut Path) -> f64 {
+        if let Some(cost) = view.is_wide().then(|| self.write_wide_leg(view, leg, ends, path)).flatten() {
+            return cost;
+        }
         let (mesh, cost) = (view.mesh, self.channel.pull_free(view, leg, ends.map(|end| end.plan)));
-        self.write_refractions(leg, ends[0], path);
+        self.write_refractions(ends[0], path);
         self.write_polygons(mesh, leg, ends, path);
         self.write_corners(mesh, leg, ends, path);
         cost
     }
 
-    /// Adds a hop to `path`, and returns its cost. A surface is boarded and left at its stops, wherever it is
-    /// now.
+    /// Adds a hop to `path`, for now with the number of polygons before it, and returns its cost. A surface is
+    /// boarded and left at its stops, wherever it is now.
     fn write_crossing(
         &self,
         view: FilteredMesh,
@@ -108,15 +112,18 @@ impl StringPuller {
         };
         add_corner(path, at_stop(start));
         let (kind, corner) = (CrossingKind::of(mesh, edge), path.corners.len() - 1);
-        let cost = edge.length(mesh) * view.filter.cost(edge.area);
-        path.crossings.push(Crossing { kind, start, end, area: edge.area, cost, corner, polygons_after: 0 });
+        let baked = mesh.link_edge(self.channel.portal_keys[hop.portal]);
+        let setbacks = [edge.from.at.distance(baked.from.at) as f32, edge.to.at.distance(baked.to.at) as f32];
+        let (area, setback, polygons_after) = (edge.area, setbacks[0].max(setbacks[1]), path.polygons.len());
+        let cost = (baked.length(mesh) + setbacks[0] + setbacks[1]) * view.filter.cost(area);
+        path.crossings.push(Crossing { kind, start, end, area, cost, corner, polygons_after, setback });
         path.corners.push(at_stop(end));
         cost.into()
     }
 
     /// Adds the points at which the leg's cost changes. For now each has the number of polygons before it.
-    fn write_refractions(&self, leg: usize, start: Spot, path: &mut Path) {
-        let (first, mut from) = (self.channel.portals_in(leg).start, start.plan);
+    fn write_refractions(&self, start: Spot, path: &mut Path) {
+        let (first, mut from) = (path.polygons.len(), start.plan);
         for bend in &self.channel.bends {
             if bend.end.is_none() {
                 let heading = (bend.at - from)
@@ -167,7 +174,7 @@ impl StringPuller {
     }
 
     /// A leg between boarding a surface and leaving it is drawn at the stop where it is boarded.
-    fn boarding_frame<'a>(&self, mesh: &'a NavMesh, leg: usize, start: Spot) -> Option<&'a Frame> {
+    pub(super) fn boarding_frame<'a>(&self, mesh: &'a NavMesh, leg: usize, start: Spot) -> Option<&'a Frame> {
         let [before, after] = self.channel.hops.get(leg.checked_sub(1)?..=leg)? else { return None };
         stop_frame(mesh, after, start).and(stop_frame(mesh, before, start))
     }
@@ -181,13 +188,13 @@ fn stop_frame<'a>(mesh: &'a NavMesh, hop: &LinkHop, spot: Spot) -> Option<&'a Fr
 
 /// Whether the turn at the middle point is enough to survive rounding to `f32`.
 #[inline]
-fn is_a_corner(mesh: &NavMesh, [before, at, after]: [DVec2; 3]) -> bool {
+pub(super) fn is_a_corner(mesh: &NavMesh, [before, at, after]: [DVec2; 3]) -> bool {
     let slight = rounding(before, after) / 2.0 + mesh.vertex_tolerance();
     nearest_on_segment(before, after, at).distance_squared(at) > slight * slight
 }
 
 #[inline]
-fn add_corner(path: &mut Path, corner: Vec3) {
+pub(super) fn add_corner(path: &mut Path, corner: Vec3) {
     if path.corners.last() != Some(&corner) {
         path.corners.push(corner);
     }
@@ -217,7 +224,7 @@ fn write_area_changes(mesh: &NavMesh, start: Spot, path: &mut Path) {
 
 /// Where the line from `corner` to `next`, having got as far as `reached`, goes through a portal.
 #[inline]
-pub(super) fn leg_crossing(corner: DVec2, next: DVec2, reached: DVec2, [right, left]: [DVec2; 2]) -> DVec2 {
+pub(crate) fn leg_crossing(corner: DVec2, next: DVec2, reached: DVec2, [right, left]: [DVec2; 2]) -> DVec2 {
     let (heading, span) = (next - corner, left - right);
     // A line that runs along the portal is through it as soon as it touches it.
     if heading.perp_dot(span).powi(2) <= 1e-10 * heading.length_squared() * span.length_squared() {

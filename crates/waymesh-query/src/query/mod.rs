@@ -13,11 +13,13 @@
 #[cfg(feature = "rayon")]
 mod batch;
 mod distances;
+mod fitted;
 mod nearest;
 mod paths;
 mod random;
 mod raycast;
 mod scratch;
+mod size;
 mod sliced;
 mod slide;
 mod walls;
@@ -35,6 +37,7 @@ pub(crate) use walls::visit_walls;
 pub use walls::{NearestWall, Wall};
 pub use within::Reached;
 
+use crate::clearance::AgentSize;
 use crate::filter::FilteredMesh;
 use crate::mesh::Key;
 use crate::{Filter, NavMesh, PolygonId};
@@ -171,8 +174,13 @@ impl NavMesh {
 
     #[inline]
     pub(crate) fn snap_extents(&self) -> Extents {
+        self.extents_for(AgentSize::default())
+    }
+
+    #[inline]
+    fn extents_for(&self, size: AgentSize) -> Extents {
         let agent = self.agent_type();
-        Extents { across: (4.0 * agent.radius).max(agent.cell_size), up: agent.height }
+        Extents { across: (4.0 * (agent.radius + size.margin)).max(agent.cell_size), up: agent.height }
     }
 }
 
@@ -189,7 +197,7 @@ impl<'a> Query<'a> {
 
     /// Sets which ground later questions may use, and at what cost. This only stores the reference.
     pub fn set_filter(&mut self, filter: &'a Filter) -> &mut Self {
-        self.view = FilteredMesh::new(self.view.mesh, filter);
+        self.view = FilteredMesh::new(self.view.mesh, filter).with_size(self.view.size);
         self
     }
 

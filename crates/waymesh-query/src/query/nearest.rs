@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 use waymesh_core::Layer;
 use waymesh_core::plan::{Bounds, project, rounding};
 
-use super::{Extents, Place, Query, Spot};
+use super::{Extents, Place, Query, Scratch, Spot};
 use crate::mesh::Key;
 use crate::{NavMesh, QueryError};
 
@@ -32,8 +32,35 @@ impl Query<'_> {
         QueryError::check_point(point)?;
         QueryError::check_length(extents.across, "the extent across")?;
         QueryError::check_length(extents.up, "the extent up")?;
-        let found = snap(self.view.mesh, point, extents, self.layer, |polygon| self.view.admits(polygon));
-        found.ok_or(QueryError::OffMesh { point })
+        self.snap(point, extents, self.layer).ok_or(QueryError::OffMesh { point })
+    }
+
+    #[inline]
+    fn snap(&self, point: Vec3, extents: Extents, layer: Option<Layer>) -> Option<Spot> {
+        let found = snap(self.view.mesh, point, extents, layer, |polygon| self.view.admits(polygon))?;
+        if self.view.is_wide() { self.nearest_that_fits(found, point, extents, layer) } else { Some(found) }
+    }
+
+    #[inline]
+    pub(crate) fn fits(&self, spot: Spot) -> bool {
+        !self.view.is_wide() || Scratch::borrow().planner.fit.finder.fits(self.view, spot.key(), spot.plan)
+    }
+
+    /// No ground at all is nearer than `nearest`.
+    #[inline(never)]
+    fn nearest_that_fits(
+        &self,
+        nearest: Spot,
+        point: Vec3,
+        extents: Extents,
+        layer: Option<Layer>,
+    ) -> Option<Spot> {
+        let (view, least) = (self.view, project(nearest.position).distance(project(point)));
+        let is_on_layer =
+            |polygon: Key| layer.is_none_or(|layer| view.mesh.tile(polygon.slot).layer == layer);
+        let fit = &mut Scratch::borrow().planner.fit;
+        fit.as_it_is(view, nearest)
+            .or_else(|| fit.nearest(view, (point, least), extents, is_on_layer, |_| true))
     }
 
     /// The height of the ground straight above or below `point`: the nearest, within the extent up.
@@ -52,19 +79,24 @@ impl Query<'_> {
     #[inline]
     pub fn locate(&self, place: impl Into<Place>) -> Result<Spot, QueryError> {
         match place.into() {
-            Place::Spot(spot) if self.can_use(spot.polygon) => Ok(self.view.mesh.follow(spot)),
+            Place::Spot(spot) if self.can_stand_at(spot) => Ok(self.view.mesh.follow(spot)),
             Place::Spot(spot) => self.relocate(spot),
             Place::Point(point) => self.nearest(point),
         }
     }
 
-    /// Snaps a spot whose polygon cannot be used, to its own layer if that has ground near.
+    /// Snaps a spot whose polygon cannot be used or that does not fit, to its own layer if that has ground near.
     #[cold]
     fn relocate(&self, spot: Spot) -> Result<Spot, QueryError> {
         let (mesh, anywhere) = (self.view.mesh, self.nearest(self.view.mesh.position_of(spot))?);
-        let admits = |polygon| self.view.admits(polygon);
-        let on_own_layer = || snap(mesh, mesh.position_of(spot), self.extents, Some(spot.layer), admits);
+        let on_own_layer = || self.snap(mesh.position_of(spot), self.extents, Some(spot.layer));
         Ok((anywhere.layer != spot.layer).then(on_own_layer).flatten().unwrap_or(anywhere))
+    }
+
+    /// Whether a spot can be used as it is: its polygon [can be](Self::can_use), and the agent fits there.
+    #[inline]
+    pub fn can_stand_at(&self, spot: Spot) -> bool {
+        self.can_use(spot.polygon) && self.fits(spot)
     }
 
     /// Whether the polygon still exists, is switched on, and is admitted by the filter.
@@ -140,8 +172,14 @@ impl<'a> Nearest<'a> {
     /// Whether `polygon` is the best so far.
     #[inline]
     pub fn offer(&mut self, polygon: Key) -> bool {
+        let near = self.mesh.nearest_in(polygon, self.mesh.localize(polygon.slot, self.point).0);
+        self.offer_point(polygon, near, |_| true)
+    }
+
+    /// Whether a point of `polygon` is the best so far, and is `accepted`.
+    #[inline(always)]
+    pub fn offer_point(&mut self, polygon: Key, near: DVec2, accepted: impl FnOnce(Spot) -> bool) -> bool {
         let (at, height) = self.mesh.localize(polygon.slot, self.point);
-        let near = self.mesh.nearest_in(polygon, at);
         let across_squared = near.distance_squared(at);
         if across_squared > self.score.0.min(self.across * self.across) {
             return false;
@@ -151,11 +189,16 @@ impl<'a> Nearest<'a> {
         let counted =
             if across_squared == 0.0 { (rise - self.mesh.agent_type().max_climb).max(0.0) } else { rise };
         let score = (across_squared + f64::from(counted).powi(2), rise);
-        let is_best = rise <= self.up && score < self.score;
+        let is_best = rise <= self.up && score < self.score && accepted(spot);
         if is_best {
             (self.score, self.spot) = (score, Some(spot));
         }
         is_best
+    }
+
+    /// Whether no point that is `across` away in plan view could be better.
+    pub fn has_one_within(&self, across: f64) -> bool {
+        across > 0.0 && self.score.0 <= across * across
     }
 
     /// The box in which a nearer polygon could still be.

@@ -1,6 +1,7 @@
 //! Paths between places.
 
 use super::{Buffers, Place, Query};
+use crate::corridor::plan_between;
 use crate::{Path, QueryError};
 
 impl Query<'_> {
@@ -30,6 +31,16 @@ impl Query<'_> {
         planner.begin(self.view, self.quality, start, &[(goal, 0)]);
         planner.advance(self.view, usize::MAX, path);
         Ok(())
+    }
+
+    /// Whether the path from `start` to `goal` is complete. Unlike [`NavMesh::can_reach`](crate::NavMesh::can_reach), it
+    /// takes in the filter, shut gates and the agent's size, and takes as long as a search.
+    ///
+    /// # Errors
+    /// As for [`path`](Self::path).
+    pub fn can_reach(&mut self, start: impl Into<Place>, goal: impl Into<Place>) -> Result<bool, QueryError> {
+        let (start, goal) = (self.locate(start)?, self.locate(goal)?);
+        Ok(plan_between(self, start, goal).is_complete())
     }
 
     /// The way to whichever of `goals` is cheapest to reach, found in one search. Returns that goal's index

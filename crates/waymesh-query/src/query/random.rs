@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::DVec2;
 use waymesh_core::plan::clip;
 
-use super::{Place, Query, Spot};
+use super::{Extents, Place, Query, Spot};
 use crate::mesh::Key;
 use crate::{NavMesh, QueryError};
 
@@ -21,17 +21,33 @@ impl Query<'_> {
     /// A point anywhere on admitted ground, if there is any. A seed always gives the same point on the
     /// same navmesh, so count up from one seed for more.
     pub fn random_point(&mut self, seed: u64) -> Option<Spot> {
+        /// After this many misses, so little of the ground fits that the nearest point of it will do.
+        const TRIES: usize = 256;
+        let (mut rng, mut point) = (Rng::with_seed(seed), None);
+        for _ in 0..TRIES {
+            let spot = self.any_admitted_point(&mut rng)?;
+            if !self.view.is_wide()
+                || self.scratch.planner.fit.finder.fits_well(self.view, spot.key(), spot.plan)
+            {
+                return Some(spot);
+            }
+            point = Some(spot.position);
+        }
+        self.nearest_within(point?, Extents { across: f32::INFINITY, up: f32::INFINITY }).ok()
+    }
+
+    fn any_admitted_point(&mut self, rng: &mut Rng) -> Option<Spot> {
         const QUICK_TRIES: usize = 16;
-        let (mut rng, view, sampler) = (Rng::with_seed(seed), self.view, &mut self.scratch.sampler);
-        let mut tries = (0..QUICK_TRIES).map_while(|_| any_polygon(view.mesh, &mut rng));
+        let (view, sampler) = (self.view, &mut self.scratch.sampler);
+        let mut tries = (0..QUICK_TRIES).map_while(|_| any_polygon(view.mesh, rng));
         let polygon = tries.find(|&polygon| view.admits(polygon)).or_else(|| {
             // The filter admits few polygons, so list them all.
             let admitted = view.mesh.polygons().filter(|polygon| view.admits(polygon.id().key));
-            weighted(admitted.map(|polygon| (polygon.id().key, polygon.size().into())), &mut rng)
+            weighted(admitted.map(|polygon| (polygon.id().key, polygon.size().into())), rng)
         })?;
         sampler.triangles.clear();
         sampler.add(view.mesh, polygon, [DVec2::NEG_INFINITY, DVec2::INFINITY]);
-        sampler.draw(&mut rng).map(|(polygon, point)| Spot::on(view.mesh, polygon, point))
+        sampler.draw(rng).map(|(polygon, point)| Spot::on(view.mesh, polygon, point))
     }
 
     /// A point within `radius` of `center` in plan view, on ground that can be reached without leaving
@@ -45,16 +61,19 @@ impl Query<'_> {
         radius: f32,
         seed: u64,
     ) -> Result<Spot, QueryError> {
-        /// Only the corners of the circle's square are misses, so this many mean that the circle has no area.
+        /// This many misses mean that next to none of the circle is ground that fits.
         const TRIES: usize = 4096;
         let (center, radius) = (self.fill_circle(center, radius)?, f64::from(radius));
         let (mut rng, mesh, buffers) = (Rng::with_seed(seed), self.view.mesh, &mut *self.scratch);
         buffers.sampler.triangles.clear();
-        for polygon in buffers.planner.flood.polygons() {
-            buffers.sampler.add(mesh, polygon, [center.plan - radius, center.plan + radius]);
+        for polygon in &buffers.polygons {
+            buffers.sampler.add(mesh, polygon.key, [center.plan - radius, center.plan + radius]);
         }
         let mut draws = (0..TRIES).map_while(|_| buffers.sampler.draw(&mut rng));
-        let inside = draws.find(|draw| draw.1.distance(center.plan) <= radius);
+        let inside = draws.find(|&(polygon, at)| {
+            at.distance(center.plan) <= radius
+                && (!self.view.is_wide() || buffers.planner.is_on_a_flooded_piece(self.view, polygon, at))
+        });
         Ok(inside.map_or(center, |(polygon, point)| Spot::on(mesh, polygon, point)))
     }
 }

@@ -53,7 +53,7 @@ impl Query<'_> {
         let place = start.into();
         let start = self.locate(place)?;
         let ray = self.cast(start, target);
-        if !matches!((place, ray.end), (Place::Point(_), RayEnd::Wall { .. })) {
+        if !matches!((place, ray.end), (Place::Point(_), RayEnd::Wall { .. })) || self.view.is_wide() {
             return Ok(ray);
         }
         // Where pieces of ground touch without joining, a bare point may have been snapped to the wrong one.
@@ -70,13 +70,40 @@ impl Query<'_> {
     }
 
     fn cast(&mut self, start: Spot, target: Vec3) -> Ray {
-        let (mesh, slot) = (self.view.mesh, start.key().slot);
-        let (to, target_height) = mesh.localize(slot, target);
+        let (to, height) = self.view.mesh.localize(start.key().slot, target);
+        match self.view.is_wide() {
+            true => self.cast_disc(start, (to, height)).0,
+            false => self.cast_point(start, (to, height)),
+        }
+    }
+
+    /// Also gives the normal of any wall that stops it, in the start's space.
+    pub(super) fn cast_disc(&mut self, start: Spot, (to, height): (DVec2, f32)) -> (Ray, Option<DVec2>) {
+        let (ray, view) = (self.cast_point(start, (to, height)), self.view);
+        let tolerance = view.mesh.seam_tolerance() + 2.0 * self.line_tolerance(start, to);
+        let (line, planner) =
+            (Sightline::new(start.plan, ray.stop.plan, tolerance), &mut self.scratch.planner);
+        let is_crossed = |polygon| planner.flood.step_into(polygon).is_some();
+        let Some(contact) = planner.fit.finder.first_contact(view, start.key(), &line, is_crossed) else {
+            return (ray, None);
+        };
+        let stop = self.cast_point(start, (line.start + line.heading * contact.distance, height)).stop;
+        let end = RayEnd::Wall { normal: view.mesh.heading_in_world(start.key().slot, contact.normal) };
+        (Ray { end, stop, share: (contact.distance / start.plan.distance(to)) as f32 }, Some(contact.normal))
+    }
+
+    fn line_tolerance(&self, start: Spot, to: DVec2) -> f64 {
         // A target far off the navmesh must not make the line wide.
+        let mesh = self.view.mesh;
         let farthest = to.clamp(DVec2::splat(-mesh.reach()), DVec2::splat(mesh.reach()));
         let rounding = rounding(start.plan, farthest).max(rounding(project(start.position), DVec2::ZERO));
         // A path's leg may start at one copy of a vertex and pass another, and must not be stopped.
-        let line = Sightline::new(start.plan, to, 1.5 * rounding + 2.0 * mesh.vertex_tolerance());
+        1.5 * rounding + 2.0 * mesh.vertex_tolerance()
+    }
+
+    fn cast_point(&mut self, start: Spot, (to, target_height): (DVec2, f32)) -> Ray {
+        let (mesh, slot) = (self.view.mesh, start.key().slot);
+        let line = Sightline::new(start.plan, to, self.line_tolerance(start, to));
         self.follow(start.key(), &line);
         let buffers = &mut *self.scratch;
         let steps = &buffers.planner.flood.tree.steps;

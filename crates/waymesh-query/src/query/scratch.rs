@@ -25,12 +25,14 @@ pub(crate) struct Buffers {
     pub corridor: CorridorBuffers,
     pub draped: Vec<glam::Vec3>,
     pub crossed: Vec<PolygonId>,
+    /// Those of a slide so far.
+    pub(super) trail: Vec<PolygonId>,
     pub(super) goals: Vec<(Spot, usize)>,
     /// Steps of a raycast's flood, each with how far along the ray its polygon's portals are met.
     pub(super) farthest_steps: Vec<(u32, f64)>,
     pub(super) distances: Vec<f32>,
     pub(super) walls: Vec<Wall>,
-    pub(super) polygons: Vec<PolygonId>,
+    pub polygons: Vec<PolygonId>,
     pub(super) reached: Vec<Reached>,
     /// The place of each polygon in `reached`.
     pub(super) listed: NodePool<Option<u32>>,

@@ -1,6 +1,7 @@
 //! A search that is spread over frames.
 
 use super::{Place, Query};
+use crate::clearance::AgentSize;
 use crate::filter::FilteredMesh;
 use crate::search::PathPlanner;
 use crate::{Filter, NavMesh, Path, QueryError};
@@ -23,7 +24,7 @@ pub enum Progress<'a> {
 #[derive(Debug, Default)]
 pub struct PathSearch {
     /// Only while there is more to do, so that a finished search keeps no old tiles alive.
-    setting: Option<(NavMesh, Filter)>,
+    setting: Option<(NavMesh, Filter, AgentSize)>,
     planner: PathPlanner,
     path: Path,
 }
@@ -41,15 +42,19 @@ impl PathSearch {
     ) -> Result<(), QueryError> {
         let (start, goal) = (query.locate(start)?, query.locate(goal)?);
         self.planner.begin(query.view, query.quality, start, &[(goal, 0)]);
-        self.setting = Some((query.view.mesh.clone(), query.view.filter.clone()));
+        self.setting = Some((query.view.mesh.clone(), query.view.filter.clone(), query.view.size));
         Ok(())
     }
 
     /// Takes up to `budget` steps. A step is about the work of looking across eight polygons. All that can be seen
     /// from one point is looked at in one go, and what that takes beyond the budget is counted against the next.
     pub fn advance(&mut self, budget: usize) -> Progress<'_> {
-        if let Some((mesh, filter)) = &self.setting {
-            if self.planner.advance(FilteredMesh::new(mesh, filter), budget, &mut self.path).is_none() {
+        if let Some((mesh, filter, size)) = &self.setting {
+            if self
+                .planner
+                .advance(FilteredMesh::new(mesh, filter).with_size(*size), budget, &mut self.path)
+                .is_none()
+            {
                 return Progress::OutOfBudget;
             }
             self.setting = None;

@@ -36,17 +36,24 @@ pub struct NearestWall {
 
 impl Query<'_> {
     /// The walls that come within `radius` of `center` in plan view, on ground that can be reached
-    /// without leaving that circle. Other storeys are thus left out.
+    /// without leaving that circle. Other storeys are thus left out. For a [wider](Self::set_radius) agent, each is
+    /// moved towards `center` by the difference in radius, so that they need not meet.
     ///
     /// # Errors
     /// The center has no ground within the query's extents or is not finite, or the radius is negative.
     pub fn walls_near(&mut self, center: impl Into<Place>, radius: f32) -> Result<&[Wall], QueryError> {
-        let (center, view) = (self.fill_circle(center, radius)?, self.view);
-        let buffers = &mut *self.scratch;
+        QueryError::check_length(radius, "the radius")?;
+        let (center, view, buffers) = (self.locate(center)?, self.view, &mut *self.scratch);
+        let (flood, reach) = (&mut buffers.planner.flood, f64::from(radius) + view.margin());
+        flood.fill(view, center.key(), |portal| portal.is_within(center.plan, reach));
         buffers.walls.clear();
-        for polygon in buffers.planner.flood.polygons() {
-            let is_near = |ends: [DVec3; 2]| nearest(ends, center.plan).1 <= f64::from(radius).powi(2);
-            visit_walls(view, polygon, is_near, |ends| buffers.walls.push(wall(view, polygon, ends)));
+        for polygon in flood.polygons() {
+            let is_near = |ends: [DVec3; 2]| nearest(ends, center.plan).1 <= reach * reach;
+            visit_walls(view, polygon, is_near, |ends| {
+                buffers
+                    .walls
+                    .extend(seen_from(view, center.plan, ends).map(|ends| wall(view, polygon, ends)));
+            });
         }
         Ok(&buffers.walls)
     }
@@ -62,7 +69,7 @@ impl Query<'_> {
     ) -> Result<Option<NearestWall>, QueryError> {
         QueryError::check_length(radius, "the radius")?;
         let (center, view, flood) = (self.locate(center)?, self.view, &mut self.scratch.planner.flood);
-        let (mut radius, mut best) = (f64::from(radius), None);
+        let (mut radius, mut best) = (f64::from(radius) + view.margin(), None);
         flood.begin(view, center.key());
         while let Some((step, polygon)) = flood.next() {
             let offer = |ends| {
@@ -74,14 +81,17 @@ impl Query<'_> {
             visit_walls(view, polygon, |_| true, offer);
             flood.spread(view, step, |portal| portal.is_within(center.plan, radius));
         }
-        Ok(best.map(|(polygon, ends, point)| NearestWall {
-            wall: wall(view, polygon, ends),
-            spot: Spot::on(view.mesh, polygon, point),
-            distance: radius as f32,
-        }))
+        let Some((polygon, ends, point)) = best else { return Ok(None) };
+        let (wall, distance) =
+            (wall(view, polygon, seen_from(view, center.plan, ends).unwrap_or(ends)), radius - view.margin());
+        let spot = match view.is_wide() {
+            true => self.cast_disc(center, (point, center.height)).0.stop,
+            false => Spot::on(view.mesh, polygon, point),
+        };
+        Ok(Some(NearestWall { wall, spot, distance: distance.max(0.0) as f32 }))
     }
 
-    /// The walls of one polygon.
+    /// The walls of one polygon, as they are for the baked radius.
     ///
     /// # Errors
     /// The handle is stale.
@@ -98,6 +108,18 @@ impl Query<'_> {
 fn nearest([from, to]: [DVec3; 2], point: DVec2) -> (DVec2, f64) {
     let near = nearest_on_segment(from.xz(), to.xz(), point);
     (near, near.distance_squared(point))
+}
+
+/// A wall moved by the margin, straight towards `point` from its nearest point. A wide agent cannot come to one
+/// that faces away.
+#[inline]
+fn seen_from(view: FilteredMesh, point: DVec2, ends: [DVec3; 2]) -> Option<[DVec3; 2]> {
+    if !view.is_wide() {
+        return Some(ends);
+    }
+    let shift = (point - nearest(ends, point).0).normalize_or_zero() * view.margin();
+    ((ends[1] - ends[0]).xz().perp_dot(shift) > 0.0)
+        .then(|| ends.map(|end| end + DVec3::new(shift.x, 0.0, shift.y)))
 }
 
 fn wall(view: FilteredMesh, polygon: Key, ends: [DVec3; 2]) -> Wall {

@@ -58,7 +58,7 @@ impl Query<'_> {
         radius: f32,
     ) -> Result<&[PolygonId], QueryError> {
         self.fill_circle(center, radius)?;
-        Ok(self.flooded())
+        Ok(&self.scratch.polygons)
     }
 
     /// The polygons that can be reached from `start` without leaving a convex shape in plan view. Its
@@ -95,8 +95,8 @@ impl Query<'_> {
             };
             sides().try_fold([0.0, 1.0], clip).is_some_and(|[low, high]| low <= high)
         };
-        self.scratch.planner.flood.fill(self.view, start.key(), enters);
-        Ok(self.flooded())
+        self.fill(start, enters);
+        Ok(&self.scratch.polygons)
     }
 
     /// The polygons that can be got onto from `start` for at most `cost`, links included, cheapest
@@ -129,19 +129,25 @@ impl Query<'_> {
         Ok(&buffers.reached)
     }
 
-    /// Floods the circle, and gives its center.
+    /// Lists the polygons of the circle, and gives its center.
     pub(super) fn fill_circle(&mut self, center: impl Into<Place>, radius: f32) -> Result<Spot, QueryError> {
         QueryError::check_length(radius, "the radius")?;
-        let (center, flood) = (self.locate(center)?, &mut self.scratch.planner.flood);
-        flood.fill(self.view, center.key(), |portal| portal.is_within(center.plan, radius.into()));
+        let center = self.locate(center)?;
+        self.fill(center, |portal| portal.is_within(center.plan, radius.into()));
         Ok(center)
     }
 
-    fn flooded(&mut self) -> &[PolygonId] {
-        let buffers = &mut *self.scratch;
-        buffers.polygons.clear();
-        buffers.polygons.extend(buffers.planner.flood.polygons().map(|polygon| self.view.mesh.id(polygon)));
-        &buffers.polygons
+    /// Lists the polygons that can be reached from `start` through portals that pass.
+    fn fill(&mut self, start: Spot, passes: impl Fn(&Portal) -> bool) {
+        let (view, Buffers { planner, polygons, .. }) = (self.view, &mut *self.scratch);
+        polygons.clear();
+        if view.is_wide() {
+            planner.fill_pieces(view, start, passes);
+            polygons.extend(planner.pieces.polygons().map(|polygon| view.mesh.id(polygon)));
+        } else {
+            planner.flood.fill(view, start.key(), passes);
+            polygons.extend(planner.flood.polygons().map(|polygon| view.mesh.id(polygon)));
+        }
     }
 }
 

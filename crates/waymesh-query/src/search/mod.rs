@@ -29,6 +29,7 @@ mod route;
 mod sightline;
 mod teleporters;
 mod tree;
+mod wide;
 
 pub(crate) use flood::Flood;
 use goals::Goals;

@@ -1,15 +1,17 @@
 //! Finding one path, in as many slices as the caller likes.
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 use waymesh_core::plan::Bounds;
 
 use super::astar::{Arrival, GraphSearch, SearchOptions};
 use super::reach::{ANYWHERE, nearest_in_reach};
+use super::wide::Flooded;
 use super::{Flood, Goals};
+use crate::clearance::{FitFinder, PieceFlood};
 use crate::filter::FilteredMesh;
 use crate::graph::{Graph, steiner_spacing};
 use crate::links::ReachableIslands;
-use crate::mesh::set_bits;
+use crate::mesh::{Key, set_bits};
 use crate::path::{RouteStretch, StretchEnd, StringPuller};
 use crate::query::Nearest;
 use crate::tables::{FilterDifference, Validity};
@@ -63,6 +65,11 @@ pub(crate) struct PathPlanner {
     pub(super) search: GraphSearch,
     pub(super) validity: Validity,
     pub flood: Flood,
+    /// In its place, for a wide agent.
+    pub pieces: PieceFlood,
+    pub fit: FitFinder,
+    /// Working memory for a channel's portals and hints.
+    pub(super) steps: Vec<(Key, DVec2)>,
     pub(super) puller: StringPuller,
     pub(super) route: Vec<u32>,
     reachable: ReachableIslands,
@@ -88,21 +95,27 @@ impl PathPlanner {
             status: PathStatus::Complete,
             stage: PlanningStage::Search,
             is_relaxed: false,
-            is_reachable: view.admits_all && view.mesh.network.areas == 0,
+            is_reachable: view.admits_all && view.mesh.network.areas == 0 && !view.is_wide(),
             spacing: 0.0,
             most_nodes: (quality == Quality::Fast && heights > FAR)
                 .then_some((MOST_NODES_PER_HEIGHT * heights) as usize),
         };
         self.set_goals(view, start, goals);
-        if self.goals.spots.is_empty() {
+        if !self.goals.spots.is_empty() {
+            self.plan(view, &mut request);
+        } else if view.is_wide() {
+            self.goals.prepare(view);
+            self.begin_flood(view, &mut request, true);
+        } else {
             self.settle_for(nearest_in_reach(view, &self.reachable, wanted.0.position()), &mut request);
+            self.plan(view, &mut request);
         }
-        self.plan(view, &mut request);
         self.request = Some(request);
     }
 
     /// Takes those of `goals` that are on islands to which `start` leads.
     pub(super) fn set_goals(&mut self, view: FilteredMesh, start: Spot, goals: &[(Spot, usize)]) {
+        self.begin_for_size(view);
         self.goals.spots.clear();
         self.goals.spots.extend(goals);
         let (mesh, island) = (view.mesh, view.mesh.island(start.key()));
@@ -123,6 +136,7 @@ impl PathPlanner {
                 PlanningStage::Found(goal) if self.debt == 0 => {
                     let (end, number) = self.goals.spots[goal];
                     let goal = if request.status == PathStatus::Complete { end } else { request.wanted.0 };
+                    self.set_links_back(view);
                     self.puller.write(view, [request.start, end], goal, path);
                     return Some(number);
                 }
@@ -153,7 +167,8 @@ impl PathPlanner {
 
     /// Whether no path can beat the straight line. If so, the line's polygons become the channel.
     fn goes_straight(&mut self, view: FilteredMesh, start: Spot) -> bool {
-        let [(goal, _)] = self.goals.spots[..] else { return false };
+        let ([(goal, _)], false) = (&self.goals.spots[..], view.is_wide()) else { return false };
+        let goal = *goal;
         let Some(rate) = self.goals.rate_of_a_best_straight_line(view, start, goal) else { return false };
         let channel = &mut self.puller.channel;
         channel.begin(view.mesh, start.key());
@@ -214,8 +229,7 @@ impl PathPlanner {
         }
         let is_walked =
             self.walk_route(request.view(view), request.start, request.spacing, arrival).is_some();
-        if request.is_relaxed && !(is_walked && self.puller.channel.costs_the_same(view, request.view(view)))
-        {
+        if request.is_relaxed && !(is_walked && self.suits_both(view, request.view(view))) {
             request.is_relaxed = false;
             self.goals.prepare(view);
             self.begin_search(view, request, steiner_spacing(view.mesh));
@@ -224,6 +238,11 @@ impl PathPlanner {
         } else {
             self.begin_flood(view, request, true);
         }
+    }
+
+    fn suits_both(&self, one: FilteredMesh, other: FilteredMesh) -> bool {
+        self.puller.channel.costs_the_same(one, other)
+            && (!one.is_wide() || self.has_the_same_walls(one, other))
     }
 
     /// On a short path, the gap between Steiner points can decide which way is taken.
@@ -258,36 +277,54 @@ impl PathPlanner {
 
     fn begin_flood(&mut self, view: FilteredMesh, request: &mut PathRequest, has_search_failed: bool) {
         request.stage = PlanningStage::Flood { has_search_failed };
-        self.flood.begin(view, request.start.key());
+        match view.is_wide() {
+            true => self.pieces.begin(view, &mut self.search.necks, request.start),
+            false => self.flood.begin(view, request.start.key()),
+        }
     }
 
     fn go_on_flooding(&mut self, view: FilteredMesh, request: &mut PathRequest, has_search_failed: bool) {
         const POLYGONS_PER_STEP: usize = 16;
         self.debt += 1;
         for _ in 0..POLYGONS_PER_STEP {
-            let Some((step, polygon)) = self.flood.next() else { return self.make_partial(view, request) };
-            if let Some((goal, _)) = self.goals.goals_on(polygon).next() {
-                request.is_reachable = true;
-                request.stage =
-                    if has_search_failed { PlanningStage::Found(goal) } else { PlanningStage::Search };
+            match if view.is_wide() { self.flood_a_piece(view) } else { self.flood_a_polygon(view) } {
+                Flooded::Nothing => continue,
+                Flooded::All => return self.make_partial(view, request),
+                Flooded::Goal(..) if !has_search_failed => request.stage = PlanningStage::Search,
                 // Only ground that is thinner than the tolerance hides a way from the search. The flood's will do.
-                if has_search_failed {
+                Flooded::Goal(goal, step) => {
+                    let tree = if view.is_wide() { &self.pieces.tree } else { &self.flood.tree };
                     self.puller.channel.begin(view.mesh, request.start.key());
-                    self.puller.channel.extend_to(view.mesh, &self.flood.tree, step, request.start.plan);
+                    self.puller.channel.extend_to(view.mesh, tree, step, request.start.plan);
+                    request.stage = PlanningStage::Found(goal);
                 }
-                return;
             }
-            self.flood.spread(view, step, |_| true);
-            self.flood.spread_by_links(view, step);
+            request.is_reachable = true;
+            return;
         }
+    }
+
+    fn flood_a_polygon(&mut self, view: FilteredMesh) -> Flooded {
+        let Some((step, polygon)) = self.flood.next() else { return Flooded::All };
+        if let Some((goal, _)) = self.goals.goals_on(polygon).next() {
+            return Flooded::Goal(goal, step);
+        }
+        self.flood.spread(view, step, |_| true);
+        self.flood.spread_by_links(view, step);
+        Flooded::Nothing
     }
 
     /// Heads for the nearest point that the flood came to.
     fn make_partial(&mut self, view: FilteredMesh, request: &mut PathRequest) {
-        let mut nearest = Nearest::new(view.mesh, request.wanted.0.position(), ANYWHERE);
-        self.flood.polygons().for_each(|polygon| _ = nearest.offer(polygon));
+        let nearest = if view.is_wide() {
+            self.nearest_on_pieces(view, request.wanted.0)
+        } else {
+            let mut nearest = Nearest::new(view.mesh, request.wanted.0.position(), ANYWHERE);
+            self.flood.polygons().for_each(|polygon| _ = nearest.offer(polygon));
+            nearest.spot
+        };
         // A filter whose rule keeps changing its answer must not make this loop for ever.
-        let end = nearest.spot.filter(|_| !request.is_reachable);
+        let end = nearest.filter(|_| !request.is_reachable);
         self.settle_for(end, request);
         request.is_reachable = true;
         if end.is_some() {
@@ -308,6 +345,6 @@ impl PathRequest {
     /// What the search runs on, given the caller's `view`.
     #[inline]
     fn view<'a>(&self, view: FilteredMesh<'a>) -> FilteredMesh<'a> {
-        if self.is_relaxed { FilteredMesh::new(view.mesh, view.mesh.filter()) } else { view }
+        if self.is_relaxed { view.with_own_filter() } else { view }
     }
 }

@@ -5,6 +5,7 @@ use waymesh_core::plan::{crossing, nearest_on_segment};
 
 use super::PathPlanner;
 use super::astar::SearchOptions;
+use crate::clearance::just_beyond;
 use crate::filter::FilteredMesh;
 use crate::graph::{Graph, SightCone, Sweep, steiner_spacing};
 use crate::links::ReachableIslands;
@@ -33,7 +34,7 @@ impl PathPlanner {
         let quantum = self.validity.begin(view.mesh.tables(), FilterDifference::new(view));
         // Steiner points and the edges of wide links make a way a little dearer than its path.
         let (spacing, is_exact) =
-            (steiner_spacing(view.mesh), view.is_uniform && view.mesh.network.areas == 0);
+            (steiner_spacing(view.mesh), view.is_uniform && view.mesh.network.areas == 0 && !view.is_wide());
         let margin = if is_exact {
             0.0
         } else {
@@ -53,7 +54,11 @@ impl PathPlanner {
             let is_pulled = !is_exact
                 && arrival.cost.is_finite()
                 && self.walk_route(view, start, spacing, arrival).is_some();
-            let cost = if is_pulled { self.puller.cost(view, [start, goal]) } else { arrival.cost };
+            let pulled = is_pulled.then(|| {
+                self.set_links_back(view);
+                self.puller.cost(view, [start, goal])
+            });
+            let cost = pulled.unwrap_or(arrival.cost);
             if cost.is_finite() && cost as f32 <= limit as f32 {
                 found(index, cost);
             }
@@ -63,7 +68,7 @@ impl PathPlanner {
     /// Gives `found` each polygon that can be got onto for at most `limit`, as often as a way to it is seen, with
     /// the cost of that way. It sweeps from every node, since stored edges do not say what they pass over.
     pub fn spread(&mut self, view: FilteredMesh, start: Spot, limit: f64, mut found: impl FnMut(Key, f64)) {
-        self.goals.spots.clear();
+        self.set_goals(view, start, &[]);
         self.goals.prepare(view);
         self.validity.begin(view.mesh.tables(), FilterDifference::new(view));
         self.validity.trust_no_list();
@@ -83,10 +88,12 @@ impl PathPlanner {
             let beyond =
                 sweep.borders.iter().map(|(portal, cone)| (view.mesh.portal(*portal).to, cone.polygon, cone));
             for (polygon, behind, cone) in inner.chain(beyond) {
-                let cost = so_far
-                    + f64::from(sweep.rate(cone.source))
-                        * distance_to(view.mesh, sweep, cone, [behind, polygon]);
-                if cost <= limit {
+                // A portal may be a neck itself.
+                let beyond = |at: DVec2| just_beyond(view, at, (at - sweep.origin).normalize_or_zero());
+                let is_open = |point| self.search.can_walk_to(view, beyond(point));
+                let distance = distance_to(view.mesh, sweep, cone, [behind, polygon], is_open);
+                let cost = so_far + f64::from(sweep.rate(cone.source)) * distance;
+                if cost <= limit && cost.is_finite() {
                     found(polygon, cost);
                 }
             }
@@ -94,10 +101,20 @@ impl PathPlanner {
     }
 }
 
-/// From the sweep's origin to the nearest point in `cone` of a portal from one polygon to another.
-fn distance_to(mesh: &NavMesh, sweep: &Sweep, cone: &SightCone, [from, to]: [Key; 2]) -> f64 {
+/// From the sweep's origin to the nearest point in `cone` of a portal from one polygon to another, of those to which
+/// the way `is_open`.
+fn distance_to(
+    mesh: &NavMesh,
+    sweep: &Sweep,
+    cone: &SightCone,
+    [from, to]: [Key; 2],
+    is_open: impl Fn(DVec2) -> bool,
+) -> f64 {
     if from == Key::NONE {
-        return 0.0;
+        let corners = || mesh.tile(to.slot).topology.edges(to.index).map(|edge| edge.0);
+        let inwards =
+            (corners().sum::<DVec2>() / corners().count() as f64 - sweep.origin).normalize_or_zero();
+        return if is_open(sweep.origin + inwards * mesh.seam_tolerance()) { 0.0 } else { f64::INFINITY };
     }
     let portals =
         mesh.tile(from.slot).portals_of(from.index).map(|exit| exit.1).filter(|portal| portal.to == to);
@@ -106,8 +123,12 @@ fn distance_to(mesh: &NavMesh, sweep: &Sweep, cone: &SightCone, [from, to]: [Key
             at if sweep.shows(cone, at) => at,
             _ => crossing(sweep.origin, cone.limits[end], portal.right, portal.left),
         };
-        let nearest: DVec2 = nearest_on_segment(clipped(0), clipped(1), sweep.origin);
-        sweep.shows(cone, nearest).then(|| nearest.distance(sweep.origin))
+        let [right, left] = [clipped(0), clipped(1)];
+        let nearest = nearest_on_segment(right, left, sweep.origin);
+        let others = [0.01, 0.99].map(|share| right.lerp(left, share));
+        let open =
+            sweep.shows(cone, nearest).then(|| [nearest].into_iter().chain(others).find(|&it| is_open(it)));
+        Some(open??.distance(sweep.origin))
     });
     in_sight.fold(f64::INFINITY, f64::min)
 }

@@ -98,7 +98,7 @@ impl NavMesh {
         let Some((tables, edited)) = store.tables(store.index(agent)?, read)?.flatten() else {
             return Ok(false);
         };
-        *self.table_cell.get_mut() = tables;
+        *self.tables_mut() = tables;
         for slot in edited {
             self.outdate(slot, self.slots_round(slot).collect::<Vec<_>>());
         }

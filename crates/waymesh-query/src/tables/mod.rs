@@ -79,6 +79,12 @@ impl Tables {
         self.tile(key.slot).node(key)
     }
 
+    /// The table in `slot`, if all its lists hold, and will until the next edit.
+    #[inline]
+    pub fn whole_table(&self, slot: u32) -> Option<&TileTable> {
+        self.tiles.get(slot).filter(|table| table.stale == 0 && self.outdated.is_empty())
+    }
+
     /// The key of the node with this id.
     pub fn find(&self, id: Key) -> Option<Key> {
         let number = self.tile(id.slot).nodes.binary_search_by_key(&id.index, |node| node.id).ok()?;
@@ -120,7 +126,7 @@ impl NavMesh {
     pub fn tend(&mut self, budget: usize) -> bool {
         self.table_cell.is_tended_by_owner = true;
         if !self.table_cell.tables.is_up_to_date() {
-            let mut tables = std::mem::take(self.table_cell.get_mut());
+            let mut tables = std::mem::take(self.tables_mut());
             tables.tend(self, budget);
             self.table_cell.tables = tables;
         }
@@ -145,6 +151,11 @@ impl NavMesh {
         })
     }
 
+    fn tables_mut(&mut self) -> &mut Tables {
+        self.neck_cache.outdate(None);
+        self.table_cell.get_mut()
+    }
+
     #[inline]
     pub(crate) fn has_tables(&self) -> bool {
         !self.table_cell.tables.is_empty()
@@ -153,7 +164,7 @@ impl NavMesh {
     /// Notes that the tile in `slot` has been edited, which may change the nodes of the tiles `beside` it.
     pub(crate) fn outdate(&mut self, slot: u32, beside: impl IntoIterator<Item = u32>) {
         if self.has_tables() {
-            self.table_cell.get_mut().outdate(slot, beside);
+            self.tables_mut().outdate(slot, beside);
         }
     }
 }

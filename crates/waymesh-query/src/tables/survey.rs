@@ -50,7 +50,7 @@ impl NavMesh {
     /// Takes the tables of a survey of this navmesh as it was earlier, finishing it first if need be.
     pub fn adopt(&mut self, mut survey: Survey) {
         survey.advance(usize::MAX);
-        *self.table_cell.get_mut() = survey.tables;
+        *self.tables_mut() = survey.tables;
         self.outdate_differences_from(&survey.snapshot);
     }
 }

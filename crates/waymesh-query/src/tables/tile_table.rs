@@ -1,5 +1,6 @@
 //! One tile's nodes and edges.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -195,7 +196,22 @@ impl TileTable {
     /// The words of one list of the edges of one of its nodes.
     #[inline(always)]
     pub fn list(&self, node: &ListedNode, side: u8) -> &[u32] {
-        &self.words[self.first_word(node, side)..][..node.lengths[usize::from(side & 1)].into()]
+        &self.words[self.words_of(node, side)]
+    }
+
+    /// The places of those among [all its words](Self::words).
+    #[inline(always)]
+    pub fn words_of(&self, node: &ListedNode, side: u8) -> Range<usize> {
+        let first = self.first_word(node, side);
+        first..first + usize::from(node.lengths[usize::from(side & 1)])
+    }
+
+    pub fn words(&self) -> &Arc<[u32]> {
+        &self.words
+    }
+
+    pub fn reach(&self) -> [TileCoord; 2] {
+        self.reach
     }
 
     #[inline(always)]
@@ -206,7 +222,7 @@ impl TileTable {
     }
 
     #[inline]
-    pub(super) fn edges(&self, node: &ListedNode, side: u8) -> impl Iterator<Item = StoredEdge> {
+    pub fn edges(&self, node: &ListedNode, side: u8) -> impl Iterator<Item = StoredEdge> {
         self.list(node, side).iter().map(|&word| self.edge(word))
     }
 }

@@ -12,7 +12,7 @@ use crate::mesh::{AreaSet, Key, set_bits};
 pub(crate) struct FilterDifference {
     /// The areas that only one admits, or that cost the same as another area under only one.
     areas: u64,
-    /// Whether either has flags, locked gates or rules that may keep it off some polygons.
+    /// Whether either has flags, locked gates or rules that may keep it off some polygons, or the agent is tall.
     has_tests: bool,
     /// The least of its costs, each as a share of the navmesh's own.
     pub least_share: f32,
@@ -31,7 +31,7 @@ impl Default for FilterDifference {
 impl FilterDifference {
     #[inline]
     pub fn new(view: FilteredMesh) -> Self {
-        if std::ptr::eq(view.filter, view.mesh.filter()) { Self::default() } else { Self::compare(view) }
+        if view.is_the_navmeshs_own() { Self::default() } else { Self::compare(view) }
     }
 
     fn compare(view: FilteredMesh) -> Self {
@@ -50,7 +50,7 @@ impl FilterDifference {
         let is_stricter = least_share >= 1.0 && used & !own.mask() == 0 && !own.has_tests();
         Self {
             areas,
-            has_tests: ours.has_tests() || own.has_tests(),
+            has_tests: ours.has_tests() || own.has_tests() || view.size.height > 0.0,
             least_share,
             has_own_costs: ours.costs == own.costs,
             is_stricter,
@@ -63,11 +63,12 @@ impl FilterDifference {
         self.areas != 0 || self.has_tests
     }
 
-    fn changes_tile(&self, view: FilteredMesh, slot: u32) -> bool {
+    pub fn changes_tile(&self, view: FilteredMesh, slot: u32) -> bool {
         let tile = view.mesh.tile(slot);
         let may_refuse =
             || [view.filter, view.mesh.filter()].iter().any(|filter| filter.tests_may_refuse(tile));
-        tile.present & AreaSet::from(self.areas) != 0 || self.has_tests && may_refuse()
+        tile.present & AreaSet::from(self.areas) != 0
+            || self.has_tests && (may_refuse() || view.is_too_tall_for(slot))
     }
 }
 

@@ -13,6 +13,7 @@ mod local;
 mod paths;
 mod pitfalls;
 mod random_links;
+mod sizes;
 mod surfaces;
 mod tables;
 mod worlds;

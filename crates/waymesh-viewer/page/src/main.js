@@ -8,6 +8,7 @@ import { connectPanel } from "viewer/panel.js";
 import { connectExportedPaths } from "viewer/paths.js";
 import { Server } from "viewer/server.js";
 import { Settings } from "viewer/settings.js";
+import { connectSize } from "viewer/size.js";
 import { Toolbar } from "viewer/tools/toolbar.js";
 import { Viewport } from "viewer/viewport.js";
 
@@ -20,6 +21,7 @@ export const server = packet ? undefined : new Server(parts);
 const settings = new Settings(parts, server);
 connectPanel(parts, viewport);
 connectDisplay(parts, viewport);
+connectSize(parts, server);
 connectExportedPaths(parts, viewport);
 new Controls(viewport, server && new Toolbar({ parts, server, viewport, settings }));
 if (packet) parts.receive(await unpack(packet));

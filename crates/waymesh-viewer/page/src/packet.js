@@ -20,6 +20,8 @@
  * @property {Vec3[]} outline
  * @property {string} agent
  * @property {Setting[]} settings
+ * @property {Vec3} radius The baked one, the one on view, and the most that can be.
+ * @property {Vec3} height Likewise.
  * @property {Key} area_key
  * @property {Key} island_key
  */

@@ -408,3 +408,26 @@ test(
     }
   },
 );
+
+test("the radius slider shows the ground that fits, and paths follow it", async (t) => {
+  const visit = await view(t, { "rooms.obj": YARD + wall(15, [0, 8.5]) + wall(15, [11.5, 20]) });
+  const slide = (radius) =>
+    visit.page.locator("#size-radius").evaluate((slider, value) => {
+      Object.assign(slider, { value }).dispatchEvent(new Event("input"));
+    }, radius);
+  await visit.click(WEST, EAST);
+  await visit.shows([13.8, 0, 4], isNavmesh);
+  assert.equal(await visit.number("#islands-count"), 1);
+
+  await slide(2);
+  await visit.settle();
+  await visit.shows([13.8, 0, 4], not(isNavmesh));
+  assert.equal(await visit.number("#islands-count"), 2);
+  assert.equal(await visit.text("#size-radius-value"), "2");
+  assert.match(await visit.text("#barriers"), /3(\.\d+)? wide/);
+
+  await slide(1.2);
+  await visit.settle();
+  await visit.shows([15, 0, 10], isPath);
+  assert.ok(await visit.page.locator("#size-height-slider").isHidden());
+});

@@ -20,9 +20,9 @@ const MOST_LISTED: usize = 200;
 const MOST_ISLANDS: usize = 5;
 const UNCHECKED: &str = "The level could not be checked; waymesh check says why.";
 
-/// An exported page has these too, so they name no folder.
-pub fn about(subject: &Subject) -> Value {
-    let (navmesh, islands) = (subject.navmesh(), islands_by_size(subject.navmesh()));
+/// An exported page has these too, so they name no folder. The counts are of `navmesh`, the ground on view.
+pub fn about(subject: &Subject, navmesh: &NavMesh) -> Value {
+    let (baked, query, islands) = (subject.navmesh(), subject.query(), islands_by_size(navmesh));
     let walkable: f64 = islands.iter().map(|island| island.1).sum();
     let island = |(rank, &(_, size))| (island_colour(rank), format!("{:.1}%", 100.0 * size / walkable));
     let areas: BTreeSet<_> = navmesh.polygons().map(Polygon::area).collect();
@@ -40,7 +40,9 @@ pub fn about(subject: &Subject) -> Value {
         "bounds": bounds.map(|corner| corner.to_array()),
         "outline": outline.iter().map(Vec3::to_array).collect::<Vec<_>>(),
         "agent": subject.agent,
-        "settings": settings::list(navmesh.agent_type(), &Default::default()),
+        "settings": settings::list(baked.agent_type(), &Default::default()),
+        "radius": [baked.agent_type().radius, query.radius(), baked.max_radius()],
+        "height": [baked.agent_type().height, query.height(), baked.max_height()],
         "area_key": areas.into_iter().map(|it| (area_colour(it), navmesh.areas().label(it))).collect::<Vec<_>>(),
         "island_key": islands.iter().enumerate().take(MOST_ISLANDS).map(island).collect::<Vec<_>>(),
     })

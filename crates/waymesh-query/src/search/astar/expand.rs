@@ -1,5 +1,7 @@
 //! Expanding a node: its last legs, its links and its edges.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use glam::DVec2;
 
 use super::{Arrival, GraphSearch, LastLeg, NodeRecord};
@@ -51,10 +53,28 @@ impl GraphSearch {
     fn take_list(&mut self, graph: &mut Graph, goals: &Goals, from: (u32, f64), side: u8) -> usize {
         let NodeRecord { node, at, parent, .. } = self.records[from.0 as usize];
         let arrival = at - self.records[parent as usize].at;
-        match graph.validity.has_list(graph.view, graph.tables, node, side) {
-            true => self.relax_listed_edges(graph, goals, from, side, arrival),
-            false => self.sweep_list(graph, goals, from, side, arrival),
+        if graph.validity.has_list(graph.view, graph.tables, node, side) {
+            if !graph.view.is_wide() {
+                return self.relax_listed_edges(graph, goals, from, (side, arrival), |_| true);
+            } else if let Some(work) = self.relax_wide_edges(graph, goals, from, (side, arrival)) {
+                return work;
+            }
         }
+        self.sweep_list(graph, goals, from, side, arrival)
+    }
+
+    #[inline(never)]
+    fn relax_wide_edges(
+        &mut self,
+        graph: &Graph,
+        goals: &Goals,
+        from: (u32, f64),
+        way: (u8, DVec2),
+    ) -> Option<usize> {
+        let widths =
+            self.necks.widths_of(graph, &mut self.sweep, self.records[from.0 as usize].node, way.0)?;
+        let least = self.necks.least_width;
+        Some(self.relax_listed_edges(graph, goals, from, way, |edge| widths[edge].load(Relaxed) >= least))
     }
 
     #[inline(never)]
@@ -67,10 +87,10 @@ impl GraphSearch {
         arrival: DVec2,
     ) -> usize {
         let NodeRecord { node, at, .. } = self.records[number as usize];
-        let within = goals.ellipse(at, self.horizon - cost);
+        let (node, within) = (graph.node(node, at), goals.ellipse(at, self.horizon - cost));
         self.sweep.dominance.origin_cost = Some(cost);
-        graph.sweep_from(&mut self.sweep, &graph.node(node, at), side, arrival, within);
-        self.read_sweep(graph, LinkRoles::START);
+        graph.sweep_from(&mut self.sweep, &node, side, arrival, within);
+        self.read_sweep(graph, Some(&node), LinkRoles::START);
         self.relax_swept_edges(graph, goals, number, cost);
         self.sweep.work()
     }
@@ -86,15 +106,15 @@ impl GraphSearch {
         TRIFLE * self.cell_size * f64::from_bits(1.0_f64.to_bits() | hash >> 12)
     }
 
-    /// Takes those of a stored list's edges that are taut after `arrival`.
+    /// Takes those of a stored list's edges that are taut after `arrival`, and are open by their place in it.
     #[inline(always)]
     fn relax_listed_edges(
         &mut self,
         graph: &Graph,
         goals: &Goals,
         (parent, cost): (u32, f64),
-        side: u8,
-        arrival: DVec2,
+        (side, arrival): (u8, DVec2),
+        is_open: impl Fn(usize) -> bool,
     ) -> usize {
         let NodeRecord { node, at: from, .. } = self.records[parent as usize];
         let (table, ceiling) = (graph.tables.tile(node.slot), self.ceiling());
@@ -117,7 +137,7 @@ impl GraphSearch {
                     break 'list;
                 }
                 let estimate = self.estimate(graph, goals, (node.slot, far.at), Some(far), cost);
-                if estimate <= ceiling {
+                if estimate <= ceiling && is_open(count) {
                     far_table.prefetch_edges(far, side);
                     let number = self.numbers.of_listed(far_table, node);
                     let way = NodeRecord { cost, parent, rate, side, ..NodeRecord::unreached(node, far.at) };
@@ -157,7 +177,9 @@ impl GraphSearch {
     ) -> usize {
         let mut work = 0;
         for (via, edge, far) in link_ends_with(graph.view.mesh, id) {
-            if let Some(own) = graph.view.link_cost(edge) {
+            if let Some(own) = graph.view.link_cost(edge)
+                && (!graph.view.is_wide() || self.links.ends_of(graph.view, &mut self.necks, via).is_some())
+            {
                 let (cost, rate) = (cost + f64::from(own), graph.view.filter.cost(edge.area));
                 let landing = NodeRecord {
                     cost,

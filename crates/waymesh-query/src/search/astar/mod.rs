@@ -17,9 +17,10 @@ use records::{LastLeg, NodeRecord, RecordNumbers};
 
 use super::{Goals, OpenList};
 use crate::Spot;
+use crate::clearance::{NeckFinder, Setbacks};
 use crate::filter::FilteredMesh;
 use crate::graph::both;
-use crate::graph::{Edge, Ellipse, Graph, LinkRoles, Sweep};
+use crate::graph::{Edge, Ellipse, Graph, GraphNode, LinkRoles, Sweep};
 use crate::mesh::Key;
 use crate::tables::{GoalBounds, ListedCorner, Tables, quanta};
 
@@ -51,6 +52,8 @@ pub(crate) struct GraphSearch {
     /// One, or one for each goal.
     pub arrivals: Vec<Arrival>,
     pub sweep: Sweep,
+    pub necks: NeckFinder,
+    pub links: Setbacks,
     numbers: RecordNumbers,
     open: OpenList,
     last_legs: Vec<LastLeg>,
@@ -125,7 +128,7 @@ impl GraphSearch {
             .resize(if self.options.wants_every_goal { goals.spots.len() } else { 1 }, Arrival::NEVER);
         self.numbers.clear(view.mesh.slot_count());
         self.open.clear();
-        self.sweep.dominance.clear(view.mesh.slot_count());
+        self.sweep.dominance.clear(view);
         self.last_legs.clear();
     }
 
@@ -178,7 +181,7 @@ impl GraphSearch {
         let within =
             if goals.has_no_shortcuts { Ellipse::new(start, longest) } else { Ellipse::circle(longest) };
         self.sweep.run(graph.view, (goal.key(), goal.plan), [DVec2::ZERO; 2], true, within);
-        self.read_sweep(graph, LinkRoles::LANDING);
+        self.read_sweep(graph, None, LinkRoles::LANDING);
         for number in 0..self.edges.len() {
             let edge @ Edge { node, at, rate, .. } = self.edges[number];
             let ((cost, via), leg) =
@@ -197,11 +200,11 @@ impl GraphSearch {
         // With landmarks there are seldom any more sweeps to stop.
         self.sweep.dominance.origin_cost = (self.options.quantum == 0.0).then_some(0.0);
         self.sweep.run(graph.view, self.start, [DVec2::ZERO; 2], true, within);
-        self.read_sweep(graph, LinkRoles::START);
+        self.read_sweep(graph, None, LinkRoles::START);
         for number in 0..self.sweep.cones.len() {
             let cone = self.sweep.cones[number];
             for (goal, at) in goals.goals_on(cone.polygon) {
-                if self.sweep.shows(&cone, at) {
+                if self.sweep.shows(&cone, at) && self.can_walk_to(graph.view, at) {
                     let rate = self.sweep.rate(cone.source);
                     self.arrive(Arrival {
                         goal,
@@ -228,9 +231,18 @@ impl GraphSearch {
         self.sweep.work()
     }
 
-    fn read_sweep(&mut self, graph: &mut Graph, wanted: LinkRoles) {
+    /// The sweep is from `node`, or else from an end.
+    fn read_sweep(&mut self, graph: &mut Graph, node: Option<&GraphNode>, wanted: LinkRoles) {
         self.is_cut_short |= self.sweep.is_cut_short;
         graph.edges_of(&mut self.sweep, wanted, &mut self.edges);
+        if graph.view.is_wide() {
+            self.necks.keep_open(graph, &self.sweep, node, &mut self.edges);
+        }
+    }
+
+    /// Whether no narrow neck is on the way to a point that the latest sweep shows.
+    pub fn can_walk_to(&self, view: FilteredMesh, point: DVec2) -> bool {
+        !view.is_wide() || self.necks.is_open(&self.sweep, point)
     }
 
     #[inline]
