@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
+use waymesh_core::plan::{nearest_on_segment, project};
 use waymesh_query::CrossingKind;
 
 use super::traversal::is_handed_over;
@@ -140,11 +141,9 @@ impl Controller {
         if waypoint.is_none() {
             self.check_path(&step.query);
             let is_due = expires.is_some_and(|expires| expires <= 0.0);
-            if is_due
-                && self.nav.has_path
-                && std::mem::take(&mut self.nav.has_strayed)
-                && !self.nav.is_reroute
-            {
+            if is_due && self.nav.has_path && self.nav.is_reroute {
+                self.shorten_reroute(step);
+            } else if is_due && self.nav.has_path && std::mem::take(&mut self.nav.has_strayed) {
                 _ = self.corridor.shorten(&mut step.query);
             }
             waypoint = if self.nav.has_path { self.next_corner(step) } else { self.head_for_goal(step) };
@@ -156,9 +155,24 @@ impl Controller {
         self.waypoint
     }
 
+    /// A reroute goes round whole polygons, so it cuts each corner that it can without coming near the blocker.
+    fn shorten_reroute(&mut self, step: &mut AgentStep) {
+        const MOST_CUTS: usize = 4;
+        let Some(blocker) = self.nav.avoided.map(project) else { return };
+        let (here, least) = (project(self.motion.feet), f64::from(3.0 * step.settings.radius));
+        for _ in 0..MOST_CUTS {
+            let Ok(&[_, next]) = self.corridor.corners_to_its_end(&mut step.query, 2) else { return };
+            let is_clear = nearest_on_segment(here, project(next), blocker).distance(blocker) > least;
+            if !(is_clear && self.corridor.shorten(&mut step.query) == Ok(true)) {
+                return;
+            }
+        }
+    }
+
     /// An expired waypoint is as good as new if nothing has come between the agent and its corner.
     fn can_renew(&self, waypoint: &Waypoint, step: &AgentStep) -> bool {
-        let is_undisturbed = self.nav.has_path && !self.nav.is_unchecked && !self.nav.has_strayed;
+        let is_undisturbed =
+            self.nav.has_path && !(self.nav.is_unchecked || self.nav.has_strayed || self.nav.is_reroute);
         let is_on_line =
             self.offset_to(waypoint.corner).perp_dot(waypoint.approach).abs() < step.settings.radius;
         is_undisturbed && is_on_line && waypoint.beyond.is_none() && !self.is_near_end(step)

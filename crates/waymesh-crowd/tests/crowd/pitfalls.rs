@@ -52,22 +52,12 @@ fn an_agent_takes_another_door_if_the_first_is_held() {
     let cases = guards.into_iter().flat_map(|(x, thickness, seconds)| {
         [(x, thickness, at(9.0, 0.0), seconds), (x, thickness, at(9.0, -6.0), 35.0)]
     });
-    cases.filter(|&case| case != LONG_DETOUR).for_each(pass_a_held_door);
-}
-
-const LONG_DETOUR: (f32, f32, Vec3, f32) = (0.0, 0.4, Vec3::new(9.0, 0.0, -6.0), 35.0);
-
-#[test]
-#[ignore = "the detour goes round the whole polygon that is held, and takes 46 s"]
-fn a_detour_to_another_door_is_short() {
-    pass_a_held_door(LONG_DETOUR);
-}
-
-fn pass_a_held_door((x, thickness, goal, seconds): (f32, f32, Vec3, f32)) {
-    let mut run = Run::new(&rooms(&[0.0, 12.0], 2.2, thickness));
-    run.add(at(x, 0.0), |it| it.makes_way = false);
-    run.send(at(-9.0, 0.0), goal);
-    run.until_home(seconds);
+    for (x, thickness, goal, seconds) in cases {
+        let mut run = Run::new(&rooms(&[0.0, 12.0], 2.2, thickness));
+        run.add(at(x, 0.0), |it| it.makes_way = false);
+        run.send(at(-9.0, 0.0), goal);
+        run.until_home(seconds);
+    }
 }
 
 #[test]
@@ -133,18 +123,8 @@ fn an_idle_block_gives_way_to_a_higher_priority() {
 
 #[test]
 fn twenty_get_past_agents_that_never_move() {
-    get_past_posts(&[([1, 1], 0.0), ([3, 3], 3.2), ([3, 5], 1.3)]);
-}
-
-#[test]
-#[ignore = "two that have arrived are pushed off their goals, and are back only after 46 s"]
-fn twenty_get_past_a_line_of_agents_that_never_move() {
-    get_past_posts(&[([1, 9], 1.9)]);
-}
-
-fn get_past_posts(blocks: &[([u8; 2], f32)]) {
     let navmesh = navmesh_of(&yard(20.0));
-    for &(size, spacing) in blocks {
+    for (size, spacing) in [([1, 1], 0.0), ([3, 3], 3.2), ([3, 5], 1.3), ([1, 9], 1.9)] {
         let mut run = Run::on(navmesh.clone());
         block(Vec3::ZERO, size, spacing)
             .into_iter()
