@@ -8,6 +8,7 @@ use waymesh::{AgentType, Area, Scene, Vec3};
 
 use crate::generated;
 
+#[derive(Clone)]
 pub struct Level {
     pub name: String,
     pub agent: AgentType,

@@ -9,6 +9,7 @@ mod exact;
 mod island;
 mod loads;
 mod paths;
+mod sizes;
 
 use anyhow::Result;
 
@@ -22,6 +23,7 @@ pub struct Trials {
     exact: Table,
     changes: Table,
     costs: Table,
+    sizes: Table,
     loads: Table,
     crowds: Table,
 }
@@ -35,6 +37,7 @@ impl Trials {
             exact: exact::table(),
             changes: changes::table(),
             costs: costs::table(),
+            sizes: sizes::table(),
             loads: loads::table(),
             crowds: crowds::table(),
         }
@@ -46,13 +49,23 @@ impl Trials {
         exact::run(level, &meshes.ours, self.rounds, &mut self.exact)?;
         changes::run(level, &meshes.ours, self.rounds, &mut self.changes)?;
         costs::run(level, self.rounds, &mut self.costs)?;
+        sizes::run(level, self.rounds, &mut self.sizes)?;
         loads::run(level, &meshes, self.rounds, &mut self.loads)?;
         crowds::run(level, &meshes, self.rounds, &mut self.crowds)
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &Table> + Clone {
-        [&self.bakes, &self.paths, &self.exact, &self.changes, &self.costs, &self.loads, &self.crowds]
-            .into_iter()
-            .filter(|table| !table.rows.is_empty())
+        [
+            &self.bakes,
+            &self.paths,
+            &self.exact,
+            &self.changes,
+            &self.costs,
+            &self.sizes,
+            &self.loads,
+            &self.crowds,
+        ]
+        .into_iter()
+        .filter(|table| !table.rows.is_empty())
     }
 }

@@ -73,6 +73,8 @@ mod pages {
     mod queries {}
     #[doc = include_str!("../../../docs/settings.md")]
     mod settings {}
+    #[doc = include_str!("../../../docs/sizes.md")]
+    mod sizes {}
     #[doc = include_str!("../../../docs/viewer.md")]
     mod viewer {}
     #[doc = include_str!("../../../docs/world.md")]

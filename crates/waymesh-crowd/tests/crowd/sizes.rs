@@ -12,7 +12,7 @@ const WALLS: [[f32; 2]; 3] = [[-24.0, -1.0], [1.0, 11.5], [16.5, 24.0]];
 
 fn two_doors() -> Scene {
     let mut scene = yard(24.0);
-    WALLS.iter().for_each(|&[from, to]| _ = scene.add_obstacle(wall([-0.5, from], [0.5, to])).unwrap());
+    WALLS.iter().for_each(|&[from, to]| scene.add_obstacle(wall([-0.5, from], [0.5, to])).unwrap());
     scene
 }
 
@@ -72,7 +72,7 @@ fn an_obstacle_that_narrows_the_way_is_rebuilt_once_and_turns_only_the_large_bac
     let mut scene = yard(24.0);
     [[-24.0, -3.0], [3.0, 15.0]]
         .iter()
-        .for_each(|&[from, to]| _ = scene.add_obstacle(wall([-0.5, from], [0.5, to])).unwrap());
+        .for_each(|&[from, to]| scene.add_obstacle(wall([-0.5, from], [0.5, to])).unwrap());
     let mut world = world_of(&scene);
     let mut run = Run::on(world.navmesh().clone());
     let agents = [(-2.0, RADIUS), (4.0, 1.8)]

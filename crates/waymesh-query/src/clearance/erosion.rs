@@ -47,7 +47,7 @@ impl Eroder {
         let mut walls = Vec::new();
         self.finder.flood.fill(view, polygon, |portal| is_near(portal.ends()));
         for other in self.finder.flood.polygons() {
-            PlanWall::visit(view, other, |wall| walls.extend(is_near(wall.ends).then_some(wall)));
+            PlanWall::visit(view, other, |wall| is_near(wall.ends), |wall| walls.push(wall));
         }
         walls.retain(|wall| {
             let ours = outline.iter().copied().chain(wall.ends.map(|end| view.mesh.nearest_in(polygon, end)));

@@ -59,7 +59,7 @@ impl NeckFinder {
             let find = || sweeper.necks_of(view.with_own_filter(), *class, slot).into();
             view.mesh.neck_cell(*class, slot).necks.get_or_init(find)
         });
-        necks.on(polygon.index).filter(move |neck| neck.width < width)
+        necks.on(polygon.index, width)
     }
 
     /// Those that stop the agent.

@@ -27,6 +27,10 @@ pub(crate) struct FitFinder {
     candidates: Vec<Candidate>,
 }
 
+fn bits(at: DVec2) -> [u64; 2] {
+    at.to_array().map(f64::to_bits)
+}
+
 /// How far from the walls a point that is given out is. One that is taken in may be a little nearer.
 fn clearance(view: FilteredMesh) -> f64 {
     view.margin() - view.mesh.seam_tolerance() / 2.0
@@ -55,7 +59,12 @@ impl FitFinder {
             let reach = (least + beyond).min(farthest);
             self.gather(view, point, Extents { across: reach as f32, ..extents }, &wanted);
             self.candidates.retain(|it| it.distance > tried && it.distance <= reach + mesh.seam_tolerance());
-            self.candidates.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+            // The order must not depend on that of the tiles' slots.
+            let place =
+                |it: &Candidate| (bits(it.at), mesh.tile(it.near.slot).topology.tile.coord(), it.near.index);
+            self.candidates.sort_unstable_by(|a, b| {
+                a.distance.total_cmp(&b.distance).then_with(|| place(a).cmp(&place(b)))
+            });
             for &Candidate { distance, at, near } in &self.candidates {
                 if nearest.has_one_within(distance) {
                     break;
@@ -85,9 +94,12 @@ impl FitFinder {
                         self.candidates.push(Candidate { distance: 0.0, at, near: polygon });
                     }
                     let reach = f64::from(across) + mesh.seam_tolerance();
-                    PlanWall::visit(view, polygon, |wall| {
-                        self.walls.extend(wall.is_within(at, reach).then_some(wall))
-                    });
+                    PlanWall::visit(
+                        view,
+                        polygon,
+                        |wall| wall.is_within(at, reach),
+                        |wall| self.walls.push(wall),
+                    );
                 }
             },
         );
@@ -97,9 +109,8 @@ impl FitFinder {
 
     /// A corner is known by the wall that ends at it. Where that is not wanted, one of no length stands for it.
     fn add_loose_corners(&mut self) {
-        let bits = |at: DVec2| at.to_array().map(f64::to_bits);
         let count = self.walls.len();
-        self.walls.sort_by_key(|wall| bits(wall.ends[1]));
+        self.walls.sort_unstable_by_key(|wall| bits(wall.ends[1]));
         for number in 0..count {
             let PlanWall { ends: [start, _], polygon } = self.walls[number];
             if self.walls[..count].binary_search_by_key(&bits(start), |wall| bits(wall.ends[1])).is_err() {
@@ -112,9 +123,8 @@ impl FitFinder {
         let (mesh, margin) = (view.mesh, view.margin());
         let space = |wall: &PlanWall| mesh.tile(wall.polygon.slot).tile_set;
         let west = |wall: &PlanWall| wall.ends[0].x.min(wall.ends[1].x);
-        // The order of the walls must not depend on that of the tiles' slots.
-        let place = |wall: &PlanWall| wall.ends.map(|end| end.to_array().map(f64::to_bits));
-        self.walls.sort_by(|a, b| west(a).total_cmp(&west(b)).then_with(|| place(a).cmp(&place(b))));
+        let place = |wall: &PlanWall| (wall.ends.map(bits), wall.polygon.index);
+        self.walls.sort_unstable_by(|a, b| west(a).total_cmp(&west(b)).then_with(|| place(a).cmp(&place(b))));
         for (number, wall) in self.walls.iter().enumerate() {
             let (from, ours) = (mesh.localize(wall.polygon.slot, point).0, Offset::new(wall, margin));
             let mut add = |at: DVec2| {

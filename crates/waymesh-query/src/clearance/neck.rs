@@ -75,15 +75,20 @@ impl Neck {
 #[derive(Debug, Default)]
 pub(super) struct TileNecks {
     necks: Box<[Neck]>,
-    /// A polygon and the number of a neck, in order of polygon.
-    touches: Box<[(u32, u32)]>,
+    /// The numbers of the necks that touch each polygon, one polygon after another.
+    touches: Box<[u32]>,
+    /// For each polygon, where those end, and the width of the narrowest.
+    polygons: Box<[(u32, u16)]>,
 }
 
 impl TileNecks {
+    /// Those that are narrower than `width`.
     #[inline]
-    pub fn on(&self, polygon: u32) -> impl Iterator<Item = &Neck> {
-        let here = self.touches[self.touches.partition_point(|it| it.0 < polygon)..].iter();
-        here.take_while(move |it| it.0 == polygon).map(|it| &self.necks[it.1 as usize])
+    pub fn on(&self, polygon: u32, width: u16) -> impl Iterator<Item = &Neck> {
+        let (end, narrowest) = self.polygons[polygon as usize];
+        let first = polygon.checked_sub(1).map_or(0, |before| self.polygons[before as usize].0);
+        let numbers = if narrowest < width { &self.touches[first as usize..end as usize] } else { &[] };
+        numbers.iter().map(|&number| &self.necks[number as usize]).filter(move |neck| neck.width < width)
     }
 }
 
@@ -112,7 +117,15 @@ impl NeckSweeper {
             }
         });
         self.touches.sort_unstable();
-        TileNecks { necks: self.necks[..].into(), touches: self.touches[..].into() }
+        let (mut rest, count) = (self.touches.iter().peekable(), view.mesh.tile(slot).states.len() as u32);
+        let sum_up = |polygon| {
+            let here = std::iter::from_fn(|| rest.next_if(|it| it.0 == polygon));
+            let narrowest = here.map(|it| self.necks[it.1 as usize].width).min().unwrap_or(SizeClass::OPEN);
+            ((self.touches.len() - rest.len()) as u32, narrowest)
+        };
+        let (polygons, touches) =
+            ((0..count).map(sum_up).collect(), self.touches.iter().map(|it| it.1).collect());
+        TileNecks { necks: self.necks[..].into(), touches, polygons }
     }
 
     fn find_feet(&mut self, view: FilteredMesh, corner: &GraphNode, reach: f64) {
@@ -120,13 +133,18 @@ impl NeckSweeper {
         self.sweep.run(view, origin, normals(&corner.walls), true, Ellipse::circle(reach));
         self.feet.clear();
         for cone in &self.sweep.cones {
-            PlanWall::visit(view, cone.polygon, |wall| {
-                let foot = wall.nearest(corner.at);
-                let is_in_reach = (least * least..reach * reach).contains(&foot.distance_squared(corner.at));
-                if is_in_reach && self.sweep.shows(cone, foot) && self.feet.iter().all(|it| it.0 != foot) {
-                    self.feet.push((foot, cone.polygon));
-                }
-            });
+            PlanWall::visit(
+                view,
+                cone.polygon,
+                |wall| wall.is_within(corner.at, reach),
+                |wall| {
+                    let foot = wall.nearest(corner.at);
+                    let is_apart = foot.distance_squared(corner.at) >= least * least;
+                    if is_apart && self.sweep.shows(cone, foot) && self.feet.iter().all(|it| it.0 != foot) {
+                        self.feet.push((foot, cone.polygon));
+                    }
+                },
+            );
         }
     }
 

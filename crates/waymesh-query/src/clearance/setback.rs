@@ -19,8 +19,8 @@ const MOST_SETBACK: f64 = 2.0;
 pub(crate) struct Setbacks {
     fit: FitFinder,
     flood: Flood,
-    /// By whether the filter is the navmesh's own, and by the end's slot and place.
-    known: FxHashMap<(bool, u32, (u32, [u64; 2])), Option<Spot>>,
+    /// By whether the filter is the navmesh's own, and by the point's polygon and the bits of its place.
+    known: FxHashMap<(bool, Key, [u64; 2]), Option<Spot>>,
 }
 
 impl Setbacks {
@@ -41,7 +41,7 @@ impl Setbacks {
         end: Endpoint,
     ) -> Option<Spot> {
         let (mesh, Self { fit, flood, known }) = (view.mesh, self);
-        *known.entry((view.is_the_navmeshs_own(), end.polygon.slot, end.place())).or_insert_with(|| {
+        *known.entry((view.is_the_navmeshs_own(), end.polygon, end.place().1)).or_insert_with(|| {
             let across = (MOST_SETBACK * view.margin()) as f32 + mesh.agent_type().cell_size;
             let is_straight_ahead = |spot: Spot| {
                 let line = Sightline::new(end.at, spot.plan, 1.5 * mesh.seam_tolerance());

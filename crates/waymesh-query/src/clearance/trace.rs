@@ -44,8 +44,14 @@ impl RubberBand {
         end: Option<Key>,
     ) -> Option<Key> {
         let (mesh, flood, tolerance) = (view.mesh, &mut self.finder.flood, view.mesh.seam_tolerance());
-        let has_it = |polygon| {
-            end.map_or_else(|| mesh.nearest_in(polygon, to).distance(to) <= tolerance, |end| end == polygon)
+        let is_inside = |(from, next, _): (DVec2, DVec2, _)| {
+            (next - from).perp_dot(to - from) >= -tolerance * (next - from).abs().max_element()
+        };
+        let has_it = |polygon: Key| {
+            end.map_or_else(
+                || mesh.tile(polygon.slot).topology.edges(polygon.index).all(is_inside),
+                |end| end == polygon,
+            )
         };
         if has_it(start) {
             return Some(start);

@@ -16,11 +16,16 @@ pub(crate) struct PlanWall {
 }
 
 impl PlanWall {
-    /// Visits each of a polygon's walls.
+    /// Visits each wall of a polygon that `is_near`. If that refuses an edge, it must refuse all its parts.
     #[inline]
-    pub fn visit(view: FilteredMesh, polygon: Key, mut visitor: impl FnMut(Self)) {
+    pub fn visit(
+        view: FilteredMesh,
+        polygon: Key,
+        is_near: impl Fn(Self) -> bool,
+        mut visitor: impl FnMut(Self),
+    ) {
         let in_plan = |ends: [DVec3; 2]| Self { ends: [ends[0].xz(), ends[1].xz()], polygon };
-        visit_walls(view, polygon, |_| true, |ends| visitor(in_plan(ends)));
+        visit_walls(view, polygon, |ends| is_near(in_plan(ends)), |ends| visitor(in_plan(ends)));
     }
 
     #[inline]
@@ -80,8 +85,10 @@ impl Capsule {
         let is_outside =
             |[a, b]: [f64; 2], most: f64| (a < -self.reach) & (b < -self.reach) | (a > most) & (b > most);
         let is_beside = |end: usize| (along[end] >= 0.0) & (along[end] <= self.length);
+        let is_inside = |end: usize| is_beside(end) & (aside[end].abs() <= self.reach);
         !(is_outside(aside, self.reach) | is_outside(along, self.length + self.reach))
-            && (is_beside(0) & is_beside(1) || gap_squared(self.line, ends) <= self.reach * self.reach)
+            && (is_beside(0) & is_beside(1) | is_inside(0) | is_inside(1)
+                || gap_squared(self.line, ends) <= self.reach * self.reach)
     }
 }
 
@@ -97,9 +104,7 @@ impl WallFinder {
         let capsule = Capsule::new(line, reach);
         self.flood.fill(view, polygon, |portal| capsule.touches(portal.ends()));
         for polygon in self.flood.polygons() {
-            PlanWall::visit(view, polygon, |wall| {
-                self.walls.extend(capsule.touches(wall.ends).then_some(wall))
-            });
+            PlanWall::visit(view, polygon, |wall| capsule.touches(wall.ends), |wall| self.walls.push(wall));
         }
     }
 
@@ -141,7 +146,12 @@ impl WallFinder {
         self.flood.begin(view, near);
         while let Some((step, polygon)) = self.flood.next() {
             let mut is_clear = true;
-            PlanWall::visit(view, polygon, |wall| is_clear &= !wall.is_within(point, least.max(0.0)));
+            PlanWall::visit(
+                view,
+                polygon,
+                |wall| wall.is_within(point, least.max(0.0)),
+                |_| is_clear = false,
+            );
             is_clear.then_some(())?;
             if ground.0 > 0.0
                 && let apart = view.mesh.nearest_in(polygon, point).distance_squared(point)

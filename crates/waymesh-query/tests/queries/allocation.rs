@@ -62,3 +62,25 @@ fn check(navmesh: &NavMesh) {
     assert!(allocation_counter::measure(&mut ask_everything).count_total > 0);
     assert_eq!(allocation_counter::measure(&mut ask_everything).count_total, 0);
 }
+
+#[test]
+fn nor_does_one_for_a_wider_agent() {
+    let mut navmesh = World::random(1).navmesh();
+    navmesh.add_links(random_links(&navmesh, 1)).unwrap();
+    let (points, mut path) = (spots(&mut navmesh.query(), 0, 12), Path::default());
+    let mut corridor = Corridor::new(points[0]);
+    let mut ask_everything = || {
+        for pair in points.windows(2) {
+            let (start, goal, mut query) = (pair[0].position(), pair[1].position(), navmesh.query());
+            query.set_radius(3.5).unwrap().path_into(start, goal, &mut path).unwrap();
+            corridor.set_path(&path);
+            corridor.move_to(&mut query, start + Vec3::X).unwrap();
+            corridor.corners(&mut query, 3).unwrap();
+            query.raycast(start, goal).unwrap();
+            query.random_point_near(start, 20.0, 1).unwrap();
+        }
+    };
+    // Queries that are alive together take turns with the thread's buffers.
+    (0..3).for_each(|_| ask_everything());
+    assert_eq!(allocation_counter::measure(&mut ask_everything).count_total, 0);
+}

@@ -15,7 +15,9 @@ const RADIUS_SHARE = 0.25;
 export function connectSize(parts, server) {
   let unanswered = 0;
   const showValues = () =>
-    NAMES.forEach((name) => (byId(`size-${name}-value`).textContent = short(inputById(`size-${name}`).valueAsNumber)));
+    NAMES.forEach(
+      (name) => (byId(`size-${name}-value`).textContent = short(inputById(`size-${name}`).valueAsNumber)),
+    );
   const show = () => {
     /** @type {About} */
     const about = parts.facts("about");

@@ -136,8 +136,10 @@ impl GraphSearch {
                 if inwards.dot(leg) < -slack || is_by_cost && cost > ceiling {
                     break 'list;
                 }
-                let estimate = self.estimate(graph, goals, (node.slot, far.at), Some(far), cost);
-                if estimate <= ceiling && is_open(count) {
+                if is_open(count)
+                    && let estimate = self.estimate(graph, goals, (node.slot, far.at), Some(far), cost)
+                    && estimate <= ceiling
+                {
                     far_table.prefetch_edges(far, side);
                     let number = self.numbers.of_listed(far_table, node);
                     let way = NodeRecord { cost, parent, rate, side, ..NodeRecord::unreached(node, far.at) };
