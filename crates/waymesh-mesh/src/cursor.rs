@@ -36,7 +36,7 @@ impl CellCursor {
         let rows = z - ground.run(self.cell.run).z;
         let heading = if rows > 0 { Heading::PlusZ } else { Heading::MinusZ };
         for _ in 0..rows.abs() {
-            let cross = |aside| ground.step(self.along_run(x as i32 + aside, ground), heading);
+            let cross = |aside| ground.step_in_column(self.along_run(x as i32 + aside, ground), heading);
             let Some(next) = cross(0).or_else(|| cross(-1)).or_else(|| cross(1)) else { return };
             self.cell = next;
         }
@@ -49,14 +49,19 @@ impl CellCursor {
     }
 
     /// The height here, from the cell and its two nearest neighbours. It is exact on a plane.
-    #[inline]
+    #[inline(always)]
     pub fn height(&self, ground: &Ground) -> f32 {
         let height = |cell| ground.heights[ground.index(cell)];
         let (own, offset) = (height(self.cell), self.at - ground.position(self.cell).as_vec2() - 0.5);
-        let rise = |offset: f32, forwards: Heading| {
-            let neighbour = ground.step(self.cell, if offset > 0.0 { forwards } else { forwards.back() });
-            neighbour.map_or(0.0, |cell| (height(cell) - own) * offset.abs().min(1.0))
+        let rise = |offset: f32, neighbour: Option<Cell>| {
+            neighbour.map_or(0.0, |cell| {
+                (height(cell) - own) * if offset.abs() < 1.0 { offset.abs() } else { 1.0 }
+            })
         };
-        own + rise(offset.x, Heading::PlusX) + rise(offset.y, Heading::PlusZ)
+        let (run, x) = (ground.run(self.cell.run), self.cell.x + if offset.x > 0.0 { 1 } else { -1 });
+        let in_row = (run.start..run.end).contains(&x).then_some(Cell { x, ..self.cell });
+        let in_column =
+            ground.step_in_column(self.cell, if offset.y > 0.0 { Heading::PlusZ } else { Heading::MinusZ });
+        own + rise(offset.x, in_row) + rise(offset.y, in_column)
     }
 }

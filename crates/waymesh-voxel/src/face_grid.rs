@@ -41,6 +41,10 @@ impl FaceGrid {
             let bounds = FaceBounds { face: number, heights: [face.bottom(), face.top()], cells };
             let (first, last) =
                 (cells[0] >> BLOCK_BITS, cells[1].min(IVec2::splat(window.size)) >> BLOCK_BITS);
+            if first == last {
+                self.blocks[(first.y * self.blocks_across + first.x) as usize].push(bounds);
+                continue;
+            }
             for z in first.y..last.y + 1 {
                 for x in first.x..last.x + 1 {
                     self.blocks[(z * self.blocks_across + x) as usize].push(bounds);

@@ -18,6 +18,8 @@ pub(super) struct Seams {
     stretches: Vec<Range<usize>>,
     /// For a cell on the left of a seam along x, and along z: 1 more than its stretch, or 0.
     stretch_of: Vec<[u32; 2]>,
+    /// Where those are not 0.
+    sampled: Vec<usize>,
     profile: EdgeProfile,
 }
 
@@ -25,8 +27,8 @@ impl Seams {
     pub fn clear(&mut self, ground: &Ground) {
         self.bends.clear();
         self.stretches.clear();
-        self.stretch_of.clear();
-        self.stretch_of.resize(ground.cell_count, [0; 2]);
+        self.sampled.drain(..).for_each(|index| self.stretch_of[index] = [0; 2]);
+        self.stretch_of.resize(ground.cell_count.max(self.stretch_of.len()), [0; 2]);
     }
 
     /// The bends of the stretch that has `cell` on its left, or on its right.
@@ -65,6 +67,7 @@ impl Seams {
         samples.push(Vertex { plan, y: corner_height(ground, pair.left, along), cell: pair.left });
         loop {
             self.stretch_of[ground.index(pair.left)][along as usize] = self.stretches.len() as u32 + 1;
+            self.sampled.push(ground.index(pair.left));
             plan += along.offset() * LatticePoint::STEPS;
             let Some(next) = pair.step(along, ground) else { break };
             samples.push(Vertex { plan, y: (pair.height + next.height) / 2.0, cell: next.left });

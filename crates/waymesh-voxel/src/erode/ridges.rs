@@ -66,7 +66,7 @@ fn steps_away(direction: IVec2) -> [IVec2; 3] {
 fn neighbour(cell: Cell, step: IVec2, ground: &Ground) -> Option<Cell> {
     let cell = match step.y {
         0 => cell,
-        rows => ground.step(cell, if rows > 0 { Heading::PlusZ } else { Heading::MinusZ })?,
+        rows => ground.step_in_column(cell, if rows > 0 { Heading::PlusZ } else { Heading::MinusZ })?,
     };
     let (run, x) = (ground.run(cell.run), cell.x + step.x);
     (run.start..run.end).contains(&x).then_some(Cell { x, ..cell })

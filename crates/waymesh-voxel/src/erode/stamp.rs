@@ -104,25 +104,39 @@ impl Stroke {
     /// own row, which keeps to one storey. A cell hidden from that walk is nearer to what hides it.
     #[inline(always)]
     fn stamp<S: Simd>(&self, simd: S, ground: &mut Ground, reach: f32) {
-        let whole = self.first.x..self.last.x + 1;
-        let whole_brush = Brush::new(self.segment, self, reach);
-        let [rows_before, rows_after] = whole_brush.rows;
-        whole_brush.paint_row(simd, ground, self.first.run, 0.0);
-        for (heading, rows, sign) in [(Heading::PlusZ, rows_after, 1.0), (Heading::MinusZ, rows_before, -1.0)]
-        {
-            // Neighbouring columns usually lead through the same runs, and are walked together.
-            let mut columns = whole.clone();
-            while !columns.is_empty() {
-                let mut cell = Cell { x: columns.start, ..self.first };
-                for row in 1..rows + 1 {
-                    columns.end = ground.end_of_link(cell, heading, columns.end);
-                    let Some(next) = ground.step(cell, heading) else { break };
-                    let brush = if columns == whole { whole_brush } else { self.brush_for(&columns, reach) };
-                    brush.paint_row(simd, ground, next.run, row as f32 * sign);
-                    cell = next;
-                }
-                columns = columns.end..whole.end;
+        let brush = Brush::new(self.segment, self, reach);
+        brush.paint_row(simd, ground, self.first.run, 0.0);
+        for (heading, rows) in [(Heading::PlusZ, brush.rows[1]), (Heading::MinusZ, brush.rows[0])] {
+            if self.first.x == self.last.x {
+                brush.paint_column(simd, ground, self.first, heading, rows);
+            } else {
+                self.stamp_columns(simd, &brush, ground, (heading, rows), reach);
             }
+        }
+    }
+
+    /// Neighbouring columns usually lead through the same runs, and are walked together.
+    #[inline(always)]
+    fn stamp_columns<S: Simd>(
+        &self,
+        simd: S,
+        whole_brush: &Brush,
+        ground: &mut Ground,
+        (heading, rows): (Heading, i32),
+        reach: f32,
+    ) {
+        let whole = self.first.x..self.last.x + 1;
+        let mut columns = whole.clone();
+        while !columns.is_empty() {
+            let mut cell = Cell { x: columns.start, ..self.first };
+            for row in 1..rows + 1 {
+                columns.end = ground.end_of_link(simd, cell, heading, columns.end);
+                let Some(next) = ground.step_in_column(cell, heading) else { break };
+                let brush = if columns == whole { *whole_brush } else { self.brush_for(&columns, reach) };
+                brush.paint_row(simd, ground, next.run, (row * heading.offset().y) as f32);
+                cell = next;
+            }
+            columns = columns.end..whole.end;
         }
     }
 
@@ -164,6 +178,23 @@ impl Brush {
         let (start, end, depths) =
             (source_x + first.x, source_x + last.x + 1, [depth.min(0.0), depth.max(0.0)]);
         Self { from, direction, length, depths, is_rough, source_x, start, end, rows: [-first.y, last.y] }
+    }
+
+    #[inline(always)]
+    fn paint_column<S: Simd>(
+        &self,
+        simd: S,
+        ground: &mut Ground,
+        mut cell: Cell,
+        heading: Heading,
+        rows: i32,
+    ) {
+        let (mut z, step) = (0.0, heading.offset().y as f32);
+        for _ in 0..rows {
+            let Some(next) = ground.step_in_column(cell, heading) else { return };
+            (cell, z) = (next, z + step);
+            self.paint_row(simd, ground, cell.run, z);
+        }
     }
 
     #[inline(always)]

@@ -2,13 +2,45 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, mask32x8, prelude::*};
+use fearless_simd::{Simd, i32x8, mask32x8, prelude::*};
 use glam::IVec2;
 
 use super::runs::joins;
 use super::stairs::{CellFloor, Stairs};
 use super::{Contact, Ground, NO_RUN, Run};
 use crate::lanes::{LANES, lanes_below, load, set_bits, stretches};
+
+/// Up to eight runs of a row, laid out so that one of the row before is compared with them all at once.
+#[derive(Default)]
+pub(super) struct RunBatch {
+    first: usize,
+    starts: [i32; LANES],
+    ends: [i32; LANES],
+    lowest_feet: [f32; LANES],
+    highest_limits: [f32; LANES],
+}
+
+impl RunBatch {
+    #[inline(always)]
+    fn of(runs: &[Run], first: usize) -> Self {
+        let mut batch = Self { first, ..Self::default() };
+        for (lane, run) in (0..LANES).zip(runs) {
+            (batch.starts[lane], batch.ends[lane]) = (run.start, run.end);
+            (batch.lowest_feet[lane], batch.highest_limits[lane]) = (run.foot[0], run.limit[1]);
+        }
+        batch
+    }
+
+    /// A bit for each run that shares a column with `run`, and is within `extra` of joining it somewhere.
+    #[inline(always)]
+    fn may_join<S: Simd>(&self, simd: S, run: &Run, extra: f32) -> u64 {
+        let overlaps = i32x8::load_array_ref(simd, &self.starts).simd_lt(run.end)
+            & i32x8::load_array_ref(simd, &self.ends).simd_gt(run.start);
+        let is_near = (load(simd, &self.highest_limits, 0) + extra).simd_ge(run.foot[0])
+            & load(simd, &self.lowest_feet, 0).simd_le(run.limit[1] + extra);
+        (overlaps & is_near).to_bitmask()
+    }
+}
 
 impl Ground {
     #[inline(always)]
@@ -17,25 +49,29 @@ impl Ground {
         simd: S,
         row: Range<usize>,
         next_row: Range<usize>,
+        batches: &mut Vec<RunBatch>,
         stairs: &mut Stairs,
     ) {
         let extra = stairs.extra_climb();
+        for first in next_row.clone().step_by(LANES) {
+            batches.push(RunBatch::of(&self.runs[first..next_row.end.min(first + LANES)], first));
+        }
         for here in row {
             let a = self.runs[here];
-            for there in next_row.clone() {
-                let b = &self.runs[there];
-                let (start, end) = (a.start.max(b.start), a.end.min(b.end));
-                if start >= end || (a.foot[0] > b.limit[1] + extra) | (b.foot[0] > a.limit[1] + extra) {
-                    continue;
-                }
-                let overlap = Contact { runs: [here as u32, there as u32], start, end };
-                if a.foot[1] <= b.limit[0] && b.foot[1] <= a.limit[0] {
-                    self.contacts.push(overlap);
-                } else {
-                    self.add_partial_contacts(simd, overlap, [a, *b], stairs);
+            for batch in batches.iter() {
+                for there in set_bits(batch.may_join(simd, &a, extra)).map(|lane| batch.first + lane) {
+                    let b = &self.runs[there];
+                    let (start, end) = (a.start.max(b.start), a.end.min(b.end));
+                    let overlap = Contact { runs: [here as u32, there as u32], start, end };
+                    if a.foot[1] <= b.limit[0] && b.foot[1] <= a.limit[0] {
+                        self.contacts.push(overlap);
+                    } else {
+                        self.add_partial_contacts(simd, overlap, [a, *b], stairs);
+                    }
                 }
             }
         }
+        batches.clear();
     }
 
     #[inline(always)]
@@ -79,7 +115,8 @@ impl Ground {
             links.clear();
             links.resize(self.cell_count + LANES, NO_RUN);
             for contact in &self.contacts {
-                let run = &self.runs[contact.runs[side] as usize];
+                let run = &mut self.runs[contact.runs[side] as usize];
+                run.linked[side] += (contact.end - contact.start) as u16;
                 links[run.indices(contact.start..contact.end)].fill(contact.runs[1 - side]);
             }
         }

@@ -75,6 +75,8 @@ pub struct Run {
     pub is_on_level_island: bool,
     /// Whether that ground is too little to keep, even before it is eroded.
     pub(crate) is_on_tiny_island: bool,
+    /// How many of its cells join one in the next row, and in the one before.
+    linked: [u16; 2],
     foot: [f32; 2],
     limit: [f32; 2],
 }
@@ -205,21 +207,31 @@ impl Ground {
         match heading {
             Heading::PlusX => (cell.x + 1 < run.end).then_some(Cell { x: cell.x + 1, ..cell }),
             Heading::MinusX => (cell.x > run.start).then_some(Cell { x: cell.x - 1, ..cell }),
-            Heading::PlusZ | Heading::MinusZ => {
-                let run = self.links[heading as usize / 2][run.index(cell.x)];
-                (run != NO_RUN).then_some(Cell { run, ..cell })
-            }
+            Heading::PlusZ | Heading::MinusZ => self.step_in_column(cell, heading),
         }
+    }
+
+    /// The same, for a heading that is known to be along z.
+    #[inline(always)]
+    pub fn step_in_column(&self, cell: Cell, heading: Heading) -> Option<Cell> {
+        let run = self.links[heading as usize / 2][self.index(cell)];
+        (run != NO_RUN).then_some(Cell { run, ..cell })
     }
 
     /// Where, before column `end`, the cells from `cell` on stop leading to one run along `heading`.
     #[inline(always)]
-    pub(crate) fn end_of_link(&self, cell: Cell, heading: Heading, end: i32) -> i32 {
-        if cell.x + 1 == end {
-            return end;
+    pub(crate) fn end_of_link<S: Simd>(&self, simd: S, cell: Cell, heading: Heading, end: i32) -> i32 {
+        let (links, mut x) = (&self.links[heading as usize / 2][self.index(cell)..], cell.x);
+        while x < end {
+            let are_same =
+                u32x8::from_slice(simd, &links[(x - cell.x) as usize..][..LANES]).simd_eq(links[0]);
+            let same = are_same.to_bitmask().trailing_ones() as i32;
+            x += same;
+            if same < LANES as i32 {
+                break;
+            }
         }
-        let links = &self.links[heading as usize / 2][self.run(cell.run).indices(cell.x..end)];
-        cell.x + links.iter().take_while(|&&link| link == links[0]).count() as i32
+        x.min(end)
     }
 
     /// The heights between which a solid beside the cell is in the agent's way.
@@ -247,7 +259,8 @@ impl Ground {
                 }
             }
             for (heading, edge) in [(Heading::PlusZ, self.window.size - 1), (Heading::MinusZ, 0)] {
-                let mut x = if run.z == edge { run.end } else { run.start };
+                let is_all_linked = i32::from(run.linked[heading as usize / 2]) == run.end - run.start;
+                let mut x = if run.z == edge || is_all_linked { run.end } else { run.start };
                 while x < run.end {
                     let cells = run.index(x)..run.index(x) + LANES;
                     let links = u32x8::from_slice(simd, &self.links[heading as usize / 2][cells.clone()]);
@@ -267,6 +280,7 @@ impl Ground {
 pub(crate) struct GroundBuilder {
     floors: floors::Floors,
     joiner: runs::RunJoiner,
+    batches: Vec<contacts::RunBatch>,
     stairs: StairScratch,
 }
 
@@ -296,7 +310,7 @@ impl GroundBuilder {
             }
             self.joiner.add_runs(simd, self.floors.layers(), z, stairs, ground);
             let row = row_before.end..ground.runs.len();
-            ground.add_contacts(simd, row_before, row.clone(), stairs);
+            ground.add_contacts(simd, row_before, row.clone(), &mut self.batches, stairs);
             ground.first_of_row.push(row.end as u32);
             row_before = row;
         }

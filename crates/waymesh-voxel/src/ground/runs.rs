@@ -191,6 +191,7 @@ impl<S: Simd> OpenRun<S> {
             is_marked: self.is_marked,
             is_on_level_island: false,
             is_on_tiny_island: false,
+            linked: [0; 2],
             foot,
             limit,
         }
