@@ -22,7 +22,7 @@ const INTO_RADIUS: [f32; 4] = [0.1, 0.1, 0.05, 0.05];
 const INTO_NARROWS: [f32; 2] = [0.15, 0.6];
 const LARGEST_LOSS: f32 = 4.0;
 /// Where obstacles are known only to within a cell, the contour is ragged, and not worth many corners.
-const ROUGH: Tolerance = Tolerance { left: 2.0, right: 0.2, area: 60.0 };
+const ROUGH: Tolerance = Tolerance { left: 1.4, right: 0.2, area: 40.0 };
 /// Points this near a tangent are on it.
 const IN_LINE: f32 = 1.0 / 64.0;
 /// The cosine of the sharpest turn that is drawn to a point. A sharper one may reach through a shut door.
