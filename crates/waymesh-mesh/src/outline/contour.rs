@@ -160,7 +160,8 @@ impl Contour<'_> {
     pub fn tolerance(&self, side: u32) -> Tolerance {
         let Side { cell, heading, detail } = self.sides[side as usize];
         if detail == Detail::default() && self.ground.is_rough_beyond(cell, heading.right()) {
-            return ROUGH;
+            // The ground beyond a thin obstacle may be only two radii away.
+            return Tolerance { right: ROUGH.right.min(self.rules.outline_radius() / 4.0), ..ROUGH };
         }
         let behind = |cell| self.ground.step(cell, heading.left()).filter(|&it| self.ground.has_room(it));
         let most = match behind(cell).map(behind) {
