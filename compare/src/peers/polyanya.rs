@@ -8,12 +8,14 @@ use polyanya::{Mesh, Polygon, Vertex};
 
 /// `polygons` are baked on cells of size `cell`, and lie on one storey.
 pub fn mesh_of<'a>(polygons: impl Iterator<Item = waymesh::query::Polygon<'a>>, cell: f32) -> Result<Mesh> {
-    let on_lattice = |corner: glam::Vec3| (corner.xz() / cell).round().as_ivec2();
+    // Baked corners are at 64ths of a cell.
+    let step = cell / 64.0;
+    let on_lattice = |corner: glam::Vec3| (corner.xz() / step).round().as_ivec2();
     let rings: Vec<Vec<_>> = polygons.map(|polygon| polygon.corners().map(on_lattice).collect()).collect();
     let (mut numbers, mut vertices) = (BTreeMap::new(), Vec::new());
     for corner in rings.iter().flatten() {
         numbers.entry(corner.to_array()).or_insert_with(|| {
-            vertices.push(Vertex::new(corner.as_vec2() * cell, Vec::new()));
+            vertices.push(Vertex::new(corner.as_vec2() * step, Vec::new()));
             vertices.len() as u32 - 1
         });
     }
