@@ -24,7 +24,7 @@ pub fn list(agent: &AgentType, given: &AgentTypeOverrides) -> Vec<SettingField> 
         };
     }
     each!(
-        radius height max_climb max_slope cell_size cell_height tile_size partition max_gap min_island_area
+        radius height max_height max_climb max_slope cell_size cell_height tile_size partition max_gap min_island_area
         fill_solids
     )
 }

@@ -12,6 +12,7 @@ const CHOICES = { partition: ["watershed", "monotone", "layers"], fill_solids: [
 const MEANINGS = {
   radius: "How far the navmesh keeps from walls and drops",
   height: "The headroom that the agent needs",
+  max_height: "Headroom is recorded up to this height, or not at all if it is 0",
   max_climb: "The tallest step",
   max_slope: "The steepest ground, in degrees",
   cell_size: "The side of a cell; smaller is finer and slower",
