@@ -253,12 +253,20 @@ impl Session {
         let Some(tab @ &Tab { path_ends: Some(ends), .. }) = self.tabs.last() else { return Ok(()) };
         let explainer = match self.explainer.take() {
             Some(explainer) => explainer,
-            None => Explainer::of_navmesh(
-                &self.obstacles.in_scene_of(&self.subject)?,
-                self.fitted.as_ref().unwrap_or(self.subject.navmesh()),
-            )?,
+            None => self.new_explainer()?,
         };
         tab.show("explanation", route::explanation(self.explainer.insert(explainer), ends)?, &mut self.board);
         Ok(())
+    }
+
+    fn new_explainer(&self) -> Result<Explainer> {
+        let scene = self.obstacles.in_scene_of(&self.subject)?;
+        if self.fitted.is_none() {
+            return Ok(Explainer::of_navmesh(&scene, self.subject.navmesh())?);
+        }
+        // Causes are read from the voxels of a bake, so a larger agent needs its own.
+        let (query, mut agent) = (self.subject.query(), self.subject.navmesh().agent_type().clone());
+        (agent.radius, agent.height) = (query.radius(), query.height());
+        Ok(Explainer::new(&scene, &agent)?)
     }
 }
