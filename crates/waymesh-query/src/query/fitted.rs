@@ -18,7 +18,7 @@ impl Query<'_> {
     /// A navmesh like one baked for its agent's size, of the ground that its filter admits. Gates keep their ground and
     /// their states. It has no search tables until it is [surveyed](NavMesh::survey).
     ///
-    /// It is for drawing, export and `Explainer::of_navmesh`, and takes about as long as a bake. Questions need no
+    /// It is for drawing and export, and takes about as long as a bake. Questions need no
     /// such navmesh.
     pub fn navmesh_that_fits(&self) -> NavMesh {
         let (mesh, mut open) = (self.view.mesh, self.view.mesh.without_tables());
