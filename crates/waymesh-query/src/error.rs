@@ -1,7 +1,7 @@
 //! Why a query has no answer, or a change was refused.
 
 use glam::Vec3;
-use waymesh_core::SceneError;
+use waymesh_core::{SceneError, TileCoord};
 
 /// Why a query has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -21,6 +21,8 @@ pub enum QueryError {
          for the tallest"
     )]
     Height { height: f32, baked: f32, most: f32 },
+    #[error("the ground that fits in tile {tile} makes no valid tile; try a slightly different radius")]
+    Erosion { tile: TileCoord },
 }
 
 impl QueryError {

@@ -25,6 +25,11 @@ impl Bounds {
         Self { min: Vec3::from(min).map(f32::next_down), max: Vec3::from(max).map(f32::next_up) }
     }
 
+    /// The height of the points that it was made [round](Self::around), if all have the same.
+    pub fn only_height(self) -> Option<f32> {
+        Some(self.min.y.next_up() + 0.0).filter(|&height| height == self.max.y.next_down())
+    }
+
     /// The box with this margin on every side.
     #[inline]
     pub fn grown(self, by: Vec3) -> Self {

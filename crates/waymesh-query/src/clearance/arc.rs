@@ -34,23 +34,28 @@ impl Tangent {
     /// Discs that overlap are taken to touch.
     #[inline]
     pub fn new(from: &Disc, to: &Disc) -> Self {
-        let (along, apart) = (to.center - from.center).normalize_and_length();
-        let sine = if apart > 0.0 { ((to.radius - from.radius) / apart).clamp(-1.0, 1.0) } else { 0.0 };
-        let heading = along * (1.0 - sine * sine).sqrt() - along.perp() * sine;
+        let (span, growth) = (to.center - from.center, to.radius - from.radius);
+        let squared = span.length_squared();
+        let heading = if squared > growth * growth {
+            (span * (squared - growth * growth).sqrt() - span.perp() * growth) * squared.recip()
+        } else {
+            span.normalize_or_zero().perp() * -growth.signum()
+        };
         Self {
             ends: [from.center - heading.perp() * from.radius, to.center - heading.perp() * to.radius],
             heading,
         }
     }
 
-    /// If a disc's center is abreast: how far it is on the side where it should be, and that side. One that has no
-    /// side should be where it is.
+    /// How far a disc's center is on the side where it should be, and that side. One that has no side should be where it
+    /// is. The room is infinite unless it is abreast.
     #[inline]
-    pub fn room_beside(&self, disc: &Disc) -> Option<(f64, f64)> {
+    pub fn room_beside(&self, disc: &Disc) -> (f64, f64) {
         let [from, to] = [disc.center - self.ends[0], disc.center - self.ends[1]];
         let offset = self.heading.perp_dot(from);
-        let side = if disc.side == 0.0 { offset.signum() } else { disc.side };
-        (self.heading.dot(from) > 0.0 && self.heading.dot(to) < 0.0).then_some((side * offset, side))
+        let side = if disc.side == 0.0 { 1.0_f64.copysign(offset) } else { disc.side };
+        let is_abreast = (self.heading.dot(from) > 0.0) & (self.heading.dot(to) < 0.0);
+        (if is_abreast { side * offset } else { f64::INFINITY }, side)
     }
 }
 
@@ -63,42 +68,59 @@ impl Disc {
         Self { center, radius: 0.0, side }
     }
 
-    /// Whether the line turns away from it. One that turns towards it between the centers may go on to more than
-    /// half a turn.
+    /// Whether the line turns away from it, given the discs and the tangents before and after it. One that turns towards
+    /// it between the centers may go on to more than half a turn.
     #[inline]
-    pub fn is_slack_between(&self, before: &Self, after: &Self) -> bool {
+    pub fn is_slack(&self, [before, after]: [&Self; 2], tangents: [&Tangent; 2]) -> bool {
         let turns_away = |from: DVec2, to: DVec2| self.side * from.perp_dot(to) < 0.0;
         let (arrival, leaving) = (self.center - before.center, after.center - self.center);
-        (turns_away(arrival, leaving) || self.radius == 0.0 && arrival.dot(leaving) > 0.0)
-            && turns_away(Tangent::new(before, self).heading, Tangent::new(self, after).heading)
+        turns_away(tangents[0].heading, tangents[1].heading)
+            && (turns_away(arrival, leaving) || self.radius == 0.0 && arrival.dot(leaving) > 0.0)
+    }
+}
+
+/// Stands for arcs of the margin's radius by the corners of their tangents.
+pub(super) struct ArcCutter {
+    /// The cosine of the widest turn whose corner is within the [sag](most_sag) of the arc, and of one that is within
+    /// a part of the tolerance.
+    coarse: f64,
+    fine: f64,
+}
+
+impl ArcCutter {
+    pub fn new(view: FilteredMesh) -> Self {
+        let cosine = |sag: f64| (2.0 * (view.margin() / (view.margin() + sag)).powi(2) - 1.0).max(1e-9);
+        Self { coarse: cosine(most_sag(view)), fine: cosine(view.mesh.seam_tolerance() / 4.0) }
     }
 
-    /// Adds the corners of tangents that go round it from one heading to another. They are outside it by at most the
-    /// greater of `sags`, and by less, down to the other, where one of `walls` leaves no more room.
-    pub fn add_arc(&self, headings: [DVec2; 2], sags: [f64; 2], walls: &[PlanWall], line: &mut Vec<DVec2>) {
-        self.add_part(headings, MOST_HALVINGS, (sags, walls), line);
+    /// Adds the corners that go round `disc` from one heading to another. They are closer to it where one of `walls`
+    /// leaves no more room.
+    #[inline]
+    pub fn cut(&self, disc: &Disc, headings: [DVec2; 2], walls: &[PlanWall], line: &mut Vec<DVec2>) {
+        self.cut_part((disc, walls), headings, MOST_HALVINGS, line);
     }
 
-    fn add_part(
+    fn cut_part(
         &self,
+        between @ (disc, walls): (&Disc, &[PlanWall]),
         [from, to]: [DVec2; 2],
         halvings: u32,
-        limits: ([f64; 2], &[PlanWall]),
         line: &mut Vec<DVec2>,
     ) {
-        let ((sags, walls), radius) = (limits, self.radius.abs());
-        let corner = (from + to).perp() * (-self.radius / (1.0 + from.dot(to)).max(1e-9));
-        let sag = if from.dot(to) > 0.0 { corner.length() - radius } else { f64::INFINITY };
-        let is_in_the_way = |wall: &PlanWall| {
-            let way = wall.nearest(self.center) - self.center;
-            way.dot(corner) > radius * radius && way.length() < 2.0 * radius + sag
-        };
-        if sag <= sags[0] || halvings == 0 || sag <= sags[1] && !walls.iter().any(is_in_the_way) {
-            line.push(self.center + corner);
-        } else {
-            let middle = (from - to).perp().normalize_or_zero() * self.side;
-            self.add_part([from, middle], halvings - 1, limits, line);
-            self.add_part([middle, to], halvings - 1, limits, line);
+        let cosine = from.dot(to);
+        if cosine >= self.coarse || halvings == 0 {
+            let (corner, radius) =
+                ((from + to).perp() * (-disc.radius / (1.0 + cosine).max(1e-9)), disc.radius.abs());
+            let is_in_the_way = |wall: &PlanWall| {
+                let way = wall.nearest(disc.center) - disc.center;
+                way.dot(corner) > radius * radius && way.length() < radius + corner.length()
+            };
+            if halvings == 0 || !walls.iter().any(is_in_the_way) || cosine >= self.fine {
+                return line.push(disc.center + corner);
+            }
         }
+        let middle = (from - to).perp().normalize_or_zero() * disc.side;
+        self.cut_part(between, [from, middle], halvings - 1, line);
+        self.cut_part(between, [middle, to], halvings - 1, line);
     }
 }

@@ -75,9 +75,16 @@ pub(super) struct EdgeWidths {
 pub(super) struct TileCell {
     pub necks: OnceLock<Arc<TileNecks>>,
     widths: OnceLock<Arc<EdgeWidths>>,
+    rooms: OnceLock<Arc<[[AtomicU16; 2]]>>,
 }
 
 impl TileCell {
+    /// For each end of each portal, the width of the ground in front of it, or 0 if that is not known yet.
+    #[inline]
+    pub fn rooms(&self, mesh: &NavMesh, slot: u32) -> &[[AtomicU16; 2]] {
+        self.rooms.get_or_init(|| mesh.tile(slot).portals.iter().map(|_| Default::default()).collect())
+    }
+
     /// The table in `slot` must be up to date.
     #[inline]
     pub fn widths(&self, mesh: &NavMesh, slot: u32) -> &EdgeWidths {
@@ -132,13 +139,15 @@ impl NavMesh {
             let is_off = |at: i32, low: i32, high: i32| at.abs_diff(at.clamp(low, high)) > reach;
             edits.iter().all(|edit| is_off(edit.x, low.x, high.x) || is_off(edit.z, low.z, high.z))
         };
-        let necks = cell.necks.get().filter(|_| is_untouched([self.tile(slot).topology.tile.coord(); 2]));
+        let is_as_it_was = is_untouched([self.tile(slot).topology.tile.coord(); 2]);
+        let (necks, rooms) =
+            (cell.necks.get().filter(|_| is_as_it_was), cell.rooms.get().filter(|_| is_as_it_was));
         let widths = cell.widths.get().filter(|widths| {
             let table = self.tables().whole_table(slot);
             table
                 .is_some_and(|table| Arc::ptr_eq(table.words(), &widths.words) && is_untouched(table.reach()))
         });
-        TileCell { necks: filled(necks), widths: filled(widths) }
+        TileCell { necks: filled(necks), widths: filled(widths), rooms: filled(rooms) }
     }
 }
 

@@ -6,7 +6,7 @@
 use glam::DVec2;
 use waymesh_core::plan::{clip, double_area, sides, turn};
 
-use super::arc::{Disc, most_sag};
+use super::arc::{ArcCutter, Disc, most_sag};
 use super::walls::{PlanWall, WallFinder, gap_squared};
 use crate::filter::FilteredMesh;
 use crate::mesh::Key;
@@ -60,15 +60,11 @@ impl Eroder {
     fn take_out_sector(&mut self, view: FilteredMesh, walls: [&PlanWall; 2], parts: &mut Vec<Vec<DVec2>>) {
         let (corner, normals) = (walls[0].ends[1], walls.map(PlanWall::normal));
         if normals[0].perp_dot(normals[1]) < 0.0 {
-            let sags = [most_sag(view); 2];
             self.shape.clear();
             self.shape.extend([corner, corner + normals[1] * view.margin()]);
-            Disc::round(corner, 1.0, view.margin()).add_arc(
-                [normals[1].perp(), normals[0].perp()],
-                sags,
-                &[],
-                &mut self.shape,
-            );
+            let (disc, headings) =
+                (Disc::round(corner, 1.0, view.margin()), [normals[1].perp(), normals[0].perp()]);
+            ArcCutter::new(view).cut(&disc, headings, &[], &mut self.shape);
             self.shape.push(corner + normals[0] * view.margin());
             take_out(parts, &self.shape, view.mesh.seam_tolerance());
         }

@@ -1,11 +1,15 @@
 //! Which edges of the graph cross a neck that is too narrow.
 
-use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::neck::{Neck, NeckSweeper, TileNecks};
+use super::arc::most_sag;
+use super::neck::{Neck, NeckSweeper, TileNecks, greatest_nudge};
+use super::vertices::PortalEnd;
+use super::walls::PlanWall;
 use super::{SizeClass, WallFinder};
 use crate::filter::FilteredMesh;
 use crate::graph::{Edge, Ellipse, Graph, GraphNode, NodeKind, SightCone, Sweep};
@@ -18,6 +22,8 @@ pub(crate) struct NeckFinder {
     class: SizeClass,
     /// The narrowest neck that the agent gets through.
     pub least_width: u16,
+    /// Twice the margin, with no tolerance.
+    full_width: u16,
     /// Under a filter that is not the navmesh's own: how it differs, and each tile's necks where that changes them.
     difference: FilterDifference,
     own: FxHashMap<u32, Option<TileNecks>>,
@@ -33,6 +39,7 @@ impl NeckFinder {
     pub fn begin(&mut self, view: FilteredMesh) {
         (self.class, self.difference) = (SizeClass::of(view), FilterDifference::new(view));
         self.least_width = self.class.steps(2.0 * view.margin() - view.mesh.seam_tolerance());
+        self.full_width = self.class.steps(2.0 * view.margin());
         self.own.clear();
     }
 
@@ -76,11 +83,48 @@ impl NeckFinder {
     pub fn is_open_over(
         &mut self,
         view: FilteredMesh,
-        mut polygons: impl Iterator<Item = Key>,
+        polygons: impl Iterator<Item = Key>,
         ends: [(Key, DVec2); 2],
     ) -> bool {
-        let [from, to] = ends.map(|(polygon, at)| self.walls.nudge(view, polygon, at));
+        let nudged = ends.map(|(polygon, at)| self.walls.nudge(view, polygon, at));
+        self.has_none_across(view, polygons, nudged)
+    }
+
+    /// Likewise, between points that are off the walls.
+    #[inline]
+    pub fn has_none_across(
+        &mut self,
+        view: FilteredMesh,
+        mut polygons: impl Iterator<Item = Key>,
+        [from, to]: [DVec2; 2],
+    ) -> bool {
         polygons.all(|polygon| self.narrow_on(view, polygon).all(|neck| !neck.parts(from, to)))
+    }
+
+    /// The walls that could be in the way of an arc round a corner. Most corners have none, which is remembered.
+    #[inline]
+    pub(super) fn walls_facing(&mut self, view: FilteredMesh, corner: PortalEnd) -> &[PlanWall] {
+        let (mesh, Key { slot, index }) = (view.mesh, corner.portal);
+        self.walls.walls.clear();
+        if self.shares_the_cache(view) {
+            let room = &mesh.neck_cell(self.class, slot).rooms(mesh, slot)[index as usize][corner.end];
+            if room.load(Relaxed) == 0 {
+                let reach = self.class.widest() + most_sag(view);
+                let width = self.walls.room_in_front(view, corner, reach) - most_sag(view);
+                room.store(self.class.steps(width), Relaxed);
+            }
+            if room.load(Relaxed) > self.full_width {
+                return &[];
+            }
+        }
+        let at = mesh.portal(corner.portal).ends()[corner.end];
+        self.walls.add_along(view, corner.polygon(view), [at; 2], 2.0 * view.margin() + most_sag(view));
+        &self.walls.walls
+    }
+
+    #[inline]
+    fn shares_the_cache(&self, view: FilteredMesh) -> bool {
+        !self.difference.changes_graph() || view.is_the_navmeshs_own()
     }
 
     /// Takes out those of a sweep's edges that the agent cannot walk. The sweep is from `node`, or else from a
@@ -95,10 +139,18 @@ impl NeckFinder {
         self.look_through(graph.view, sweep, node, self.least_width);
         if !(self.in_sight.is_empty() && graph.view.is_uniform) {
             edges.retain(|edge| {
-                self.width_of(graph, sweep, &graph.node(edge.node, edge.at), self.least_width)
-                    >= self.least_width
+                graph.view.is_uniform && !self.may_cross_one(graph.view, edge.at)
+                    || self.width_of(graph, sweep, &graph.node(edge.node, edge.at), self.least_width)
+                        >= self.least_width
             });
         }
+    }
+
+    /// False if the line to a node is clear of every neck in sight, however the node is nudged.
+    #[inline]
+    fn may_cross_one(&self, view: FilteredMesh, to: DVec2) -> bool {
+        let slack = greatest_nudge(view);
+        self.in_sight.iter().any(|(neck, _)| neck.may_part(self.origin, to, slack))
     }
 
     /// Whether the agent can walk to another point that the same sweep shows.
@@ -116,28 +168,25 @@ impl NeckFinder {
         side: u8,
     ) -> Option<&'a [AtomicU16]> {
         let (view, mesh) = (graph.view, graph.view.mesh);
-        let holds = !self.difference.changes_graph() || view.is_the_navmeshs_own();
-        let table = graph.tables.whole_table(node.slot).filter(|_| holds)?;
+        let table = graph.tables.whole_table(node.slot).filter(|_| self.shares_the_cache(view))?;
         let cached = mesh.neck_cell(self.class, node.slot).widths(mesh, node.slot);
         let widths = &cached.widths[table.words_of(table.node(node), side)];
-        if widths.iter().any(|width| width.load(Relaxed) == 0) {
+        if widths.first().is_some_and(|width| width.load(Acquire) == 0) {
             self.measure(graph, sweep, (node, side), widths);
         }
         Some(widths)
     }
 
-    /// Two threads may do this at once, and write the same.
+    /// Two threads may do this at once, and write the same. The first width is written last, and so speaks for all.
     #[inline(never)]
     fn measure(&mut self, graph: &Graph, sweep: &mut Sweep, (key, side): (Key, u8), widths: &[AtomicU16]) {
         let (view, table) = (graph.view, graph.tables.tile(key.slot));
         let node = table.node(key).in_slot(key.slot);
         graph.sweep_from(sweep, &node, side, DVec2::ZERO, Ellipse::EVERYWHERE);
         self.look_through(view, sweep, Some(&node), SizeClass::OPEN);
-        for (edge, width) in table.edges(table.node(key), side).zip(widths) {
-            width.store(
-                self.width_of(graph, sweep, &graph.node(edge.node, DVec2::ZERO), SizeClass::OPEN),
-                Relaxed,
-            );
+        for (&word, width) in table.list(table.node(key), side).iter().zip(widths).rev() {
+            let far = graph.node(table.edge(word).node, DVec2::ZERO);
+            width.store(self.width_of(graph, sweep, &far, SizeClass::OPEN), Release);
         }
     }
 

@@ -54,7 +54,7 @@ impl FitFinder {
     ) -> Option<Spot> {
         let (mesh, mut nearest) = (view.mesh, Nearest::new(view.mesh, point, extents));
         let farthest = f64::from(extents.across).min(mesh.farthest_from(point));
-        let (mut tried, mut beyond) = (-1.0, 1.5 * view.margin());
+        let (mut tried, mut beyond) = (-1.0, view.margin() / 4.0);
         while tried < farthest && !nearest.has_one_within(tried) {
             let reach = (least + beyond).min(farthest);
             self.gather(view, point, Extents { across: reach as f32, ..extents }, &wanted);
@@ -72,7 +72,7 @@ impl FitFinder {
                     nearest.offer_point(polygon, at, &mut accepted);
                 }
             }
-            (tried, beyond) = (reach, 2.0 * beyond);
+            (tried, beyond) = (reach, 3.0 * beyond);
         }
         nearest.spot
     }

@@ -25,6 +25,7 @@ mod neck;
 mod pieces;
 mod setback;
 mod trace;
+mod vertices;
 mod walls;
 
 pub(crate) use band::RubberBand;

@@ -6,7 +6,7 @@ use waymesh_core::plan::{Bounds, turn};
 use super::SizeClass;
 use super::walls::{PlanWall, WallFinder};
 use crate::filter::FilteredMesh;
-use crate::graph::{CornerWalls, Ellipse, GraphNode, NodeKind, Sweep, both, corner_at};
+use crate::graph::{BOTH, CornerWalls, Ellipse, GraphNode, NodeKind, Pair, Sweep, both, corner_at};
 use crate::mesh::{CornerKind, Key};
 use crate::search::Sightline;
 
@@ -29,6 +29,11 @@ fn nudge_between(walls: [DVec2; 2], view: FilteredMesh) -> DVec2 {
     let [first, last] = [walls[0].normalize_or_zero(), walls[1].normalize_or_zero()];
     let bisector = (first - last).perp() + (first + last) * first.perp_dot(last).signum();
     bisector.normalize_or_zero() * (NUDGE * view.mesh.seam_tolerance())
+}
+
+/// No nudge moves a point as far as this.
+pub(super) fn greatest_nudge(view: FilteredMesh) -> f64 {
+    2.0 * NUDGE * view.mesh.seam_tolerance()
 }
 
 /// A point that is past any neck that goes through `at`, in a `direction` of length 1.
@@ -68,6 +73,18 @@ impl Neck {
         let straddles =
             |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (turn(a, b, c) > 0.0) != (turn(a, b, d) > 0.0);
         straddles(self.ends, [from, to]) && straddles([from, to], self.ends)
+    }
+
+    /// Whether it could, if `to` were moved by up to `slack`.
+    #[inline(always)]
+    pub fn may_part(&self, from: DVec2, to: DVec2, slack: f64) -> bool {
+        let ends = Pair::new(self.ends).minus(from);
+        let (offsets, slacks) = (ends.perp_dot(to - from), (ends.x.abs() + ends.y.abs()) * slack);
+        let is_aside =
+            (offsets.simd_gt(slacks).to_bitmask() == BOTH) | (offsets.simd_lt(-slacks).to_bitmask() == BOTH);
+        let [first, second] = self.ends;
+        let beyond = turn(first, second, to) * if turn(first, second, from) > 0.0 { -1.0 } else { 1.0 };
+        !is_aside & (beyond >= -slack * (second - first).abs().element_sum())
     }
 }
 

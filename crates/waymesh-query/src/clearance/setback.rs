@@ -42,6 +42,9 @@ impl Setbacks {
     ) -> Option<Spot> {
         let (mesh, Self { fit, flood, known }) = (view.mesh, self);
         *known.entry((view.is_the_navmeshs_own(), end.polygon, end.place().1)).or_insert_with(|| {
+            if let Some(spot) = fit.as_it_is(view, Spot::on(mesh, end.polygon, end.at)) {
+                return Some(spot);
+            }
             let across = (MOST_SETBACK * view.margin()) as f32 + mesh.agent_type().cell_size;
             let is_straight_ahead = |spot: Spot| {
                 let line = Sightline::new(end.at, spot.plan, 1.5 * mesh.seam_tolerance());

@@ -1,12 +1,18 @@
 //! Finding the polygons under a pushed line.
 
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use super::RubberBand;
 use crate::filter::FilteredMesh;
+use crate::graph::Pair;
 use crate::mesh::Key;
 use crate::path::leg_crossing;
 use crate::search::Sightline;
+
+/// Seams that overlap can lead a walk round a cycle, so past this many polygons a flood takes over.
+const LONGEST_WALK: usize = 1 << 10;
 
 /// A corner of the line, or a point at which it enters a polygon.
 #[derive(Clone, Copy, Debug)]
@@ -28,16 +34,39 @@ impl RubberBand {
         let (mut here, count) = (start, self.line.len());
         self.traced.clear();
         for number in 0..count {
-            let at = self.line[number];
-            here = (self.walk(view, here, at, end.filter(|_| number + 1 == count))?, at);
+            let (at, end, before) =
+                (self.line[number], end.filter(|_| number + 1 == count), self.traced.len());
+            let polygon = self.walk(view, here, at).filter(|&polygon| end.is_none_or(|end| end == polygon));
+            here = (polygon.or_else(|| self.flood_from(before, view, here, at, end))?, at);
             self.traced.push(TracedPoint { at, polygon: here.0, is_corner: true });
         }
         Some(&self.traced)
     }
 
-    /// Adds the entries on the straight way to a point, and gives the polygon under that.
-    fn walk(
+    /// Adds the entries on the straight way to a point, and gives the polygon under that. It can fail at a vertex.
+    #[inline]
+    fn walk(&mut self, view: FilteredMesh, (mut here, from): (Key, DVec2), to: DVec2) -> Option<Key> {
+        for _ in 0..LONGEST_WALK {
+            let (mut exit, mut is_outside) = (None, false);
+            for portal in view.mesh.tile(here.slot).portals_from(here.index).1 {
+                let [right, left] = Pair::new(portal.ends()).minus(from).perp_dot(to - from).to_array();
+                let is_beyond = (portal.left - portal.right).perp_dot(to - portal.right) < 0.0;
+                exit = select_unpredictable(is_beyond & (right >= 0.0) & (left < 0.0), Some(portal), exit);
+                is_outside |= is_beyond;
+            }
+            let Some(portal) = exit else { return (!is_outside).then_some(here) };
+            here = Some(portal.to).filter(|&polygon| view.admits(polygon))?;
+            let at = leg_crossing(from, to, from, portal.ends());
+            self.traced.push(TracedPoint { at, polygon: here, is_corner: false });
+        }
+        None
+    }
+
+    /// Likewise, in place of the points from `first` on.
+    #[inline(never)]
+    fn flood_from(
         &mut self,
+        first: usize,
         view: FilteredMesh,
         (start, from): (Key, DVec2),
         to: DVec2,
@@ -53,6 +82,7 @@ impl RubberBand {
                 |end| end == polygon,
             )
         };
+        self.traced.truncate(first);
         if has_it(start) {
             return Some(start);
         }
@@ -65,7 +95,6 @@ impl RubberBand {
             }
             flood.spread(view, step, |portal| line.touch(portal).is_some());
         };
-        let first = self.traced.len();
         self.traced.extend(flood.tree.back_from(last).filter(|step| step.portal != Key::NONE).map(|step| {
             let at = leg_crossing(from, to, from, mesh.portal(step.portal).ends());
             TracedPoint { at, polygon: step.polygon, is_corner: false }

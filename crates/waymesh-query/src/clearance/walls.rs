@@ -3,7 +3,9 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use waymesh_core::plan::{nearest_on_segment, rounding, turn};
 
+use super::vertices::PortalEnd;
 use crate::filter::FilteredMesh;
+use crate::graph::{GraphNode, corner_at};
 use crate::mesh::Key;
 use crate::query::visit_walls;
 use crate::search::Flood;
@@ -126,6 +128,42 @@ impl WallFinder {
         let count = self.walls.len();
         self.add_along(view, polygon, [point; 2], reach);
         self.walls.drain(count..).map(|wall| wall.nearest(point).distance(point)).reduce(f64::min)
+    }
+
+    /// How near a convex corner is to the nearest wall that is not behind it. It is infinite beyond `reach`, and 0 at any
+    /// other vertex.
+    #[inline(never)]
+    pub(super) fn room_in_front(&mut self, view: FilteredMesh, corner: PortalEnd, reach: f64) -> f64 {
+        let node = corner_at(FilteredMesh { is_uniform: true, ..view }, corner.portal, corner.end);
+        let Some(GraphNode { at, walls, .. }) = node.filter(|node| node.walls.is_corner()) else {
+            return 0.0;
+        };
+        let [first, last] = walls.0.map(|wall| wall.as_dvec2().normalize_or_zero().perp());
+        let (count, least) = (self.walls.len(), 4.0 * view.mesh.seam_tolerance());
+        self.add_along(view, corner.polygon(view), [at; 2], reach);
+        let ways = self.walls.drain(count..).map(|wall| wall.nearest(at) - at);
+        ways.filter(|way| way.dot(first).max(-way.dot(last)) > least)
+            .map(DVec2::length)
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// The side on which a line in this `heading` has the wall that ends at a vertex on it, if one does.
+    #[inline(never)]
+    pub(super) fn side_of_wall_at(
+        &mut self,
+        view: FilteredMesh,
+        polygon: Key,
+        at: DVec2,
+        heading: DVec2,
+    ) -> Option<f64> {
+        let tolerance = view.mesh.seam_tolerance();
+        self.walls.clear();
+        self.add_along(view, polygon, [at; 2], tolerance);
+        let way =
+            self.walls.iter().map(|wall| wall.ends[0] - at).find(|way| way.length() > 2.0 * tolerance)?;
+        // A wall that is on the line has the ground on its left.
+        let offset = heading.perp_dot(way);
+        Some(if offset.abs() > 2.0 * tolerance { offset } else { heading.dot(way) }.signum())
     }
 
     /// Whether a point would fit even if it were moved by a few tolerances.

@@ -246,7 +246,7 @@ pub(crate) fn both<T, U>([first, second]: [T; 2], mut change: impl FnMut(T) -> U
 
 /// Pushes with no jump, for where the processor could not predict one.
 #[inline(always)]
-fn push_if<T: Copy>(list: &mut Vec<T>, is_wanted: bool, item: T) {
+pub(crate) fn push_if<T: Copy>(list: &mut Vec<T>, is_wanted: bool, item: T) {
     let count = list.len();
     list.push(item);
     list.truncate(count + usize::from(is_wanted));

@@ -115,7 +115,9 @@ impl NavMesh {
 
     #[inline]
     pub(crate) fn height(&self, polygon: Key, point: DVec2) -> f32 {
-        self.tile(polygon.slot).topology.tile.height_at(polygon.index as usize, point) as f32
+        let (topology, index) = (&self.tile(polygon.slot).topology, polygon.index as usize);
+        let level = topology.level_heights[index];
+        if level.is_nan() { topology.tile.height_at(index, point) as f32 } else { level }
     }
 
     #[inline]

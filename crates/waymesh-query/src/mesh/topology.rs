@@ -86,6 +86,8 @@ pub(crate) struct Topology {
     /// The numbers of the gates that any polygon is in.
     pub gates: Vec<u16>,
     pub least_headroom: f32,
+    /// The height of each polygon that is level, and NaN for the others.
+    pub level_heights: Vec<f32>,
 }
 
 impl Topology {
@@ -130,6 +132,7 @@ impl Topology {
             let Bounds { min, max } = boxes[seam.polygon as usize];
             Bounds { min: ends.min.with_y(min.y), max: ends.max.with_y(max.y) }
         };
+        let level_heights = boxes.iter().map(|it| it.only_height().unwrap_or(f32::NAN)).collect();
         let (seam_tree, polygon_tree) = (BoxTree::new(seams.iter().map(seam_box)), BoxTree::new(boxes));
         let (low, high) = (0..corner_count)
             .map(|corner| tile.vertex(corner_vertices[corner]).xz())
@@ -168,6 +171,7 @@ impl Topology {
             running_size,
             gates,
             least_headroom,
+            level_heights,
         }
     }
 

@@ -28,6 +28,15 @@ pub(super) struct LinkHop {
     pub offset: f64,
 }
 
+/// A node of the search's route.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Turn {
+    pub at: DVec2,
+    pub height: f32,
+    /// The number of the next portal that the route goes through.
+    pub portal: u32,
+}
+
 /// Portal `n` leads from polygon `n` to the next, and hop `n` from leg `n` to the next.
 #[derive(Debug, Default)]
 pub(crate) struct PolygonChannel {
@@ -43,12 +52,15 @@ pub(crate) struct PolygonChannel {
     pub hints: Vec<DVec2>,
     /// Whether that route is the path as it stands: it has one rate, turns only at vertices, and cuts none by the tolerance.
     pub is_taut: bool,
-    /// The place and height of each of those corners.
-    pub turns: Vec<(DVec2, f32)>,
+    /// Those vertices.
+    pub turns: Vec<Turn>,
     /// Working memory for `straighten`: the portals round a vertex, each with the polygon beyond.
     pub fan: Vec<(Key, Key)>,
     /// Working memory for `wide`: the numbers of the portals that are not gone back through.
     pub(super) kept: Vec<usize>,
+    /// Likewise: a leg's portals as they were, and the points to which some may be narrowed.
+    pub(super) saved: Vec<(Key, [DVec2; 2])>,
+    pub(super) pins: Vec<(usize, DVec2)>,
     borders: [Vec<Bend>; 2],
     ends: [DVec2; 2],
     pub tolerance: f64,

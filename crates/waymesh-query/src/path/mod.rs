@@ -16,7 +16,7 @@ mod wide;
 use glam::{DVec2, Vec3};
 use waymesh_core::Area;
 
-pub(crate) use channel::PolygonChannel;
+pub(crate) use channel::{PolygonChannel, Turn};
 pub use crossing::{Crossing, CrossingKind};
 pub(crate) use puller::{StringPuller, leg_crossing};
 pub(crate) use refract::cheapest_crossing;
@@ -147,6 +147,12 @@ impl Path {
     /// plus its crossings.
     pub fn cost(&self) -> f32 {
         self.cost
+    }
+
+    /// Makes it partial, with no leg from a `spot` that it has come to.
+    fn end_at(&mut self, spot: Spot) {
+        self.polygons.push(PathPolygon { polygon: spot.polygon, entry: spot.plan });
+        self.ends = self.ends.map(|ends| PathEnds { end: spot, ..ends });
     }
 }
 

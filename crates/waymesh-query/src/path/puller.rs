@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 use waymesh_core::plan::{nearest_on_segment, rounding};
 
-use super::channel::{LinkHop, PolygonChannel};
+use super::channel::{LinkHop, PolygonChannel, Turn};
 use super::{AreaChange, Crossing, CrossingKind, Path, PathEnds, PathPolygon, Refraction};
 use crate::clearance::RubberBand;
 use crate::filter::FilteredMesh;
@@ -34,7 +34,7 @@ impl StringPuller {
             None => self.pull_and_write(view, [start, end], path),
         } as f32;
         if path.corners.len() == 1 {
-            path.corners.push(end.position());
+            path.corners.extend(path.end().map(|end| end.position()));
         }
         write_area_changes(view.mesh, start, path);
     }
@@ -55,8 +55,8 @@ impl StringPuller {
             .extend(polygons.map(|(&polygon, entry)| PathPolygon { polygon: mesh.id(polygon), entry }));
         let (turns, frame) = (&self.channel.turns, mesh.frame(start.key().slot));
         let (mut kept, mut before, mut length) = (start.plan, start.plan, 0.0);
-        for (number, &(at, height)) in turns.iter().enumerate() {
-            if is_a_corner(mesh, [kept, at, turns.get(number + 1).map_or(end.plan, |next| next.0)]) {
+        for (number, &Turn { at, height, .. }) in turns.iter().enumerate() {
+            if is_a_corner(mesh, [kept, at, turns.get(number + 1).map_or(end.plan, |next| next.at)]) {
                 path.corners.push(in_frame(frame, at, height));
                 kept = at;
             }
@@ -71,30 +71,39 @@ impl StringPuller {
         self.channel.finish(view, [start.plan, end.plan]);
         self.channel.settle_hops();
         let (mesh, mut from, mut cost) = (view.mesh, start, 0.0);
-        for leg in 0..self.channel.hops.len() {
-            let LinkHop { edge, offset, .. } = self.channel.hops[leg];
-            let ends = [edge.from, edge.to].map(|endpoint| endpoint.slid(mesh, offset));
-            cost += self.write_leg(view, leg, [from, ends[0]], path);
-            cost += self.write_crossing(view, &self.channel.hops[leg], ends, path);
-            from = ends[1];
+        for leg in 0..=self.channel.hops.len() {
+            let hop = self
+                .channel
+                .hops
+                .get(leg)
+                .map(|hop| [hop.edge.from, hop.edge.to].map(|it| it.slid(mesh, hop.offset)));
+            let Some(walked) = self.write_leg(view, leg, [from, hop.map_or(end, |hop| hop[0])], path) else {
+                path.end_at(from);
+                break;
+            };
+            cost += walked;
+            if let Some(ends) = hop {
+                cost += self.write_crossing(view, &self.channel.hops[leg], ends, path);
+                from = ends[1];
+            }
         }
-        cost += self.write_leg(view, self.channel.hops.len(), [from, end], path);
         let count = path.polygons.len();
         path.refractions.iter_mut().for_each(|it| it.polygons_after = count - it.polygons_after);
         path.crossings.iter_mut().for_each(|it| it.polygons_after = count - it.polygons_after);
         cost
     }
 
-    /// Adds a leg to `path`, and returns its cost.
-    fn write_leg(&mut self, view: FilteredMesh, leg: usize, ends: [Spot; 2], path: &mut Path) -> f64 {
-        if let Some(cost) = view.is_wide().then(|| self.write_wide_leg(view, leg, ends, path)).flatten() {
-            return cost;
+    /// Adds a leg to `path`, and returns its cost. Ground that is thinner than the tolerance can leave a wide agent with
+    /// none, and a partial path is then better than one that clips a wall.
+    fn write_leg(&mut self, view: FilteredMesh, leg: usize, ends: [Spot; 2], path: &mut Path) -> Option<f64> {
+        if view.is_wide() {
+            return self.write_wide_leg(view, leg, ends, path);
         }
         let (mesh, cost) = (view.mesh, self.channel.pull_free(view, leg, ends.map(|end| end.plan)));
         self.write_refractions(ends[0], path);
         self.write_polygons(mesh, leg, ends, path);
         self.write_corners(mesh, leg, ends, path);
-        cost
+        Some(cost)
     }
 
     /// Adds a hop to `path`, for now with the number of polygons before it, and returns its cost. A surface is

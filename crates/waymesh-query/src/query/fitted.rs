@@ -9,10 +9,10 @@ use waymesh_core::plan::{clip_triangle, lift, nearest_on_segment, sides};
 use waymesh_core::tile::{Across, Corner, Patchwork};
 
 use super::Query;
-use crate::NavMesh;
 use crate::clearance::Eroder;
 use crate::filter::FilteredMesh;
 use crate::mesh::{Key, TileSet};
+use crate::{NavMesh, QueryError};
 
 impl Query<'_> {
     /// A navmesh like one baked for its agent's size, of the ground that its filter admits. Gates keep their ground and
@@ -20,13 +20,16 @@ impl Query<'_> {
     ///
     /// It is for drawing and export, and takes about as long as a bake. Questions need no
     /// such navmesh.
-    pub fn navmesh_that_fits(&self) -> NavMesh {
+    ///
+    /// # Errors
+    /// A tile's ground fails the checks of a tile.
+    pub fn navmesh_that_fits(&self) -> Result<NavMesh, QueryError> {
         let (mesh, mut open) = (self.view.mesh, self.view.mesh.without_tables());
         mesh.gates().for_each(|gate| _ = open.set_gate_open(gate.1, true));
         let view = FilteredMesh::new(&open, self.view.filter).with_size(self.view.size);
         let mut fitted = mesh.for_agent(self.radius(), self.height());
         for (layer, _) in mesh.layers().iter() {
-            let tiles = eroded(view, TileSet::Layer(layer));
+            let tiles = eroded(view, TileSet::Layer(layer))?;
             let kept: BTreeSet<_> = tiles.iter().map(Tile::coord).collect();
             let lost = mesh.tiles_on(layer).map(|tile| tile.coord()).filter(|coord| !kept.contains(coord));
             lost.for_each(|coord| _ = fitted.remove_tile_on(layer, coord));
@@ -34,24 +37,24 @@ impl Query<'_> {
         }
         let mut done = BTreeSet::new();
         for surface in mesh.surfaces().filter(|surface| done.insert(surface.prefab())) {
-            fitted.set_prefab(surface.prefab(), eroded(view, TileSet::Surface(surface.id().number)));
+            fitted.set_prefab(surface.prefab(), eroded(view, TileSet::Surface(surface.id().number))?);
         }
-        fitted
+        Ok(fitted)
     }
 }
 
-fn eroded(view: FilteredMesh, tile_set: TileSet) -> Vec<Tile> {
+fn eroded(view: FilteredMesh, tile_set: TileSet) -> Result<Vec<Tile>, QueryError> {
     let (mesh, mut eroder) = (view.mesh, Eroder::default());
-    let tiles =
-        mesh.joined_tiles().filter(|(_, tile)| tile.tile_set == tile_set).filter_map(|(slot, tile)| {
-            let (polygons, mut faces) =
-                ((0..tile.states.len() as u32).map(|index| Key { slot, index }), Faces::default());
-            for polygon in polygons.filter(|&polygon| view.admits(polygon)) {
-                eroder.parts_of(view, polygon).iter().for_each(|part| faces.add(mesh, polygon, part));
-            }
-            faces.patchwork.build(tile.topology.tile.coord()).ok()
-        });
-    tiles.filter(|tile| tile.polygon_count() > 0).collect()
+    let tiles = mesh.joined_tiles().filter(|(_, tile)| tile.tile_set == tile_set).map(|(slot, tile)| {
+        let (polygons, mut faces) =
+            ((0..tile.states.len() as u32).map(|index| Key { slot, index }), Faces::default());
+        for polygon in polygons.filter(|&polygon| view.admits(polygon)) {
+            eroder.parts_of(view, polygon).iter().for_each(|part| faces.add(mesh, polygon, part));
+        }
+        let tile = tile.topology.tile.coord();
+        faces.patchwork.build(tile).map_err(|_| QueryError::Erosion { tile })
+    });
+    tiles.filter(|tile| !tile.as_ref().is_ok_and(|tile| tile.polygon_count() == 0)).collect()
 }
 
 #[derive(Default)]

@@ -5,6 +5,7 @@ use glam::DVec2;
 use waymesh_core::plan::clip;
 
 use super::{Extents, Place, Query, Spot};
+use crate::filter::FilteredMesh;
 use crate::mesh::Key;
 use crate::{NavMesh, QueryError};
 
@@ -13,6 +14,8 @@ use crate::{NavMesh, QueryError};
 pub(crate) struct AreaSampler {
     /// Each triangle after twice the area of all up to and including it.
     triangles: Vec<(f64, Key, [DVec2; 3])>,
+    /// Each admitted polygon after the area of all up to and including it, once they have been listed.
+    admitted: Vec<(f64, Key)>,
     outline: Vec<DVec2>,
     spare: Vec<DVec2>,
 }
@@ -24,6 +27,7 @@ impl Query<'_> {
         /// After this many misses, so little of the ground fits that the nearest point of it will do.
         const TRIES: usize = 256;
         let (mut rng, mut point) = (Rng::with_seed(seed), None);
+        self.scratch.sampler.admitted.clear();
         for _ in 0..TRIES {
             let spot = self.any_admitted_point(&mut rng)?;
             if !self.view.is_wide()
@@ -40,11 +44,9 @@ impl Query<'_> {
         const QUICK_TRIES: usize = 16;
         let (view, sampler) = (self.view, &mut self.scratch.sampler);
         let mut tries = (0..QUICK_TRIES).map_while(|_| any_polygon(view.mesh, rng));
-        let polygon = tries.find(|&polygon| view.admits(polygon)).or_else(|| {
-            // The filter admits few polygons, so list them all.
-            let admitted = view.mesh.polygons().filter(|polygon| view.admits(polygon.id().key));
-            weighted(admitted.map(|polygon| (polygon.id().key, polygon.size().into())), rng)
-        })?;
+        let polygon = tries
+            .find(|&polygon| view.admits(polygon))
+            .or_else(|| sampler.any_admitted_polygon(view, rng))?;
         sampler.triangles.clear();
         sampler.add(view.mesh, polygon, [DVec2::NEG_INFINITY, DVec2::INFINITY]);
         sampler.draw(rng).map(|(polygon, point)| Spot::on(view.mesh, polygon, point))
@@ -98,6 +100,19 @@ fn weighted<T>(items: impl Iterator<Item = (T, f64)>, rng: &mut Rng) -> Option<T
 }
 
 impl AreaSampler {
+    /// For a filter that admits few polygons.
+    fn any_admitted_polygon(&mut self, view: FilteredMesh, rng: &mut Rng) -> Option<Key> {
+        if self.admitted.is_empty() {
+            let admitted = view.mesh.polygons().filter(|polygon| view.admits(polygon.id().key));
+            self.admitted.extend(admitted.scan(0.0, |total, polygon| {
+                *total += f64::from(polygon.size());
+                Some((*total, polygon.id().key))
+            }));
+        }
+        let drawn = rng.f64() * self.admitted.last()?.0;
+        Some(self.admitted.get(self.admitted.partition_point(|entry| entry.0 < drawn))?.1)
+    }
+
     /// Adds the part of `polygon` that is in a rectangle.
     fn add(&mut self, mesh: &NavMesh, polygon: Key, [low, high]: [DVec2; 2]) {
         self.outline.clear();

@@ -18,6 +18,23 @@ impl NavMesh {
     pub fn max_height(&self) -> f32 {
         self.agent_type().max_height.max(self.agent_type().height)
     }
+
+    fn margin_for(&self, radius: f32) -> Result<f32, QueryError> {
+        let (baked, most) = (self.agent_type().radius, self.max_radius());
+        if !is_within(radius, [baked, most]) {
+            return Err(QueryError::Radius { radius, baked, most });
+        }
+        // The navmesh's own walls are no truer than this.
+        Ok(if f64::from(radius - baked) > 8.0 * self.seam_tolerance() { radius - baked } else { 0.0 })
+    }
+
+    fn headroom_for(&self, height: f32) -> Result<f32, QueryError> {
+        let (baked, most) = (self.agent_type().height, self.max_height());
+        if !is_within(height, [baked, most]) {
+            return Err(QueryError::Height { height, baked, most });
+        }
+        Ok(if is_within(height, [baked; 2]) { 0.0 } else { height })
+    }
 }
 
 impl Query<'_> {
@@ -27,14 +44,8 @@ impl Query<'_> {
     /// # Errors
     /// The radius is below the baked one, or above [`NavMesh::max_radius`].
     pub fn set_radius(&mut self, radius: f32) -> Result<&mut Self, QueryError> {
-        let (mesh, baked) = (self.view.mesh, self.view.mesh.agent_type().radius);
-        if !is_within(radius, [baked, mesh.max_radius()]) {
-            return Err(QueryError::Radius { radius, baked, most: mesh.max_radius() });
-        }
-        // The navmesh's own walls are no truer than this.
-        let margin =
-            if f64::from(radius - baked) > 8.0 * mesh.seam_tolerance() { radius - baked } else { 0.0 };
-        Ok(self.set_size(AgentSize { margin, ..self.view.size }))
+        let margin = self.view.mesh.margin_for(radius)?;
+        Ok(self.resize(AgentSize { margin, ..self.view.size }))
     }
 
     /// Keeps later questions off ground that has less headroom than this.
@@ -42,12 +53,23 @@ impl Query<'_> {
     /// # Errors
     /// The height is below the baked one, or above [`NavMesh::max_height`].
     pub fn set_height(&mut self, height: f32) -> Result<&mut Self, QueryError> {
-        let (mesh, baked) = (self.view.mesh, self.view.mesh.agent_type().height);
-        if !is_within(height, [baked, mesh.max_height()]) {
-            return Err(QueryError::Height { height, baked, most: mesh.max_height() });
-        }
-        let height = if is_within(height, [baked; 2]) { 0.0 } else { height };
-        Ok(self.set_size(AgentSize { height, ..self.view.size }))
+        let height = self.view.mesh.headroom_for(height)?;
+        Ok(self.resize(AgentSize { height, ..self.view.size }))
+    }
+
+    /// Sets the [radius](Self::set_radius) and the [height](Self::set_height). `None` is the baked one.
+    ///
+    /// # Errors
+    /// The navmesh cannot serve one of them. Both are then left as they were.
+    pub fn set_size(
+        &mut self,
+        radius: impl Into<Option<f32>>,
+        height: impl Into<Option<f32>>,
+    ) -> Result<&mut Self, QueryError> {
+        let mesh = self.view.mesh;
+        let margin = radius.into().map_or(Ok(0.0), |radius| mesh.margin_for(radius))?;
+        let height = height.into().map_or(Ok(0.0), |height| mesh.headroom_for(height))?;
+        Ok(self.resize(AgentSize { margin, height }))
     }
 
     /// The radius of the agent that it answers for.
@@ -60,7 +82,7 @@ impl Query<'_> {
         self.view.mesh.agent_type().height.max(self.view.size.height)
     }
 
-    fn set_size(&mut self, size: AgentSize) -> &mut Self {
+    fn resize(&mut self, size: AgentSize) -> &mut Self {
         if self.extents == self.view.mesh.extents_for(self.view.size) {
             self.extents = self.view.mesh.extents_for(size);
         }

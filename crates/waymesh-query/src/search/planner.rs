@@ -167,14 +167,18 @@ impl PathPlanner {
 
     /// Whether no path can beat the straight line. If so, the line's polygons become the channel.
     fn goes_straight(&mut self, view: FilteredMesh, start: Spot) -> bool {
-        let ([(goal, _)], false) = (&self.goals.spots[..], view.is_wide()) else { return false };
-        let goal = *goal;
+        let &[(goal, _)] = &self.goals.spots[..] else { return false };
         let Some(rate) = self.goals.rate_of_a_best_straight_line(view, start, goal) else { return false };
         let channel = &mut self.puller.channel;
         channel.begin(view.mesh, start.key());
         let end = StretchEnd::Polygon(goal.key());
         let line = RouteStretch { from: start.plan, turn: None, to: goal.plan, end, rate: rate as f32 };
-        view.cost(start.key()) == Some(line.rate) && channel.follow_line(view, &line) && channel.is_taut
+        let ends = [start, goal].map(|spot| spot.plan);
+        view.cost(start.key()) == Some(line.rate)
+            && channel.follow_line(view, &line)
+            && channel.is_taut
+            && (!view.is_wide()
+                || self.search.necks.has_none_across(view, channel.polygons.iter().copied(), ends))
     }
 
     fn begin_search(&mut self, view: FilteredMesh, request: &mut PathRequest, spacing: f64) {

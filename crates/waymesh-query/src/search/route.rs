@@ -6,7 +6,7 @@ use crate::Spot;
 use crate::filter::FilteredMesh;
 use crate::graph::{Graph, NodeKind};
 use crate::mesh::Key;
-use crate::path::{PolygonChannel, RouteStretch, StretchEnd};
+use crate::path::{PolygonChannel, RouteStretch, StretchEnd, Turn};
 use crate::tables::Tables;
 
 impl PathPlanner {
@@ -53,7 +53,11 @@ impl PathPlanner {
                 walk(channel, &mut here, node.at, end, beyond)?;
             }
             channel.is_taut &= matches!(end, StretchEnd::Vertex(_));
-            channel.turns.push((node.at, node.height));
+            channel.turns.push(Turn {
+                at: node.at,
+                height: node.height,
+                portal: channel.portals.len() as u32,
+            });
             here = (node.at, node.walls.is_corner().then_some(record.side.into()));
         }
         let goal = self.goals.spots[arrival.goal].0;

@@ -104,7 +104,7 @@ impl Trial {
 
     /// A navmesh of the ground that fits, on which the baked search finds what this agent's should.
     fn eroded(&self, margin: f64) -> NavMesh {
-        self.query_with(margin).navmesh_that_fits()
+        self.query_with(margin).navmesh_that_fits().unwrap()
     }
 
     /// Eroded tiles are in `f32`, which is too coarse far from the origin.

@@ -181,9 +181,11 @@ fn cut(piece: &Piece, rng: &mut Rng) -> [Piece; 2] {
     [half(a, first + 1..=second, b), half(b, second + 1..=first + count, a)]
 }
 
-/// `WAYMESH_SEEDS` asks for more.
+/// `WAYMESH_SEEDS` asks for more, or for a range such as `200..300`.
 pub fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..std::env::var("WAYMESH_SEEDS").map_or(count, |text| text.parse().unwrap())
+    let Ok(text) = std::env::var("WAYMESH_SEEDS") else { return 0..count };
+    let (first, end) = text.split_once("..").unwrap_or(("0", &text));
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 pub fn squares(columns: i32, rows: i32) -> impl Iterator<Item = (i32, i32)> {
