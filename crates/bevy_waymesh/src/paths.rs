@@ -53,7 +53,7 @@ impl NavQuery<'_> {
         start: Vec3,
         goal: Vec3,
     ) -> Result<NavPath, QueryError> {
-        self.with(|query| NavPath::find(query.set_radius(radius)?.set_height(height)?, start, goal))
+        self.with(|query| NavPath::find(query.set_size(radius, height)?, start, goal))
     }
 
     /// The nearest point on the ground.

@@ -22,14 +22,13 @@ impl AgentSize {
 
     pub fn query(self, navmesh: &NavMesh) -> Result<Query<'_>> {
         let mut query = navmesh.query();
-        self.radius.map(|radius| query.set_radius(radius).map(drop)).transpose().map_err(in_flags)?;
-        self.height.map(|height| query.set_height(height).map(drop)).transpose().map_err(in_flags)?;
+        query.set_size(self.radius, self.height).map_err(in_flags)?;
         Ok(query)
     }
 
     /// The ground that the agent fits on.
     pub fn ground(self, navmesh: &NavMesh) -> Result<NavMesh> {
-        Ok(if self.is_given() { self.query(navmesh)?.navmesh_that_fits() } else { navmesh.clone() })
+        Ok(if self.is_given() { self.query(navmesh)?.navmesh_that_fits()? } else { navmesh.clone() })
     }
 
     /// As they would be typed, each after a space.

@@ -8,9 +8,11 @@ use serde::Serialize;
 use waymesh::import::{ImportError, Level, Overrides, read_level};
 use waymesh::{AgentType, Index, Partition, Scene, SettingError, UpAxis};
 
+use crate::agent_size::AgentSize;
+
 /// Lengths are in the level's units. A flag wins over a scene file, for every agent type. What is
 /// left unset follows from the radius and the height. A .map or .vmf defaults to its game's player.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Settings, in the level's units")]
 pub struct Settings {
     /// The level's up axis [default: y, or z for .map and .vmf]
@@ -61,6 +63,12 @@ impl Settings {
             ImportError::Override(error) => naming_its_flag(&error),
             error => error.into(),
         })
+    }
+
+    /// The radius and the height, if nothing else is given.
+    pub fn only_size(&self) -> Option<AgentSize> {
+        let (radius, height) = (self.radius, self.height);
+        (*self == Self { radius, height, ..Self::default() }).then_some(AgentSize { radius, height })
     }
 
     pub fn overrides(&self) -> Overrides {

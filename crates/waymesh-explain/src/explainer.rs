@@ -4,8 +4,10 @@ use waymesh_bake::BakeError;
 use waymesh_core::{AgentType, Scene, Vec3};
 use waymesh_query::{Filter, NavMesh, QueryError};
 
+use crate::access::Access;
 use crate::inquiry::explain;
 use crate::level::LevelUnderStudy;
+use crate::size::{Size, SizeInquiry};
 use crate::wording::Wording;
 use crate::{Explanation, Reason};
 
@@ -24,6 +26,7 @@ pub enum ExplainError {
 pub struct Explainer {
     level: LevelUnderStudy,
     filter: Filter,
+    size: Option<Size>,
 }
 
 impl Explainer {
@@ -45,12 +48,29 @@ impl Explainer {
     }
 
     fn of_level(level: LevelUnderStudy) -> Self {
-        Self { filter: level.navmesh.filter().clone(), level }
+        Self { filter: level.navmesh.filter().clone(), level, size: None }
     }
 
     /// Sets which ground and links the agent may use.
     pub fn set_filter(&mut self, filter: Filter) {
         self.filter = filter;
+    }
+
+    /// Makes it answer for a larger agent on the same navmesh, as [`Query::set_size`](waymesh_query::Query::set_size) does.
+    /// What stops even the baked agent is given first, and alone. What stops only this one is measured on the navmesh,
+    /// so the scene may be empty.
+    ///
+    /// # Errors
+    /// The navmesh cannot serve that size.
+    pub fn set_size(
+        &mut self,
+        radius: impl Into<Option<f32>>,
+        height: impl Into<Option<f32>>,
+    ) -> Result<(), ExplainError> {
+        let mut query = self.level.navmesh.query();
+        query.set_size(radius, height)?;
+        self.size = Some(Size { radius: query.radius(), height: query.height() });
+        Ok(())
     }
 
     /// What parts `start` from `goal`. Both snap to the ground as a path's ends do.
@@ -69,7 +89,9 @@ impl Explainer {
         {
             return Ok(Explanation::new(vec![Wording { level, ends: points }.of_unseeded()], Vec::new()));
         }
-        Ok(explanation)
+        let Some(size) = self.size.filter(|_| explanation.is_connected()) else { return Ok(explanation) };
+        let access = &Access::new(&level.navmesh, &self.filter);
+        Ok(Explanation::new(SizeInquiry { level, access, size }.barriers(points)?, Vec::new()))
     }
 }
 

@@ -28,6 +28,7 @@ mod rounding;
 mod route;
 mod search;
 mod site;
+mod size;
 mod wording;
 
 pub use explainer::{ExplainError, Explainer};

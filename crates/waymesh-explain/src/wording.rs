@@ -8,7 +8,7 @@ use crate::access::Access;
 use crate::causes::CauseKind;
 use crate::level::LevelUnderStudy;
 use crate::remedy::Remedy;
-use crate::rounding::{round_up, rounded};
+use crate::rounding::{round_down, round_up, rounded};
 use crate::site::Site;
 use crate::{Barrier, Reason};
 
@@ -63,7 +63,7 @@ impl Wording<'_> {
                     " wide; radius {radius} needs {needed}{}",
                     if rounded(width) < needed { "" } else { &cells }
                 );
-                let ample = round_up((needed + 2.5 * agent.cell_size).max(width + agent.cell_size));
+                let ample = round_up((needed + agent.cell_size).max(width + agent.cell_size));
                 measure(Reason::TooNarrow, width, "the way", after, format!("widen it to {ample}"))
             }
             CauseKind::Low { headroom } => {
@@ -109,6 +109,30 @@ impl Wording<'_> {
                 block(Reason::FacesDown, part_of("the floor", Some(mesh)) + " faces down", change)
             }
         }
+    }
+
+    /// For a place that lets an agent through up to a radius of `most`.
+    pub fn of_radius(&self, at: Vec3, most: f32, radius: f32) -> Barrier {
+        let ([width, needed], place) = ([most, radius].map(|it| rounded(2.0 * it)), self.point(at));
+        let message =
+            format!("the way at {place} is {width} wide; radius {} needs {needed}", rounded(radius));
+        let agent = self.level.agent();
+        let (advised, ample) =
+            (round_down(0.998 * most).max(agent.radius), round_up(needed + agent.cell_size));
+        let advice = format!("send an agent with a radius of {advised} or less, or widen it to {ample}");
+        Barrier { measured: Some(2.0 * most), ..self.barrier(Reason::TooNarrow, at, message, advice) }
+    }
+
+    /// Likewise for a height.
+    pub fn of_height(&self, at: Vec3, most: f32, height: f32) -> Barrier {
+        let message = format!(
+            "the headroom at {} is {}; the agent's height is {height}",
+            self.point(at),
+            rounded(most)
+        );
+        let advised = round_down(0.998 * most).max(self.level.agent().height);
+        let advice = format!("send an agent with a height of {advised} or less, or raise the ceiling");
+        Barrier { measured: Some(most), ..self.barrier(Reason::TooLow, at, message, advice) }
     }
 
     /// Why the agent may not use a polygon of the whole navmesh.

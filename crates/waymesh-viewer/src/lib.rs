@@ -26,7 +26,7 @@ use std::sync::{Mutex, PoisonError};
 
 pub use access::{Token, private_folder, write_redirect};
 use http::Reply;
-pub use page::page_to_share;
+pub use page::{SharedPage, page_to_share};
 pub use session::Session;
 pub use source::LevelSource;
 

@@ -30,18 +30,28 @@ pub fn live() -> String {
     with_packet("")
 }
 
-/// The page with its one answer built in: a baked folder, and a path for each of the Y-up `pairs`.
-/// Also returns the warnings. They can name folders, so the page does not hold them.
-pub fn page_to_share(folder: &LevelSource, pairs: &[[Vec3; 2]]) -> Result<(String, Vec<String>)> {
+/// The viewer as one file.
+pub struct SharedPage {
+    /// The page, with its one answer built in.
+    pub html: String,
+    /// How many polygons it shows.
+    pub polygon_count: usize,
+    /// They can name folders, so the page does not hold them.
+    pub warnings: Vec<String>,
+}
+
+/// The page of a baked folder, with a path for each of the Y-up `pairs`.
+pub fn page_to_share(folder: &LevelSource, pairs: &[[Vec3; 2]]) -> Result<SharedPage> {
     let (subject, mut board) = (Subject::of_folder(folder)?, Board::still());
     figures::show_level(&subject, &mut board);
-    let ground = subject.ground_that_fits().unwrap_or_else(|| subject.navmesh().clone());
+    let ground = subject.ground_that_fits()?.unwrap_or_else(|| subject.navmesh().clone());
     GroundBlocks::default().show(&ground, &mut board);
     board.set("about", BoardPart::of(figures::about(&subject, &ground)));
     board.set("paths", route::paths(subject.query(), pairs)?);
     let mut compressor = ZlibEncoder::new(Vec::new(), flate2::Compression::default());
     compressor.write_all(&board.packet(0, 0, None))?;
-    Ok((with_packet(&BASE64_STANDARD.encode(compressor.finish()?)), subject.warnings))
+    let html = with_packet(&BASE64_STANDARD.encode(compressor.finish()?));
+    Ok(SharedPage { html, polygon_count: ground.polygons().count(), warnings: subject.warnings })
 }
 
 /// An import map holds the modules, so they need neither files nor a bundler.

@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use waymesh::Vec3;
 use waymesh::explain::Explainer;
 use waymesh::import::{AgentTypeOverrides, Watch};
 use waymesh::query::NavMesh;
+use waymesh::{Scene, Vec3};
 
 use crate::board::{Board, BoardPart};
 use crate::crowd::CrowdTool;
@@ -238,7 +238,10 @@ impl Session {
 
     fn show_navmesh(&mut self, change: NavMeshChange) {
         self.explainer = None;
-        let fitted = self.subject.ground_that_fits();
+        let fitted = self.subject.ground_that_fits().unwrap_or_else(|failure| {
+            self.show_outcome(Some(failure));
+            None
+        });
         if std::mem::replace(&mut self.fitted, fitted).is_some() || self.fitted.is_some() {
             self.ground.forget();
         }
@@ -251,22 +254,23 @@ impl Session {
 
     fn explain(&mut self) -> Result<()> {
         let Some(tab @ &Tab { path_ends: Some(ends), .. }) = self.tabs.last() else { return Ok(()) };
-        let explainer = match self.explainer.take() {
+        let explainer = match self.explainer.take().filter(|_| self.subject.level.is_some()) {
             Some(explainer) => explainer,
-            None => self.new_explainer()?,
+            None => self.new_explainer(ends)?,
         };
         tab.show("explanation", route::explanation(self.explainer.insert(explainer), ends)?, &mut self.board);
         Ok(())
     }
 
-    fn new_explainer(&self) -> Result<Explainer> {
-        let scene = self.obstacles.in_scene_of(&self.subject)?;
-        if self.fitted.is_none() {
-            return Ok(Explainer::of_navmesh(&scene, self.subject.navmesh())?);
-        }
-        // Causes are read from the voxels of a bake, so a larger agent needs its own.
-        let (query, mut agent) = (self.subject.query(), self.subject.navmesh().agent_type().clone());
-        (agent.radius, agent.height) = (query.radius(), query.height());
-        Ok(Explainer::new(&scene, &agent)?)
+    fn new_explainer(&self, [start, goal]: [Vec3; 2]) -> Result<Explainer> {
+        // What stops only a larger agent is measured on the navmesh, so an import can tell that much.
+        let is_only_too_large =
+            self.subject.level.is_none() && self.subject.navmesh().query().can_reach(start, goal) == Ok(true);
+        let scene =
+            if is_only_too_large { Scene::new() } else { self.obstacles.in_scene_of(&self.subject)? };
+        let (mut explainer, query) =
+            (Explainer::of_navmesh(&scene, self.subject.navmesh())?, self.subject.query());
+        explainer.set_size(query.radius(), query.height())?;
+        Ok(explainer)
     }
 }

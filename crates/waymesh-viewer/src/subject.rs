@@ -114,15 +114,16 @@ impl Subject {
     pub fn query(&self) -> Query<'_> {
         let (navmesh, mut query) = (self.navmesh(), self.navmesh().query());
         let [radius, height] = self.size.map(|size| size.unwrap_or(0.0));
-        _ = query.set_radius(radius.max(navmesh.agent_type().radius).min(navmesh.max_radius()));
-        _ = query.set_height(height.max(navmesh.agent_type().height).min(navmesh.max_height()));
+        let radius = radius.max(navmesh.agent_type().radius).min(navmesh.max_radius());
+        _ = query.set_size(radius, height.max(navmesh.agent_type().height).min(navmesh.max_height()));
         query
     }
 
     /// The ground that an agent of that size fits on, if it is larger than the baked one.
-    pub fn ground_that_fits(&self) -> Option<NavMesh> {
+    pub fn ground_that_fits(&self) -> Result<Option<NavMesh>> {
         let (query, baked) = (self.query(), self.navmesh().agent_type());
-        ((query.radius(), query.height()) != (baked.radius, baked.height)).then(|| query.navmesh_that_fits())
+        let is_larger = (query.radius(), query.height()) != (baked.radius, baked.height);
+        Ok(is_larger.then(|| query.navmesh_that_fits()).transpose()?)
     }
 
     pub fn agent_type(&self, name: &str) -> Option<&AgentType> {

@@ -65,8 +65,7 @@ impl WmQuery {
             asker.set_filter(query.filter.as_ref().unwrap_or(navmesh.mesh.filter()));
             asker.set_quality(query.quality).set_layer(query.layer);
             let [radius, height] = query.size.map(|size| (size != 0.0).then_some(size));
-            radius.map(|radius| asker.set_radius(radius).map(drop)).transpose()?;
-            height.map(|height| asker.set_height(height).map(drop)).transpose()?;
+            asker.set_size(radius, height)?;
             asker.set_extents(query.extents.unwrap_or(asker.extents()));
             let outcome = question(&mut asker, navmesh.axes, &mut query.answers);
             outcome.map_err(|failure| failure.in_axes(navmesh.axes))

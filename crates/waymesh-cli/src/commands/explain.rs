@@ -9,10 +9,12 @@ use serde::Serialize;
 use waymesh::explain::{Explainer, Setting};
 use waymesh::import::{Level, read_level};
 use waymesh::query::Filter;
-use waymesh::{Scene, Store, Vec3};
+use waymesh::{Scene, Store, UpAxis, Vec3};
 use waymesh_build::Sources;
 use waymesh_store::is_baked_level;
 
+use super::path::excluding;
+use crate::baked::Folder;
 use crate::console::{Console, Status};
 use crate::explanation::ExplanationReport;
 use crate::numbers::milliseconds;
@@ -50,22 +52,14 @@ struct ExplainReport {
 
 impl Explain {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let name = || self.level.display().to_string();
-        let level = if is_baked_level(&self.level) {
-            self.level_of_folder()
-        } else {
-            self.settings.read_level(&self.level)
-        }?;
-        level.warnings.iter().for_each(|warning| console.warn(warning));
-        let (scene, up, filter) = (&level.scene, level.scene.up_axis(), self.filter(&level.scene)?);
-
         let started = Instant::now();
-        let mut explainer =
-            Explainer::new(scene, agent_type_in(scene, self.agent.as_deref()).with_context(name)?)
-                .with_context(name)?;
+        let (explainer, up) = match self.explainer_of_navmesh()? {
+            Some(found) => found,
+            None => self.explainer_of_level(console)?,
+        };
         let baking = started.elapsed();
-        explainer.set_filter(filter);
-        let explanation = explainer.explain(up.to_y_up(self.from), up.to_y_up(self.to)).with_context(name)?;
+        let explanation =
+            explainer.explain(up.to_y_up(self.from), up.to_y_up(self.to)).with_context(|| self.name())?;
         let [bake_ms, explain_ms] = [baking, started.elapsed() - baking].map(milliseconds);
 
         let status = console.report(&ExplainReport {
@@ -79,13 +73,62 @@ impl Explain {
         Ok(status)
     }
 
+    fn name(&self) -> String {
+        self.level.display().to_string()
+    }
+
+    /// A folder answers for a larger agent as `path` does, if its baked agent has a way. Any other question needs the level.
+    fn explainer_of_navmesh(&self) -> Result<Option<(Explainer, UpAxis)>> {
+        let Some(size) = self.settings.only_size().filter(|_| is_baked_level(&self.level)) else {
+            return Ok(None);
+        };
+        let has_level = Sources::of(&Store::open(&self.level)?)?.paths().next().is_some();
+        if has_level && !size.is_given() {
+            return Ok(None);
+        }
+        let navmesh = Folder { path: self.level.clone(), agent: self.agent.clone() }.load()?;
+        if let Err(refusal) = size.query(&navmesh) {
+            return if has_level { Ok(None) } else { Err(refusal) };
+        }
+        let (filter, up) =
+            (excluding(navmesh.filter().clone(), navmesh.areas(), &self.exclude)?, navmesh.up_axis());
+        if navmesh.query().set_filter(&filter).can_reach(up.to_y_up(self.from), up.to_y_up(self.to))
+            != Ok(true)
+        {
+            return Ok(None);
+        }
+        let mut explainer = Explainer::of_navmesh(&Scene::new(), &navmesh)?;
+        explainer.set_size(size.radius, size.height)?;
+        explainer.set_filter(filter);
+        Ok(Some((explainer, up)))
+    }
+
+    fn explainer_of_level(&self, console: &Console) -> Result<(Explainer, UpAxis)> {
+        let Level { scene, warnings, .. } = if is_baked_level(&self.level) {
+            self.level_of_folder()
+        } else {
+            self.settings.read_level(&self.level)
+        }?;
+        warnings.iter().for_each(|warning| console.warn(warning));
+        let filter = excluding(Filter::new(scene.areas()), scene.areas(), &self.exclude)?;
+        let agent = agent_type_in(&scene, self.agent.as_deref()).with_context(|| self.name())?;
+        let mut explainer = Explainer::new(&scene, agent).with_context(|| self.name())?;
+        explainer.set_filter(filter);
+        Ok((explainer, scene.up_axis()))
+    }
+
     /// The level as it is now, with the settings that it was baked with where no flag is given.
     fn level_of_folder(&self) -> Result<Level> {
         let folder = &self.level;
         let store = Store::open(folder)?;
         let (index, sources) = (store.index(self.agent.as_deref())?, Sources::of(&store)?);
         let file = sources.paths().next();
-        let file = file.with_context(|| format!("{} was not baked from a level file", folder.display()))?;
+        let file = file.with_context(|| {
+            format!(
+                "{} was not baked from a level file, so only what stops a larger agent can be measured on it",
+                self.name()
+            )
+        })?;
         let mut overrides = self.settings.overrides();
         // The level is baked for just this height, so headroom for others is of no use.
         let mut baked = index.agent_type.clone();
@@ -98,10 +141,6 @@ impl Explain {
             level = read_level(file, &overrides)?;
         }
         Ok(level)
-    }
-
-    fn filter(&self, scene: &Scene) -> Result<Filter> {
-        super::path::excluding(Filter::new(scene.areas()), scene.areas(), &self.exclude)
     }
 }
 

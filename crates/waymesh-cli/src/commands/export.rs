@@ -148,12 +148,13 @@ impl Export {
         let (navmesh, file, mut warnings) = (self.folder.load()?, &self.output, Vec::new());
         let pairs = self.pairs(navmesh.up_axis(), console)?;
         let marks = self.paths(&navmesh, &pairs, &mut warnings)?;
+        if format == ExportFormat::Html {
+            let page = html::write(&self.folder, self.agent_size, &pairs, self.no_level, file)?;
+            return Ok((page.polygon_count, [warnings, page.warnings].concat()));
+        }
         let navmesh = self.agent_size.ground(&navmesh)?;
         match format {
             ExportFormat::Obj => obj::write(&navmesh, file)?,
-            ExportFormat::Html => {
-                warnings.extend(html::write(&self.folder, self.agent_size, &pairs, self.no_level, file)?)
-            }
             ExportFormat::Glb => glb::write(&navmesh, &marks.paths, file)?,
             _ => Picture::of(&navmesh, &self.picture.look(), &marks)?.write(file)?,
         }

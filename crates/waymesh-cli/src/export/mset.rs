@@ -26,7 +26,9 @@ pub fn write(folder: &Folder, size: AgentSize, file: &Path) -> Result<(usize, Ve
         };
         tiles.extend(read.into_iter().map(|tile| (layer, tile)));
     }
-    fitted.iter().for_each(|fitted| index.agent_type = fitted.agent_type().clone());
+    if let Some(fitted) = &fitted {
+        index.agent_type = fitted.agent_type().clone();
+    }
     let set = waymesh::detour::export_layers(&index, tiles.iter().map(|(layer, tile)| (*layer, tile)))
         .with_context(|| format!("cannot write {}", file.display()))?;
     output_file::replace(file, |out| Ok(out.write_all(&set.bytes)?))?;

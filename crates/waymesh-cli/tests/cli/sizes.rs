@@ -56,6 +56,21 @@ fn an_export_has_the_ground_that_fits_and_an_import_serves_larger_agents_too() {
 }
 
 #[test]
+fn an_import_says_where_a_larger_agent_is_stopped() {
+    let workshop = bridged();
+    workshop.json("export level --output set.mset");
+    workshop.json("import set.mset --output imported");
+    assert_eq!(workshop.json(&format!("explain imported {ENDS} --radius 1.3"))["connected"], true);
+    let found = workshop.json(&format!("explain imported {ENDS} --radius 1.7"));
+    let [width, x] = [&found["measured"], &found["at"][0]].map(|it| it.as_f64().unwrap());
+    assert!(
+        found["reason"] == "too-narrow" && (width - 3.0).abs() < 0.13 && (15.0..25.0).contains(&x),
+        "{found}"
+    );
+    workshop.refuses(&format!("explain imported {ENDS} --radius 0.3"), &["baked radius of 0.5"]);
+}
+
+#[test]
 fn a_size_that_the_folder_cannot_serve_is_refused() {
     let workshop = bridged();
     workshop.refuses(&format!("path level {ENDS} --radius 0.3"), &["--radius 0.3", "baked radius of 0.5"]);

@@ -4,4 +4,5 @@ mod ground;
 mod kit;
 mod least_change;
 mod random;
+mod sizes;
 mod state;
