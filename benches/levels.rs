@@ -158,3 +158,8 @@ pub fn with_agent(scene: &Scene, agent: &waymesh::AgentType) -> Scene {
     scene.set_agent_types([("agent", agent.clone())]).unwrap();
     scene
 }
+
+/// The levels on which Waymesh is set beside its peers. Each is one mesh.
+pub fn for_comparison() -> [(&'static str, Scene); 4] {
+    [("town", town(400.0)), ("hills", hills(300.0, 300)), ("maze", maze(80)), ("offices", offices(12))]
+}

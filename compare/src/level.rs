@@ -18,13 +18,7 @@ pub struct Level {
 
 impl Level {
     pub fn generated() -> Vec<Self> {
-        let scenes = [
-            ("town", generated::town(400.0)),
-            ("hills", generated::hills(300.0, 300)),
-            ("maze", generated::maze(80)),
-            ("offices", generated::offices(12)),
-        ];
-        scenes.map(|(name, scene)| Self::new(name.into(), &scene, AgentType::default())).into()
+        generated::for_comparison().map(|(name, scene)| Self::new(name.into(), &scene, AgentType::default())).into()
     }
 
     /// Takes the file's first agent type. Links, areas and volumes are left out, for every engine.

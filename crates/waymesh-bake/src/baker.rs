@@ -1,11 +1,12 @@
 //! A scene made ready for baking, tile by tile.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use waymesh_core::{AgentType, Layer, Mesh, Placement, Scene, Tile, TileCoord};
 use waymesh_voxel::Vectors;
+use web_time::Instant;
 
 use crate::geometry::{Geometry, Parallelism};
 use crate::pipeline::with_workbench;

@@ -1,6 +1,8 @@
 //! Where a bake's time goes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Stage {

@@ -57,8 +57,10 @@ pub use tables::{TablesMade, add_tables};
 pub fn bake_scene(scene: &Scene) -> Result<NavMesh, BuildError> {
     let mut first = scene.clone();
     first.set_agent_types(scene.agent_types().take(1).map(|(name, agent)| (name, agent.clone())))?;
-    let store = Build::new(&first)?.run_in_memory(false)?;
-    Ok(NavMesh::from_store(&store, None)?)
+    let mut build = Build::new(&first)?;
+    // Loading makes them, which spares joining the tiles twice.
+    build.skip_tables();
+    Ok(NavMesh::from_store(&build.run_in_memory(false)?, None)?)
 }
 
 /// As [`bake_scene`], for a level that is one mesh. A floor's corners run anticlockwise seen from above.

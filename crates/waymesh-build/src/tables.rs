@@ -1,11 +1,12 @@
 //! Making a level's search tables, which need its whole navmesh.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use waymesh_core::Index;
 use waymesh_query::NavMesh;
 use waymesh_store::{Files, LoadError, Store};
+use web_time::Instant;
 
 use crate::{BuildError, FolderWriter};
 

@@ -11,6 +11,7 @@ mod area;
 pub mod codec;
 mod grid;
 mod index;
+mod overrides;
 pub mod plan;
 mod scene;
 pub mod seam;
@@ -23,6 +24,7 @@ pub use codec::FormatError;
 pub use glam::{self, Quat, Vec2, Vec3};
 pub use grid::{TileCoord, TileGrid, TileKey};
 pub use index::{BakedSurface, Index, TileEntry, UpAxis};
+pub use overrides::AgentTypeOverrides;
 pub use scene::{
     Footprint, Gate, Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Placement, PlayerMovement, Pose,
     Scene, SceneError, SceneFault, Shape, Volume,

@@ -17,13 +17,14 @@
 pub use waymesh_bake as bake;
 #[cfg(feature = "build")]
 pub use waymesh_build::{
-    Build, BuildError, WriteError, bake_scene, bake_triangles, changed_sources, clear_folder, write_folder,
+    Build, BuildError, WriteError, bake_scene, bake_triangles, changed_sources, clear_folder, pack,
+    write_folder,
 };
 pub use waymesh_core::{
-    AgentType, Area, AreaError, Areas, BakedSurface, Footprint, FormatError, Gate, Index, Layer, Layers,
-    Link, LinkSettings, Mesh, Obstacle, Partition, Placement, PlayerMovement, Pose, Quat, Scene, SceneError,
-    SceneFault, SettingError, Shape, Tile, TileCoord, TileEntry, TileError, TileGrid, TileKey, UpAxis, Vec2,
-    Vec3, Volume, glam,
+    AgentType, AgentTypeOverrides, Area, AreaError, Areas, BakedSurface, Footprint, FormatError, Gate, Index,
+    Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Partition, Placement, PlayerMovement, Pose, Quat,
+    Scene, SceneError, SceneFault, SettingError, Shape, Tile, TileCoord, TileEntry, TileError, TileGrid,
+    TileKey, UpAxis, Vec2, Vec3, Volume, glam,
 };
 #[cfg(feature = "crowd")]
 pub use waymesh_crowd as crowd;

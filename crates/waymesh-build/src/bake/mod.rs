@@ -8,11 +8,12 @@ mod tiles;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use waymesh_bake::{BakeError, Baker, ConnectedComponent, Geometry};
 use waymesh_core::{BakedSurface, Index, Scene, TileCoord, TileKey};
 use waymesh_store::{Files, Store, WorldFile, WorldRecord};
+use web_time::Instant;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{BuildError, FolderWriter, Shard, Sources, TablesMade, WriteError};
@@ -169,12 +170,24 @@ impl<'a> Build<'a> {
     /// # Errors
     /// Nothing is walkable.
     pub fn run_in_memory(&mut self, with_world_file: bool) -> Result<Store, BuildError> {
+        self.run_in_memory_with(with_world_file, || ())
+    }
+
+    /// Likewise, calling `on_tile` after each tile.
+    ///
+    /// # Errors
+    /// Nothing is walkable.
+    pub fn run_in_memory_with(
+        &mut self,
+        with_world_file: bool,
+        on_tile: impl Fn() + Sync,
+    ) -> Result<Store, BuildError> {
         let mut files = Files::default();
         let mut keep = |entry: &waymesh_core::TileEntry, bytes| {
             entry.file_name().map(|name| files.insert(name, bytes)).unwrap_or_default();
             Ok(())
         };
-        self.bake_tiles(&mut keep, &|| ())?;
+        self.bake_tiles(&mut keep, &on_tile)?;
         let record = self.finish(&files)?;
         if with_world_file {
             let (name, mut bytes) = (Index::world_file_name(&self.indexes), Vec::new());

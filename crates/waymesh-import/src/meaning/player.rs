@@ -35,17 +35,14 @@ impl Player {
         let height = given.height.unwrap_or(player.height as f32);
         // Doorways are built to fit the player closely, which takes finer cells than usual.
         let cell_size = given.cell_size.unwrap_or((radius / 4.0).max(height / 20.0));
-        given.or(AgentTypeOverrides {
-            radius: Some(radius),
-            height: Some(height),
-            max_climb: Some((player.climb as f32).min(height / 2.0)),
-            // Players stand where the ground's normal rises by 0.7.
-            max_slope: Some(45.6),
-            cell_size: Some(cell_size),
-            cell_height: Some(height / 28.0),
-            max_gap: Some(radius.min(32.0 * cell_size)),
-            ..AgentTypeOverrides::default()
-        })
+        let mut usual = AgentTypeOverrides::default();
+        (usual.radius, usual.height) = (Some(radius), Some(height));
+        usual.max_climb = Some((player.climb as f32).min(height / 2.0));
+        // Players stand where the ground's normal rises by 0.7.
+        usual.max_slope = Some(45.6);
+        (usual.cell_size, usual.cell_height) = (Some(cell_size), Some(height / 28.0));
+        usual.max_gap = Some(radius.min(32.0 * cell_size));
+        given.or(usual)
     }
 }
 

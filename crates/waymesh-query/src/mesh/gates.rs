@@ -15,6 +15,10 @@ impl GateId {
     pub const fn new(number: u16) -> Self {
         Self(number)
     }
+
+    pub(super) fn number(self) -> u16 {
+        self.0
+    }
 }
 
 /// The name of each gate and whether it is open, by number. One that is not here is open.

@@ -22,6 +22,7 @@ mod joined;
 mod key;
 mod load;
 mod lookup;
+mod mirror;
 mod overlap;
 mod polygon;
 mod seams;

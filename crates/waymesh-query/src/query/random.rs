@@ -1,6 +1,5 @@
 //! Random points, spread evenly in plan view.
 
-use fastrand::Rng;
 use glam::DVec2;
 use waymesh_core::plan::clip;
 
@@ -8,6 +7,22 @@ use super::{Extents, Place, Query, Spot};
 use crate::filter::FilteredMesh;
 use crate::mesh::Key;
 use crate::{NavMesh, QueryError};
+
+/// Wang Yi's wyrand. A generator's crate may change its numbers with a user's lockfile, and machines must agree.
+struct Rng(u64);
+
+impl Rng {
+    fn with_seed(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    /// From 0, and below 1.
+    fn f64(&mut self) -> f64 {
+        self.0 = self.0.wrapping_add(0x2d35_8dcc_aa6c_78a5);
+        let product = u128::from(self.0) * u128::from(self.0 ^ 0x8bb8_4b93_962e_acc9);
+        ((product ^ product >> 64) as u64 >> 11) as f64 / (1_u64 << 53) as f64
+    }
+}
 
 /// Picks a point from some triangles, each as likely as its area.
 #[derive(Debug, Default)]

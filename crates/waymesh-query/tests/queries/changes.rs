@@ -7,6 +7,7 @@ use waymesh_core::{Area, Tile, TileCoord, TileGrid};
 use waymesh_query::{Filter, NavMesh, Quality, QueryError, Survey};
 
 use crate::paths::{QUALITIES, assert_nearly_shortest, check_paths};
+use crate::random_links::{linked_world, random_links};
 use crate::tables::steps;
 use crate::worlds::{World, assert_near, random_floor, seeds, whole_tile};
 
@@ -116,4 +117,32 @@ fn a_path_on_the_ground_goes_over_a_hill() {
     );
     assert_eq!(path.length(), 40.0);
     assert_near(path.length_on_ground(&navmesh).unwrap(), 2.0 * 20.0_f64.hypot(5.0), 1e-4);
+}
+
+#[test]
+fn a_mirror_that_applies_the_changes_finds_the_same_paths() {
+    for seed in seeds(6) {
+        let ((mut world, mut navmesh), mut rng) = (linked_world(seed), Rng::with_seed(seed));
+        let mut mirror = navmesh.clone();
+        for round in 0..3 {
+            let (earlier, first_link) = (navmesh.clone(), navmesh.links().next().unwrap().0);
+            navmesh.add_tile(world.put(round, 0, &random_floor(&mut rng, 0.0, 0.1)));
+            navmesh.remove_tile(world.coord(round, 2));
+            navmesh.remove_link(first_link).unwrap();
+            navmesh.add_links(random_links(&navmesh, 10 * seed + round as u64)).unwrap();
+            navmesh.forget_gate(round as u16);
+            navmesh.define_gate(round as u16 + 1, "door", round == 1);
+            let changes = navmesh.changes_since(&earlier);
+            assert!(mirror.apply_changes(&changes[..changes.len() - 1]).is_err());
+            mirror.apply_changes(&changes).unwrap();
+            assert!(mirror.tiles().eq(navmesh.tiles()) && mirror.gates().eq(navmesh.gates()));
+            assert_eq!(mirror.links().count(), navmesh.links().count());
+            for number in 0..10 {
+                let [start, goal] =
+                    [0, 99].map(|it| navmesh.query().random_point(number + it).unwrap().position());
+                let [ours, theirs] = [&navmesh, &mirror].map(|it| it.query().path(start, goal).unwrap());
+                assert_eq!(ours.corners(), theirs.corners(), "seed {seed}");
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! How much a builder may do at a time.
 
-use std::time::Instant;
+use web_time::Instant;
 
 /// The bounds of one [`Rebuilder::run`](super::Rebuilder::run). It always does something.
 #[derive(Clone, Copy)]

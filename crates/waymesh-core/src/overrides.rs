@@ -2,7 +2,8 @@
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use waymesh_core::{AgentType, Partition, SettingError};
+
+use crate::{AgentType, Partition, SettingError};
 
 /// Some of the fields of an [`AgentType`]. Those left unset follow from the radius and the height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
