@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use waymesh_core::Area;
 use waymesh_query::{Corridor, Crossing, NavMesh, Spot};
 
+use crate::geometry::level;
 use crate::roster::Member;
 use crate::{AgentId, AgentSettings, AgentState};
 
@@ -68,12 +69,14 @@ impl<'a> Agent<'a> {
 
     /// The ground that the agent has been sent to, or on which the agent that it follows stands.
     pub fn destination(self) -> Option<Vec3> {
-        self.member
-            .controller
-            .nav
-            .order
-            .has_goal()
-            .then(|| self.navmesh.position_of(self.member.controller.goal))
+        let controller = &self.member.controller;
+        controller.nav.order.has_goal().then(|| self.navmesh.position_of(controller.errand.destination))
+    }
+
+    /// Where the agent will stand: its destination if that is free, and otherwise its place in the group there. It is
+    /// given one as it comes near, and may exchange it with a neighbour. For an idle agent, it is where it returns to.
+    pub fn place(self) -> Option<Vec3> {
+        self.member.controller.resting_point(self.navmesh)
     }
 
     /// The point that the agent is walking towards, if any.
@@ -100,8 +103,4 @@ impl fmt::Debug for Agent<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "agent {} at {}: {:?}", self.member.id.index(), self.position(), self.state())
     }
-}
-
-pub(crate) fn level(plan: Vec2) -> Vec3 {
-    Vec3::new(plan.x, 0.0, plan.y)
 }

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use glam::Vec3;
-use waymesh_query::NavMesh;
+use waymesh_query::{Filter, NavMesh};
 
 use crate::controller::Controller;
+use crate::group::Groups;
 use crate::plan::PathQueue;
-use crate::profile::AgentProfile;
+use crate::profile::Profiles;
 use crate::roster::Roster;
 use crate::step::Workspace;
 use crate::{Agent, AgentId, AgentMut, AgentSettings, CrowdError, Event};
@@ -19,6 +20,8 @@ pub struct Crowd {
     /// One for each agent type. There is at least one.
     pub(crate) navmeshes: Vec<NavMesh>,
     pub(crate) roster: Roster,
+    pub(crate) profiles: Profiles,
+    pub(crate) groups: Groups,
     pub(crate) planner: PathQueue,
     pub(crate) events: Vec<Event>,
     /// Simulated seconds since the crowd was made.
@@ -29,10 +32,12 @@ pub struct Crowd {
 impl Crowd {
     /// An empty crowd with one agent type, which walks on `navmesh`.
     pub fn new(navmesh: &NavMesh) -> Self {
-        let (roster, events, workspace) = Default::default();
+        let (roster, profiles, groups, events, workspace) = Default::default();
         Self {
             navmeshes: vec![navmesh.clone()],
             roster,
+            profiles,
+            groups,
             planner: PathQueue::new(),
             events,
             clock: 0.0,
@@ -60,7 +65,7 @@ impl Crowd {
     /// # Errors
     /// A setting is out of range, or the position is not finite or has no ground near.
     pub fn add(&mut self, position: impl Into<Vec3>, settings: AgentSettings) -> Result<AgentId, CrowdError> {
-        let profile = AgentProfile::new(settings, &self.navmeshes)?;
+        let profile = self.profiles.get(settings, &self.navmeshes)?;
         let feet = position.into() - Vec3::Y * profile.settings.base_offset;
         let spot = profile.query(&self.navmeshes).nearest(feet)?;
         let controller = Controller::new(spot, &self.navmeshes[profile.settings.agent_type]);
@@ -88,8 +93,8 @@ impl Crowd {
     /// # Errors
     /// The handle is stale.
     pub fn agent_mut(&mut self, agent: AgentId) -> Result<AgentMut<'_>, CrowdError> {
-        let Self { navmeshes, roster, clock, .. } = self;
-        Ok(AgentMut { member: roster.get_mut(agent)?, navmeshes, now: *clock })
+        let Self { navmeshes, roster, profiles, clock, .. } = self;
+        Ok(AgentMut { member: roster.get_mut(agent)?, navmeshes, profiles, now: *clock })
     }
 
     /// Every agent, in order of [`AgentId::index`].
@@ -105,6 +110,37 @@ impl Crowd {
     /// Whether there are no agents.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Defines a filter for the agents whose [`filter`](AgentSettings::filter) is `number`, such as a team that is
+    /// locked out of a gate. Those that have it already plan afresh.
+    pub fn set_filter(&mut self, number: u8, filter: Filter) {
+        let mut filters = self.profiles.filters.clone();
+        filters.insert(number, filter);
+        let renewal = self.renew_profiles(Profiles::new(filters), &self.navmeshes.clone());
+        debug_assert!(renewal.is_ok(), "no filter makes valid settings invalid");
+        let users = self.roster.members.iter_mut().filter(|it| it.profile.settings.filter == Some(number));
+        users.for_each(|member| member.controller.change_filter());
+        self.groups.note_change();
+    }
+
+    /// The filter that has this number, if any.
+    pub fn filter(&self, number: u8) -> Option<&Filter> {
+        self.profiles.filters.get(&number)
+    }
+
+    /// Makes each agent's profile anew, or changes nothing.
+    pub(crate) fn renew_profiles(
+        &mut self,
+        mut profiles: Profiles,
+        navmeshes: &[NavMesh],
+    ) -> Result<(), CrowdError> {
+        let renewed =
+            self.roster.members.iter().map(|it| profiles.get(it.profile.settings.clone(), navmeshes));
+        let renewed: Vec<_> = renewed.collect::<Result<_, _>>()?;
+        self.roster.members.iter_mut().zip(renewed).for_each(|(member, profile)| member.profile = profile);
+        self.profiles = profiles;
+        Ok(())
     }
 
     /// What happened in the last step. Each agent's events are together, and in order.

@@ -6,7 +6,8 @@ use glam::{Vec3, Vec3Swizzles};
 use waymesh_query::{NavMesh, Place, Query};
 
 use crate::controller::{AgentOrder, Controller};
-use crate::profile::AgentProfile;
+use crate::group::refuge_from;
+use crate::profile::Profiles;
 use crate::roster::Member;
 use crate::{Agent, AgentId, AgentSettings, CrowdError};
 
@@ -14,6 +15,7 @@ use crate::{Agent, AgentId, AgentSettings, CrowdError};
 pub struct AgentMut<'a> {
     pub(crate) member: &'a mut Member,
     pub(crate) navmeshes: &'a [NavMesh],
+    pub(crate) profiles: &'a mut Profiles,
     pub(crate) now: f64,
 }
 
@@ -31,7 +33,7 @@ impl AgentMut<'_> {
     pub fn set_destination(&mut self, goal: impl Into<Place>) -> Result<(), CrowdError> {
         let now = self.now;
         self.with_query(|controller, settings, query| {
-            controller.go_to(query.locate(goal)?, settings, query, now);
+            controller.go_to(AgentOrder::Go, query.locate(goal)?, settings, query, now);
             Ok(())
         })
     }
@@ -43,12 +45,63 @@ impl AgentMut<'_> {
     /// # Errors
     /// The other is itself.
     pub fn follow(&mut self, target: AgentId) -> Result<(), CrowdError> {
-        if target == self.member.id {
+        self.follow_at(target, 0.0)
+    }
+
+    /// Like [`follow`](Self::follow), but it stops with at least `distance` between their bodies. Where several
+    /// follow an agent that stands, each takes a place round it.
+    ///
+    /// # Errors
+    /// The other is itself, or the distance is out of range.
+    pub fn follow_at(&mut self, target: AgentId, distance: f32) -> Result<(), CrowdError> {
+        self.attend(AgentOrder::Follow(target), distance)
+    }
+
+    /// Has the agent take a free place round another, standing or moving, with `distance` between their bodies. Those
+    /// for whom there is no room wait in rings behind, and move up as places come free.
+    ///
+    /// # Errors
+    /// The other is itself, or the distance is out of range.
+    pub fn surround(&mut self, target: AgentId, distance: f32) -> Result<(), CrowdError> {
+        self.attend(AgentOrder::Surround(target), distance)
+    }
+
+    fn attend(&mut self, order: AgentOrder, distance: f32) -> Result<(), CrowdError> {
+        CrowdError::check_amount("the distance", distance)?;
+        if order.target() == Some(self.member.id) {
             return Err(CrowdError::FollowsItself);
         }
-        if self.member.controller.nav.order != AgentOrder::Follow(target) {
-            self.member.controller.take_order(AgentOrder::Follow(target), self.now);
+        let controller = &mut self.member.controller;
+        if (controller.nav.order, controller.errand.distance) != (order, distance) {
+            controller.take_order(order, self.now);
+            controller.errand.distance = distance;
         }
+        Ok(())
+    }
+
+    /// Sends the agent to the nearest ground that is `distance` from `threat` in plan view, by a way that does not
+    /// lead past it. If there is none, it goes as far as it can and says [`NoPath`](crate::EventKind::NoPath). Call
+    /// it again as the threat moves.
+    ///
+    /// # Errors
+    /// The point is not finite, or the distance is out of range.
+    pub fn flee(&mut self, threat: impl Into<Vec3>, distance: f32) -> Result<(), CrowdError> {
+        let threat = CrowdError::check_vector("a part of the point", threat.into())?;
+        CrowdError::check_amount("the distance", distance)?;
+        let now = self.now;
+        self.with_query(|controller, settings, query| {
+            let is_near = |old: Vec3| old.distance(threat) < settings.radius / 2.0;
+            if matches!(controller.nav.order, AgentOrder::Flee(old) if is_near(old))
+                && controller.errand.distance == distance
+            {
+                return;
+            }
+            let (goal, is_safe) =
+                refuge_from(threat, distance, controller.corridor.position(), settings.radius, query);
+            controller.go_to(AgentOrder::Flee(threat), goal, settings, query, now);
+            (controller.nav.order, controller.nav.is_cornered) = (AgentOrder::Flee(threat), !is_safe);
+            controller.errand.distance = distance;
+        });
         Ok(())
     }
 
@@ -113,9 +166,16 @@ impl AgentMut<'_> {
     /// # Errors
     /// The direction is not finite, or has no level part.
     pub fn set_facing(&mut self, direction: impl Into<Vec3>) -> Result<(), CrowdError> {
-        let direction = CrowdError::check_vector("a part of the direction", direction.into())?.xz();
-        CrowdError::check_size("the direction's level length", direction.length())?;
-        self.member.controller.motion.facing = direction.normalize();
+        self.member.controller.motion.facing = CrowdError::check_direction(direction.into())?;
+        Ok(())
+    }
+
+    /// Has the agent turn this way, at its turn rate, whenever it is at rest. That lasts until it is sent elsewhere.
+    ///
+    /// # Errors
+    /// The direction is not finite, or has no level part.
+    pub fn face(&mut self, direction: impl Into<Vec3>) -> Result<(), CrowdError> {
+        self.member.controller.errand.facing = Some(CrowdError::check_direction(direction.into())?);
         Ok(())
     }
 
@@ -137,12 +197,16 @@ impl AgentMut<'_> {
         let Member { profile, controller, .. } = &mut *self.member;
         let mut settings = profile.settings.clone();
         change(&mut settings);
-        let changed = AgentProfile::new(settings, self.navmeshes)?;
+        let changed = self.profiles.get(settings, self.navmeshes)?;
         if changed.settings.agent_type != profile.settings.agent_type {
             let old = &self.navmeshes[profile.settings.agent_type];
             controller.change_navmesh(old, &changed.query(self.navmeshes))?;
         } else if !changed.plans_like(profile) {
             controller.change_filter();
+        }
+        let shape = |it: &AgentSettings| (it.radius, it.stopping_distance);
+        if shape(&changed.settings) != shape(&profile.settings) {
+            controller.give_up_place();
         }
         if changed.settings.stopping_distance < profile.settings.stopping_distance {
             controller.nav.rest = None;

@@ -55,7 +55,7 @@ impl Reservations {
             };
             let comes_this_way = |other: &Disc| matches!(other.occupancy, Occupancy::Reserved { .. });
             let mut is_met = |disc: &Disc, counts: &dyn Fn(&Disc) -> bool| {
-                grid.find(disc.at, disc.radius + grid.widest_radius, &mut self.found);
+                grid.find(disc.at, disc.radius + grid.largest[0], &mut self.found);
                 let mut near = self.found.iter().map(|&number| grid.disc(number)).chain(&self.reserved);
                 near.any(|other| other.number != disc.number && other.overlaps(disc) && counts(other))
             };

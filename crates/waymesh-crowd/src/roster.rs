@@ -1,5 +1,7 @@
 //! The store of a crowd's agents, and their generational handles.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use waymesh_core::TileGrid;
 
@@ -34,7 +36,7 @@ impl AgentId {
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub id: AgentId,
-    pub profile: AgentProfile,
+    pub profile: Arc<AgentProfile>,
     pub controller: Controller,
 }
 
@@ -74,7 +76,7 @@ impl Roster {
         })
     }
 
-    pub fn insert(&mut self, profile: AgentProfile, controller: Controller) -> AgentId {
+    pub fn insert(&mut self, profile: Arc<AgentProfile>, controller: Controller) -> AgentId {
         let id = match self.vacated.pop() {
             Some(last) => AgentId { generation: last.generation.checked_add(1).unwrap_or(1), ..last },
             None => {
@@ -92,7 +94,7 @@ impl Roster {
     }
 
     pub fn remove(&mut self, id: AgentId) -> Result<(), CrowdError> {
-        let place = self.place_of(id)?;
+        let place = self.index_of(id)?;
         self.members.swap_remove(place);
         if let Some(moved) = self.members.get(place) {
             self.places[moved.id.index()] = place as u32;
@@ -103,11 +105,11 @@ impl Roster {
     }
 
     pub fn get(&self, id: AgentId) -> Result<&Member, CrowdError> {
-        self.place_of(id).map(|place| &self.members[place])
+        self.index_of(id).map(|place| &self.members[place])
     }
 
     pub fn get_mut(&mut self, id: AgentId) -> Result<&mut Member, CrowdError> {
-        self.place_of(id).map(|place| &mut self.members[place])
+        self.index_of(id).map(|place| &mut self.members[place])
     }
 
     /// In order of [`AgentId::index`].
@@ -128,7 +130,7 @@ impl Roster {
         self.members.iter().zip(0..).for_each(|(member, place)| self.places[member.id.index()] = place);
     }
 
-    fn place_of(&self, id: AgentId) -> Result<usize, CrowdError> {
+    pub fn index_of(&self, id: AgentId) -> Result<usize, CrowdError> {
         let place = self.places.get(id.index()).map(|&place| place as usize);
         place
             .filter(|&place| self.members.get(place).is_some_and(|it| it.id == id))

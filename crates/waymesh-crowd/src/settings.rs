@@ -69,6 +69,15 @@ pub struct AgentSettings {
     /// How hard the agent's searches try for the shortest path.
     #[serde(with = "crate::save::plain")]
     pub path_quality: Quality,
+    /// The number of one of the [crowd's filters](crate::Crowd::set_filter), in place of the navmesh's own.
+    /// `area_mask` and `area_costs` apply on top of it.
+    pub filter: Option<u8>,
+    /// The areas that slow the agent, each with the share of its top speed that it keeps there.
+    #[serde(with = "crate::save::plain")]
+    pub area_speeds: Vec<(Area, f32)>,
+    /// If false, the agent moves only along the way that it faces, as a horse or a tank does. It backs up at half
+    /// its speed.
+    pub moves_sideways: bool,
 }
 
 impl AgentSettings {
@@ -93,6 +102,9 @@ impl AgentSettings {
             area_mask: !(1 << Area::UNWALK.id()),
             area_costs: Vec::new(),
             path_quality: Quality::Shortest,
+            filter: None,
+            area_speeds: Vec::new(),
+            moves_sideways: true,
         }
     }
 
@@ -109,7 +121,15 @@ impl AgentSettings {
         CrowdError::check_size("turn_rate", self.turn_rate)?;
         CrowdError::check_amount("stopping_distance", self.stopping_distance)?;
         CrowdError::check_size("patience", self.patience)?;
+        for &(_, share) in &self.area_speeds {
+            CrowdError::unless((0.01..=1.0).contains(&share), "an area's speed", share, "from 0.01 to 1")?;
+        }
         self.area_costs.iter().try_for_each(|&(_, cost)| CrowdError::check_size("an area's cost", cost))
+    }
+
+    #[inline]
+    pub(crate) fn top_speed_on(&self, area: Area) -> f32 {
+        self.max_speed * self.area_speeds.iter().rfind(|it| it.0 == area).map_or(1.0, |it| it.1)
     }
 
     pub(crate) fn is_firm(&self) -> bool {

@@ -7,9 +7,9 @@ use waymesh_query::NavMesh;
 
 use crate::avoid::{DiscGrid, Surroundings};
 use crate::controller::{AgentOrder, AgentStep, Controller};
-use crate::plan::PlanContext;
+use crate::profile::{Profiles, serves_alike};
 use crate::reservations::Reservations;
-use crate::roster::Member;
+use crate::roster::{Member, Roster};
 use crate::{Crowd, CrowdError, Event, EventKind};
 
 /// The shortest and longest substeps, in seconds.
@@ -18,6 +18,15 @@ const SUBSTEPS: [f32; 2] = [1.0 / 240.0, 1.0 / 20.0];
 const LONGEST_STEP: f32 = 60.0;
 /// Steps between two sorts of the agents by tile. The first step, often the busiest, has none.
 const SORTING: u64 = 128;
+
+/// What the parts of a substep that work on many agents need of the crowd.
+pub(crate) struct Context<'a> {
+    pub roster: &'a mut Roster,
+    pub navmeshes: &'a [NavMesh],
+    pub grid: &'a DiscGrid,
+    pub events: &'a mut Vec<Event>,
+    pub now: f64,
+}
 
 /// Working memory. Nothing in it lasts from one step to the next.
 #[derive(Default)]
@@ -52,7 +61,8 @@ impl Crowd {
     /// Moves every agent on by `seconds`, on `navmesh` as it is now. A long step is cut into short ones.
     ///
     /// # Errors
-    /// The time is not from 0 to 60, or the crowd has several agent types.
+    /// The time is not from 0 to 60, the crowd has several agent types, or the navmesh is of another bake, which
+    /// cannot serve some agent's size.
     pub fn step(&mut self, navmesh: &NavMesh, seconds: f32) -> Result<(), CrowdError> {
         self.step_types([navmesh], seconds)
     }
@@ -60,7 +70,7 @@ impl Crowd {
     /// Like [`step`](Self::step), with a navmesh for each agent type. More than before add types.
     ///
     /// # Errors
-    /// The time is not from 0 to 60, or there are fewer navmeshes than before.
+    /// The time is not from 0 to 60, there are fewer navmeshes than before, or one cannot serve some agent's size.
     pub fn step_types<'a>(
         &mut self,
         navmeshes: impl IntoIterator<Item = &'a NavMesh>,
@@ -69,6 +79,9 @@ impl Crowd {
         let is_in_range = (0.0..=LONGEST_STEP).contains(&seconds);
         CrowdError::unless(is_in_range, "the step", seconds, "from 0 to 60 seconds")?;
         let has_changed = self.take_navmeshes(navmeshes.into_iter().cloned().collect())?;
+        if has_changed {
+            self.groups.note_change();
+        }
         self.events.clear();
         self.planner.begin_step();
         if self.planner.round % SORTING == 2 {
@@ -92,6 +105,9 @@ impl Crowd {
         if navmeshes.len() < self.navmeshes.len() {
             return Err(CrowdError::NoNavMesh { agent_type: navmeshes.len(), given: navmeshes.len() });
         }
+        if !self.navmeshes.iter().zip(&navmeshes).all(|(old, new)| serves_alike(old, new)) {
+            self.renew_profiles(Profiles::new(self.profiles.filters.clone()), &navmeshes)?;
+        }
         let is_same = self.navmeshes.iter().zip(&navmeshes).all(|(old, new)| old.is_unchanged_from(new));
         self.navmeshes = navmeshes;
         Ok(!is_same)
@@ -100,8 +116,10 @@ impl Crowd {
     /// Returns the longest that the next substep may be.
     fn substep(&mut self, seconds: f32) -> f32 {
         self.collect();
-        let Self { roster, navmeshes, workspace, events, planner, .. } = self;
-        planner.serve(&mut PlanContext { roster, navmeshes, events, now: self.clock });
+        let Self { roster, navmeshes, workspace, events, planner, groups, .. } = self;
+        let context = &mut Context { roster, navmeshes, grid: &workspace.grid, events, now: self.clock };
+        planner.serve(context);
+        groups.update(context);
         workspace.reservations.grant(roster, navmeshes, &workspace.grid, events);
         let longest = self.each_agent(seconds, Member::prefetch_ahead, Controller::advance);
         self.clock += f64::from(seconds);
@@ -111,7 +129,7 @@ impl Crowd {
     /// Fills the proximity grid, and collects the requests for paths and landings.
     fn collect(&mut self) {
         self.workspace.grid.discs.clear();
-        let mut sight = 0.0;
+        let (mut sight, mut landings) = (0.0, Vec::new());
         for number in 0..self.roster.members.len() {
             self.roster.members[number].prefetch_ahead();
             self.follow_target(number);
@@ -120,16 +138,17 @@ impl Crowd {
             sight += f64::from(member.profile.settings.sight());
             workspace.grid.discs.push(disc);
             if member.controller.nav.is_at_crossing || member.controller.traversal.is_some() {
-                workspace.grid.discs.extend(workspace.reservations.note(member, &disc, &self.navmeshes));
+                landings.extend(workspace.reservations.note(member, &disc, &self.navmeshes));
             }
             self.planner.note(number, member);
         }
+        self.workspace.grid.discs.append(&mut landings);
         let mean_sight = sight / self.roster.members.len().max(1) as f64;
         self.workspace.grid.sort(mean_sight.max(1e-6) as f32);
     }
 
     fn follow_target(&mut self, number: usize) {
-        let AgentOrder::Follow(target) = self.roster.members[number].controller.nav.order else { return };
+        let Some(target) = self.roster.members[number].controller.nav.order.target() else { return };
         let target = self.roster.get(target).ok().map(|target| {
             let settings = &target.profile.settings;
             (target.controller.corridor.position(), settings.agent_type, settings.radius)

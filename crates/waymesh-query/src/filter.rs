@@ -130,6 +130,16 @@ impl Filter {
         self.exclude_flags
     }
 
+    /// The gates that it keeps queries out of.
+    pub fn locked(&self) -> &[GateId] {
+        self.locked.as_deref().unwrap_or_default()
+    }
+
+    /// Whether it has a [rule](Self::with_rule) or a [surcharge](Self::with_surcharge), which cannot be saved.
+    pub fn calls_back(&self) -> bool {
+        self.rule.is_some() || self.surcharge.is_some()
+    }
+
     #[inline]
     fn admits_flags(&self, flags: u16) -> bool {
         flags & self.include_flags != 0 && flags & self.exclude_flags == 0

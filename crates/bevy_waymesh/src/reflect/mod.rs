@@ -119,7 +119,10 @@ fields!(RemoteAgentSettings(AgentSettings) = AgentSettings::new(&AgentType::defa
     patience: f32,
     area_mask: u64,
     area_costs: Vec<(Area, f32)> as RemoteAreaCosts,
-    path_quality: Quality as RemoteEnum<Quality>
+    path_quality: Quality as RemoteEnum<Quality>,
+    filter: Option<u8>,
+    area_speeds: Vec<(Area, f32)> as RemoteAreaCosts,
+    moves_sideways: bool
 );
 
 #[reflect_remote(Option<Layer>)]

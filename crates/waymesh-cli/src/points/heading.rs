@@ -1,6 +1,6 @@
 //! The heading of a pairs file, and the order of columns that it gives.
 
-use super::names::{ColumnName, End};
+use super::names::{ColumnName, End, FURTHER};
 
 const AXES: [char; 3] = ['x', 'y', 'z'];
 const REMEDY: &str = "the columns must be the start's x, y, z, then the goal's, or be named like \
@@ -9,6 +9,8 @@ const REMEDY: &str = "the columns must be the start's x, y, z, then the goal's, 
 /// Where a heading puts the start's x, y and z and the goal's, among how many columns.
 pub struct PairsHeader {
     places: [usize; 6],
+    /// Where it puts each of the [`FURTHER`] columns that it has.
+    further: [Option<usize>; 3],
     count: usize,
     /// What parts its cells, unless spaces do.
     separator: Option<char>,
@@ -30,10 +32,12 @@ impl PairsHeader {
         });
         let names = by_cell.as_ref().unwrap_or(&by_word);
         match (places(names), places(&by_word)) {
-            (Ok(places), _) => Ok(Some(Self { places, count: names.len(), separator })),
+            (Ok(places), _) => {
+                Ok(Some(Self { places, further: further(names), count: names.len(), separator }))
+            }
             // Some cell holds several names.
             (_, Ok(places)) if by_word.len() > names.len() && axis_count(&by_word) > axis_count(names) => {
-                Ok(Some(Self { places, count: by_word.len(), separator: None }))
+                Ok(Some(Self { places, further: further(&by_word), count: by_word.len(), separator: None }))
             }
             (Err(cause), _) if hints_at_other_order(names) => Err(format!("{REMEDY}, but {cause}")),
             _ => Ok(None),
@@ -45,6 +49,17 @@ impl PairsHeader {
         let cells = cells(line, self.separator?);
         let fits = cells.get(self.count..)?.iter().all(|cell| cell.is_empty());
         fits.then(|| self.places.map(|place| cells[place]))
+    }
+
+    /// The cells of the [`FURTHER`] columns, given the line and its `words`. One that it lacks is empty.
+    pub fn pick_further<'a>(&self, line: &'a str, words: &[&'a str]) -> [&'a str; 3] {
+        let cells = self
+            .separator
+            .filter(|_| self.pick_cells(line).is_some())
+            .map(|separator| cells(line, separator));
+        self.further.map(|place| {
+            place.and_then(|place| cells.as_deref().unwrap_or(words).get(place).copied()).unwrap_or("")
+        })
     }
 
     /// A note with spaces adds words, which do no harm after the six. An empty cell could be any.
@@ -133,6 +148,10 @@ fn places(names: &[ColumnName]) -> Result<[usize; 6], String> {
         [places[at], places[at + 3]] = if is_in_order { [first, second] } else { [second, first] };
     }
     Ok(places)
+}
+
+fn further(names: &[ColumnName]) -> [Option<usize>; FURTHER.len()] {
+    std::array::from_fn(|number| names.iter().position(|name| name.further == Some(number)))
 }
 
 fn axis_count(names: &[ColumnName]) -> usize {

@@ -16,11 +16,32 @@ pub fn point(text: &str) -> Result<Vec3, String> {
     numbers(text.trim_matches(['(', ')', '[', ']']).split(',').map(str::trim).collect()).map(Vec3::from)
 }
 
+/// A line of a pairs file, with the further columns that its heading may name.
+pub struct Trip {
+    pub ends: [Vec3; 2],
+    pub radius: Option<f32>,
+    pub speed: Option<f32>,
+    pub group: Option<String>,
+}
+
+/// Like [`read_pairs`], with each line's radius, speed and group.
+pub fn read_trips(file: &Path, console: &Console) -> Result<Vec<Trip>> {
+    read_lines(file, console, trip)
+}
+
 /// Reads a start and a goal from each line of `file`, in the level's own axes.
 ///
 /// Blank lines, `#` comments and headings above the first pair are skipped. A heading that names the six
 /// columns, as `x1` or `Goal Y` do, gives their order, even in a comment.
 pub fn read_pairs(file: &Path, console: &Console) -> Result<Vec<[Vec3; 2]>> {
+    read_lines(file, console, pair)
+}
+
+fn read_lines<T>(
+    file: &Path,
+    console: &Console,
+    read: fn(&str, Option<&PairsHeader>) -> Result<T, String>,
+) -> Result<Vec<T>> {
     let text = waymesh::import::read_text(file)?.replace("\r\n", "\n");
     let (mut pairs, mut heading, mut commented) = (Vec::new(), None, None);
     for (number, line) in (1_u64..).zip(text.split(['\n', '\r'])) {
@@ -46,7 +67,7 @@ pub fn read_pairs(file: &Path, console: &Console) -> Result<Vec<[Vec3; 2]>> {
             }
         }
         if fields(content).next().is_some() {
-            pairs.push(pair(line, heading.as_ref()).map_err(at_place)?);
+            pairs.push(read(line, heading.as_ref()).map_err(at_place)?);
         }
     }
     ensure!(!pairs.is_empty(), "{}: there are no pairs; give six numbers on each line", file.display());
@@ -89,6 +110,19 @@ fn pair(line: &str, heading: Option<&PairsHeader>) -> Result<[Vec3; 2], String> 
     };
     let [a, b, c, d, e, f] = numbers(six)?;
     Ok([Vec3::new(a, b, c), Vec3::new(d, e, f)])
+}
+
+fn trip(line: &str, heading: Option<&PairsHeader>) -> Result<Trip, String> {
+    let (ends, content) = (pair(line, heading)?, without_comment(line));
+    let [radius, speed, group] =
+        heading.map_or([""; 3], |it| it.pick_further(content, &words(content).collect::<Vec<_>>()));
+    let amount = |name: &str, cell: &str| match numbers(vec![cell]) {
+        _ if cell.is_empty() => Ok(None),
+        Ok([value]) if value > 0.0 => Ok(Some(value)),
+        _ => Err(format!("the {name} is {:?}, but must be a number above 0, such as 1.5", start(cell))),
+    };
+    let group = (!group.is_empty()).then(|| group.into());
+    Ok(Trip { ends, radius: amount("radius", radius)?, speed: amount("speed", speed)?, group })
 }
 
 fn numbers<const N: usize>(words: Vec<&str>) -> Result<[f32; N], String> {

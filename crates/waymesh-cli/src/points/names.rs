@@ -6,6 +6,9 @@ const GOAL: &str = "goal end to target tgt destination dest dst finish second b 
 const FILLERS: &str = "pos position point pt p coord coordinate location loc world of in \
                        m cm mm km ft metre metres meter meters feet inches unit units u";
 
+/// The columns that a crowd may have beside its points.
+pub const FURTHER: [&str; 3] = ["radius", "speed", "group"];
+
 /// Which end of a path a column is of.
 #[derive(Clone, Copy, PartialEq)]
 pub enum End {
@@ -22,6 +25,8 @@ pub struct ColumnName {
     pub has_other_words: bool,
     /// The last x, y or z anywhere in it, which is only a hint.
     pub axis_letter: Option<char>,
+    /// Its place in [`FURTHER`], if it is one of those.
+    pub further: Option<usize>,
 }
 
 impl ColumnName {
@@ -35,6 +40,7 @@ impl ColumnName {
         let end = words.iter().find_map(|word| end_of(word));
         Self {
             axis: axes.first().copied().filter(|_| axes.len() == 1),
+            further: FURTHER.iter().position(|name| axes.is_empty() && words.iter().any(|word| word == name)),
             end: end.unwrap_or(End::Unsaid),
             has_other_words: words.len() > usize::from(end.is_some()) || axes.len() > 1,
             axis_letter: text.to_lowercase().chars().rfind(|letter| "xyz".contains(*letter)),

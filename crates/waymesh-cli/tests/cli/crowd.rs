@@ -56,3 +56,51 @@ fn a_trace_replaces_only_an_earlier_trace() {
 fn a_trace_can_go_down_a_pipe() {
     assert!(head_on().text(&format!("{CROWD} --trace /dev/stdout")).starts_with("step,agent,x,y,z\n0,0,"));
 }
+
+/// Each agent's x and z at one step of the trace.
+fn places_at(step: usize, workshop: &Workshop) -> Vec<[f32; 2]> {
+    let trace = fs::read_to_string(workshop.path("trace.csv")).unwrap();
+    let rows =
+        trace.lines().skip(1).map(|line| line.split(',').map(|it| it.parse().unwrap()).collect::<Vec<f32>>());
+    rows.filter(|row| row[0] == step as f32).map(|row| [row[2], row[4]]).collect()
+}
+
+#[test]
+fn a_heading_gives_each_its_radius_speed_and_group() {
+    let workshop = head_on();
+    let files = [
+        "x1 y1 z1 x2 y2 z2 speed group\n-8 1 -4 8 1 -4 1 a\n-8 1 0 8 1 0 4 a\n-8 1 4 8 1 4 4 b\n",
+        "\u{feff}Group;Max Speed (m/s);Radius;x1;y1;z1;x2;y2;z2\r\nred team;1;;-8;1;-4;8;1;-4\r\nred team;4;;-8;1;0;8;1;0\r\n;4;0.7;-8;1;4;8;1;4\r\n",
+    ];
+    for file in files {
+        workshop.write("pairs.txt", file);
+        workshop.json(&format!("{CROWD} --trace trace.csv"));
+        let [slow, waiting, free] = places_at(239, &workshop)[..] else { panic!("there are three") };
+        assert!(
+            slow[0] < 0.0 && (waiting[0] - slow[0]).abs() < 1.0 && free[0] > 7.9,
+            "{slow:?} {waiting:?} {free:?}"
+        );
+    }
+    workshop.write("pairs.txt", "x1,y1,z1,x2,y2,z2,radius\n-8,1,0,8,1,0,wide\n");
+    workshop.refuses(CROWD, &["pairs.txt:2", "radius", "wide"]);
+}
+
+#[test]
+fn flags_give_formations_and_the_other_orders() {
+    let workshop = head_on();
+    workshop.write("pairs.txt", "-4 1 0 2 1 0\n-8 1 0 2 1 0\n-8 1 2 2 1 0\n-6 1 -2 2 1 0\n");
+    let end = |flags: &str| {
+        assert_eq!(workshop.json(&format!("{CROWD} {flags} --trace trace.csv"))["arrived"], 4, "{flags}");
+        places_at(239, &workshop)
+    };
+    let from_goal = |[x, z]: [f32; 2]| (x - 2.0).hypot(z);
+    assert!(end("--turn-rate 180").into_iter().all(|it| from_goal(it) < 1.6));
+    assert!(end("--formation line").into_iter().all(|[x, _]| (x - 2.0).abs() < 0.2));
+    assert!(end("--flee 9").into_iter().all(|it| from_goal(it) >= 9.0));
+    for flags in ["--follow 2", "--surround 2"] {
+        assert!(end(flags).into_iter().skip(1).all(|it| (2.8..3.5).contains(&from_goal(it))));
+    }
+    workshop.refuses(&format!("{CROWD} --lock front"), &["--lock", "front"]);
+    workshop.refuses(&format!("{CROWD} --area-speed bog=0.5"), &["--area-speed", "bog"]);
+    assert_eq!(workshop.json(&format!("{CROWD} --area-speed walk=0.1"))["arrived"], 0);
+}

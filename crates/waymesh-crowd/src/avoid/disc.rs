@@ -3,7 +3,7 @@
 //! Priorities are totally ordered, so any two agents agree on the right of way. Agents that queue together form
 //! a platoon and share its earliest deadline, so a door passes one platoon and then one going the other way.
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// When an agent would arrive if nothing held it up; the earlier goes first. It is fixed for an order, so no
@@ -34,12 +34,24 @@ impl Default for Deadline {
 impl Deadline {
     const LATEST: u32 = u32::MAX - 4;
 
+    /// Those below this are urgent.
+    const EARLIEST: u32 = 1 << 30;
+
     pub fn new(due: f32, number: u32) -> Self {
-        Self { twentieths: ((20.0 * due) as u32).min(Self::LATEST), number }
+        Self { twentieths: Self::EARLIEST.saturating_add((20.0 * due) as u32).min(Self::LATEST), number }
+    }
+
+    /// Before all others, and before those that became urgent earlier than `since`.
+    pub fn urgent(since: f32, number: u32) -> Self {
+        Self { twentieths: (Self::EARLIEST - 1).saturating_sub((20.0 * since) as u32), number }
     }
 
     pub fn idle(idle_rank: IdleRank, number: u32) -> Self {
         Self { twentieths: u32::MAX - idle_rank as u32, number }
+    }
+
+    pub fn is_urgent(self) -> bool {
+        self.twentieths < Self::EARLIEST
     }
 
     pub fn is_en_route(self) -> bool {
@@ -79,10 +91,14 @@ pub(crate) struct Signals {
     /// The velocity that it would have if every neighbour that should give way had done so.
     #[serde(with = "crate::save::plain")]
     pub intent: Vec2,
+    /// How much farther it will go that way.
+    pub reach: f32,
     /// From 0 to 1: how long it has been jammed. Neighbours that give way to it then back off on all sides.
     pub jam: f32,
     /// Seconds for which it keeps right, after it or an agent ahead has met oncoming traffic.
     pub keep_right: f32,
+    /// Seconds for which it goes on spreading out from a pile, through others that do so.
+    pub spreading: f32,
     pub priority: Priority,
     pub platoon: Platoon,
 }
@@ -118,12 +134,18 @@ pub(crate) struct Disc {
     pub priority: u8,
     pub velocity: Vec2,
     pub signals: Signals,
-    /// Where the agent will next stop. It is infinite on the way to a link, so that no agent settles there.
-    pub goal: Vec3,
-    /// Whether the agent has come to rest at or near `goal`.
+    /// The number of the agent that it follows, if any has that.
+    pub follows: u32,
+    /// Seconds since it, or the queue ahead of it, last advanced.
+    pub halted: f32,
+    /// Whether the agent is bound for a moving surface that is away.
+    pub is_early: bool,
+    /// Whether the agent is at rest, and has not been pushed from there.
     pub is_settled: bool,
     /// Whether the agent never makes way.
     pub is_firm: bool,
+    /// Whether the agent is on a link, or between surfaces.
+    pub is_aloft: bool,
     pub occupancy: Occupancy,
 }
 
@@ -144,7 +166,9 @@ impl Disc {
         let is_standing = self.signals.heading == Vec2::ZERO && self.velocity == Vec2::ZERO;
         is_standing
             && self.occupancy == Occupancy::Solid
-            && (self.is_firm || self.signals.priority < other.signals.priority)
+            && (self.is_firm
+                || other.follows == self.number
+                || self.signals.priority < other.signals.priority)
     }
 
     /// Whether this agent would step aside, but cannot.
@@ -162,8 +186,10 @@ impl Disc {
     #[inline]
     pub fn response_to(&self, other: &Self, toward: Vec2) -> Response {
         let (ours, theirs) = (&self.signals, &other.signals);
-        if other.is_firm {
+        if other.is_firm || self.follows == other.number && other.follows != self.number {
             return Response::GiveWay;
+        } else if other.follows == self.number && self.follows != other.number && !self.is_firm {
+            return Response::None;
         }
         let is_alongside = ours.priority.base == theirs.priority.base && ours.goes_along(theirs);
         let (is_outranked, response) = match (ours.priority.depth, theirs.priority.depth) {

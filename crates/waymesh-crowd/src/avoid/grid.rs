@@ -9,7 +9,7 @@ use super::Disc;
 /// The grid wraps round, so its size goes with the number of discs and not with how far apart they are.
 #[derive(Debug, Default)]
 pub(crate) struct DiscGrid {
-    /// In any order. They are found only once they have been [sorted](Self::sort).
+    /// The agents in the order of the roster, and then the landings. They are found only once they have been [sorted](Self::sort).
     pub discs: Vec<Disc>,
     /// The discs' indices in order of cell, and their centers, which alone rule out most discs.
     numbers: Vec<u32>,
@@ -21,17 +21,18 @@ pub(crate) struct DiscGrid {
     cells_per_unit: f64,
     /// The columns and rows, both powers of two.
     size: I64Vec2,
-    pub widest_radius: f32,
+    /// The greatest radius, and the least height.
+    pub largest: [f32; 2],
 }
 
 impl DiscGrid {
     /// Sorts the discs into cells of about the distance that they will be searched for.
     pub fn sort(&mut self, cell_size: f32) {
         self.unsorted.clear();
-        self.widest_radius = 0.0;
+        self.largest = [0.0, f32::MAX];
         for disc in &self.discs {
             self.unsorted.push(disc.at);
-            self.widest_radius = self.widest_radius.max(disc.radius);
+            self.largest = [self.largest[0].max(disc.radius), self.largest[1].min(disc.top - disc.floor)];
         }
         self.cells_per_unit = f64::from(cell_size).recip();
         self.size = self.size_for(&self.unsorted);
@@ -61,6 +62,21 @@ impl DiscGrid {
 
     /// Lists the index of each disc whose center is within `reach` of `center`.
     pub fn find(&self, center: DVec2, reach: f32, found: &mut Vec<u32>) {
+        self.find_some(center, reach, usize::MAX, found);
+    }
+
+    /// Whether the cell of `disc` holds several times as many like it as there is room for.
+    #[inline]
+    pub fn is_overfull(&self, disc: &Disc) -> bool {
+        let cell = self.number(self.cell(disc.at));
+        let (count, side) =
+            (self.starts[cell + 1] - self.starts[cell], 2.0 * f64::from(disc.radius) * self.cells_per_unit);
+        count > 64 && f64::from(count) * side * side > 4.0
+    }
+
+    /// Like [`find`](Self::find), but it stops soon after it has `enough`.
+    #[inline]
+    pub fn find_some(&self, center: DVec2, reach: f32, enough: usize, found: &mut Vec<u32>) {
         let reach = f64::from(reach);
         let low = self.cell(center - reach);
         let count = self.cell(center + reach).saturating_sub(low).min(self.size - 1) + 1;
@@ -70,7 +86,11 @@ impl DiscGrid {
             for (column, cells) in [(low.x, before_wrap), (0, count.x - before_wrap)] {
                 if cells > 0 {
                     let first = self.number(I64Vec2::new(column, row));
-                    self.sift(self.starts[first]..self.starts[first + cells as usize], center, reach, found);
+                    let (mut start, end) = (self.starts[first], self.starts[first + cells as usize]);
+                    while start < end && found.len() < enough {
+                        self.sift(start..end.min(start + 64), center, reach, found);
+                        start += 64;
+                    }
                 }
             }
         }

@@ -11,7 +11,9 @@ mod keep_right;
 mod perturbation;
 mod priority;
 mod sampling;
+mod senses;
 mod steering;
+mod unpiling;
 mod voronoi;
 mod wall_following;
 mod walls;
@@ -125,7 +127,10 @@ impl Surroundings {
         if sight == 0.0 {
             return;
         }
-        grid.find(me.at, sight + grid.widest_radius, &mut self.found);
+        match grid.is_overfull(me) {
+            true => grid.find_some(me.at, me.radius + grid.largest[0], MOST, &mut self.found),
+            false => grid.find(me.at, sight + grid.largest[0], &mut self.found),
+        }
         for &disc in &self.found {
             let other = grid.disc(disc);
             let (offset, span) = ((other.at - me.at).as_vec2(), me.radius + other.radius);
@@ -175,14 +180,17 @@ impl Disc {
     fn heeds(&self, other: &Self, overlaps: bool) -> bool {
         let Occupancy::Reserved { seconds } = other.occupancy else { return self.shares_storey(other) };
         let heading = self.signals.heading;
-        let walks_on = overlaps && heading != Vec2::ZERO && heading.dot(other.signals.lookahead) >= 0.0;
+        let walks_on = overlaps
+            && heading != Vec2::ZERO
+            && self.signals.priority.deadline.is_en_route()
+            && heading.dot(other.signals.lookahead) >= 0.0;
         seconds <= NOTICE && !walks_on && self.shares_storey(other)
     }
 
-    /// Whether the other has settled where this one is going.
+    /// Whether the other has settled to wait for a moving surface, as this one is about to.
     #[inline]
-    pub fn shares_goal(&self, other: &Self) -> bool {
-        other.is_settled && self.goal.distance_squared(other.goal) < (self.radius + other.radius).powi(2)
+    pub fn waits_with(&self, other: &Self) -> bool {
+        self.is_early && other.is_early && other.is_settled
     }
 }
 

@@ -4,8 +4,8 @@
 use glam::Vec2;
 
 use super::{
-    BRAKING, COMFORT, Disc, HalfPlane, NearAgent, Occupancy, Priority, Response, SteeringInput, Surroundings,
-    TOUCH, nearest_within,
+    BRAKING, COMFORT, Disc, HalfPlane, NearAgent, Occupancy, Priority, Response, Signals, SteeringInput,
+    Surroundings, TOUCH, nearest_within,
 };
 
 /// The shortest time, in seconds, in which an agent that gives way lets a gap close.
@@ -13,68 +13,91 @@ const YIELD_TIME: f32 = 0.3;
 /// The greatest depth to which a priority is inherited.
 const DEEPEST: u8 = 90;
 
+/// What an agent takes on from the neighbour that pushes it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Push {
+    pub priority: Priority,
+    /// How far the agent is in that one's way.
+    pub depth: f32,
+    aside: Vec2,
+}
+
 impl Surroundings {
-    /// The velocity nearest `preferred` that leaves room for neighbours with the right of way, and the best
-    /// priority that the agent inherits from those that push it.
-    pub fn give_way(&mut self, input: &SteeringInput, mut preferred: Vec2) -> (Vec2, Option<Priority>) {
+    /// The velocity nearest `preferred` that leaves room for neighbours with the right of way, and the push of the
+    /// best of them that the agent is in the way of.
+    pub(super) fn give_way(&mut self, input: &SteeringInput, preferred: Vec2) -> (Vec2, Option<Push>) {
         let (me, top_speed) = (&input.disc, input.settings.max_speed);
-        let mut inherited: Option<(Priority, Vec2)> = None;
+        let mut push: Option<Push> = None;
         self.limits.clear();
         self.limits.extend(self.walls.iter().filter_map(|wall| wall.limit(BRAKING, TOUCH * me.radius)));
         for near in &self.neighbours {
             let other = input.grid.disc(near.disc);
-            let Some(limit) = room_for(me, other, near, top_speed).filter(|it| it.most < top_speed) else {
+            let Some((limit, depth)) = room_for(input, other, near).filter(|it| it.0.most < top_speed) else {
                 continue;
             };
             self.limits.push(limit);
-            let (priority, push) = (other.signals.priority, -other.signals.intent.dot(near.toward));
-            let needs_room = other.occupancy != Occupancy::Solid || other.signals.jam > 0.0;
-            let is_pushed = push > 0.02 * top_speed || needs_room && limit.most < 0.0;
+            let Signals { priority, intent, jam, reach, .. } = other.signals;
+            let needs_room = other.occupancy != Occupancy::Solid || jam > 0.5;
+            let is_pushed =
+                depth > 0.0 && -intent.dot(near.toward) > 0.02 * top_speed || needs_room && limit.most < 0.0;
             let pushes = near.response == Response::GiveWay && is_pushed && limit.excess(preferred) > 0.0;
             // Of two agents that a third pushes, the farther must make room for the nearer.
-            let depth = priority.depth.saturating_add(1).saturating_add((4.0 * near.gap / near.span) as u8);
-            let priority = Priority { depth, ..priority };
-            if pushes && depth <= DEEPEST && inherited.is_none_or(|best| priority < best.0) {
-                let aside = sidestep(other.signals.intent, near.toward);
-                inherited = Some((priority, aside * (-limit.most).max(0.0)));
+            let steps = priority.depth.saturating_add(1).saturating_add((4.0 * near.gap / near.span) as u8);
+            let priority = Priority { depth: steps, ..priority };
+            if pushes && steps <= DEEPEST && push.is_none_or(|best| priority < best.priority) {
+                let speed = if reach > near.gap + near.span / 2.0 { (-limit.most).max(0.0) } else { 0.0 };
+                push = Some(Push { priority, depth, aside: sidestep(intent, near.toward) * speed });
             }
         }
-        if let Some((_, aside)) = inherited {
-            preferred += aside;
-        }
-        (nearest_within(preferred, top_speed, &mut self.limits), inherited.map(|(priority, _)| priority))
+        let preferred = preferred + push.map_or(Vec2::ZERO, |push| push.aside);
+        (nearest_within(preferred, top_speed, &mut self.limits), push)
     }
 }
 
-/// The limit on the velocity of `me` that leaves room for a neighbour, if one is needed.
+/// The limit on the agent's velocity that leaves room for a neighbour, if one is needed, and how far the agent is in
+/// the neighbour's way. It makes no more room than that, or a push would grow as it went through a crowd.
 #[inline]
-fn room_for(me: &Disc, other: &Disc, near: &NearAgent, top_speed: f32) -> Option<HalfPlane> {
-    let NearAgent { toward, gap, span, response, .. } = *near;
+fn room_for(input: &SteeringInput, other: &Disc, near: &NearAgent) -> Option<(HalfPlane, f32)> {
+    let (me, NearAgent { toward, gap, span, response, .. }) = (&input.disc, *near);
     let overlaps = gap < -2.0 * TOUCH * span;
     let outranks = me.signals.priority.base < other.signals.priority.base;
     if response == Response::None && (!overlaps || outranks || other.occupancy != Occupancy::Solid) {
         return None;
     }
-    // Agents that have settled at a goal are not pushed off it by later arrivals.
-    if other.shares_goal(me) && !overlaps && other.signals.priority.depth == 0 {
+    // Agents that wait for a surface are not pushed aside by later arrivals.
+    if other.waits_with(me) && !overlaps && other.signals.priority.depth == 0 {
         return None;
     }
-    let intent = other.signals.intent;
+    let Signals { intent, reach, jam, .. } = other.signals;
+    // Agents that are about to stop may have places that touch.
+    let is_passing = other.occupancy != Occupancy::Solid || reach.max(input.distance_left) > 2.0 * span;
+    let comfort = if is_passing { COMFORT * span } else { 0.0 };
+    let (way, offset) = (intent.normalize_or_zero(), -toward * (gap + span));
+    let clearance = offset.distance(way * offset.dot(way).clamp(0.0, reach));
+    let mut depth = (1.0 - 4.0 * TOUCH) * span + comfort - clearance;
     let mut retreat = intent.dot(toward).min(other.velocity.dot(toward).max(0.0));
-    let misses = (intent.perp_dot(toward) * (gap + span)).powi(2)
-        > ((1.0 + COMFORT) * span).powi(2) * intent.length_squared();
-    if misses || response == Response::None {
+    if depth <= 0.0 || response == Response::None {
         retreat = retreat.max(0.0);
     }
     // An agent hangs back to keep a comfortable gap, but backs off only for a push or an overlap.
-    let spare = gap - COMFORT * span;
-    let spare = if overlaps { spare } else { spare.max(0.5 * retreat.min(0.0) * YIELD_TIME) };
-    let most = retreat + spare / YIELD_TIME;
+    let spare =
+        if overlaps { gap - comfort } else { (gap - comfort).max(0.5 * retreat.min(0.0) * YIELD_TIME) };
+    // It makes way sooner for its betters.
+    let notice = if other.signals.priority.base < me.priority.into() && spare > 0.0 && depth > 0.0 {
+        2.0
+    } else {
+        1.0
+    };
+    let mut most = retreat + spare / (notice * YIELD_TIME);
+    if !is_passing && !overlaps {
+        most = most.max(-2.0 * depth.max(0.0) / YIELD_TIME);
+    }
     // A jammed neighbour cannot tell which way will open, so it needs room all round.
-    let squeeze = other.signals.jam * (1.0 - gap / (0.4 * span));
-    let most =
-        if squeeze > 0.0 && response != Response::None { most.min(-0.3 * top_speed * squeeze) } else { most };
-    Some(HalfPlane { toward, most: if me.is_firm { most.max(0.0) } else { most } })
+    let squeeze = (2.0 * jam - 1.0).max(0.0) * (1.0 - gap / (0.4 * span));
+    if squeeze > 0.0 && response != Response::None {
+        (most, depth) = (most.min(-0.3 * input.settings.max_speed * squeeze), depth.max(0.4 * span - gap));
+    }
+    Some((HalfPlane { toward, most: if me.is_firm { most.max(0.0) } else { most } }, depth))
 }
 
 /// The direction out of the lane of a neighbour that lies `toward` and moves with `intent`.

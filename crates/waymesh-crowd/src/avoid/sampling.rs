@@ -66,7 +66,7 @@ impl Surroundings {
             let other = input.grid.disc(near.disc);
             let weight = match near.response {
                 _ if other.is_firm => 1.0,
-                _ if me.shares_goal(other) || near.gap > input.distance_left => return None,
+                _ if me.waits_with(other) || near.gap > input.distance_left => return None,
                 Response::None if other.priority > me.priority => 0.1 * patience,
                 Response::None => 0.7 * patience,
                 // Overtaking would take up the other lane.

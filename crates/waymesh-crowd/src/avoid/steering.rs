@@ -4,8 +4,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    PARALLEL, Perturbation, Platoon, Priority, Signals, SteeringInput, Surroundings, WallCache,
-    WallFollowing, keep_right,
+    Deadline, IdleRank, PARALLEL, Perturbation, Platoon, Priority, Signals, SteeringInput, Surroundings,
+    WallCache, WallFollowing, keep_right,
 };
 
 /// For how many seconds a platoon keeps the deadline of an agent that has left it. Each change of direction at a
@@ -58,8 +58,16 @@ impl SteeringState {
 
     /// The velocity that the agent wants among its neighbours. Each rule takes the result of the one before.
     pub fn steer(&mut self, around: &mut Surroundings, input: &SteeringInput) -> Vec2 {
+        if let Some((wanted, spreading)) = around.way_out_of_pile(input) {
+            let own = input.signals(wanted, input.own_platoon());
+            let priority = Priority { base: -1, ..own.priority };
+            self.signals = Signals { priority, reach: 2.0 * input.disc.radius, spreading, ..own };
+            return wanted;
+        }
         let (preferred, keep_right) = (input.preferred, keep_right::duration(around, input));
-        if self.is_looking_far() && preferred != Vec2::ZERO {
+        if input.distance_left < 2.0 * input.disc.radius {
+            self.bend = None;
+        } else if self.is_looking_far() && preferred != Vec2::ZERO {
             let heading = around.go_round(input, &mut self.following);
             let heading = keep_right::veered(heading, keep_right, input);
             let chosen = around.sample_velocity(input, heading * preferred.length());
@@ -67,14 +75,17 @@ impl SteeringState {
                 Vec2::new(preferred.dot(chosen), preferred.perp_dot(chosen)) / preferred.length_squared();
             self.bend = Some(bend).filter(|bend| bend.is_finite() && !bend.abs_diff_eq(Vec2::X, 1e-4));
         }
-        let (wanted, inherited) = around.give_way(input, self.bent(preferred));
+        let (wanted, push) = around.give_way(input, self.bent(preferred));
+        let (inherited, depth) = (push.map(|it| it.priority), push.map_or(0.0, |it| it.depth));
         let own = input.signals(wanted, platoon_of(around, input));
         let mut priority = inherited.map_or(own.priority, |inherited| inherited.min(own.priority));
         if around.is_clearing_landing && input.stalled > 0.5 && inherited.is_none_or(|it| it.base >= 0) {
             priority = Priority { base: -1, depth: 1, ..own.priority };
         }
-        self.signals =
-            Signals { priority, keep_right, jam: jam_of(input, wanted, inherited.is_some()), ..own };
+        let is_in_the_way = inherited.is_some_and(|it| it.platoon.is_en_route() || it.base < 0)
+            && depth > input.disc.radius / 4.0;
+        let (reach, jam) = (own.reach.max(depth), jam_of(input, wanted, is_in_the_way));
+        self.signals = Signals { priority, keep_right, reach, jam, ..own };
         self.perturbation.velocity(wanted, around, input).unwrap_or(wanted)
     }
 
@@ -89,10 +100,19 @@ impl SteeringInput<'_> {
     }
 
     fn signals(&self, intent: Vec2, platoon: Platoon) -> Signals {
-        let base = if self.disc.is_firm { -1 } else { self.settings.priority.into() };
+        let own = if self.deadline.is_urgent() { 0 } else { self.settings.priority.into() };
+        let base = if self.disc.is_firm { -1 } else { own };
         let priority = Priority { base, platoon: platoon.deadline, depth: 0, deadline: self.deadline };
         let Self { heading, lookahead, .. } = *self;
-        Signals { heading, lookahead, intent, priority, platoon, ..Signals::default() }
+        Signals {
+            heading,
+            lookahead,
+            intent,
+            reach: self.distance_left.clamp(0.0, 1e9),
+            priority,
+            platoon,
+            ..Signals::default()
+        }
     }
 }
 
@@ -114,7 +134,9 @@ fn platoon_of(around: &Surroundings, input: &SteeringInput) -> Platoon {
 /// The agent's [`Signals::jam`], which builds up in half a second and takes a second to go.
 fn jam_of(input: &SteeringInput, wanted: Vec2, is_pushed: bool) -> f32 {
     let is_slow = |velocity: Vec2| velocity.length_squared() < (0.15 * input.settings.max_speed).powi(2);
-    let should_move = is_pushed || input.deadline.is_en_route() && !is_slow(wanted);
+    let is_wedged =
+        input.deadline == Deadline::idle(IdleRank::Insisting, input.disc.number) && input.stalled > 1.0;
+    let should_move = is_pushed || is_wedged || input.deadline.is_en_route() && !is_slow(wanted);
     let rate = if should_move && is_slow(input.disc.velocity) { 2.0 } else { -1.0 };
     (input.disc.signals.jam + rate * input.seconds).clamp(0.0, 1.0)
 }

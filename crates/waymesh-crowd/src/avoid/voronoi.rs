@@ -13,7 +13,9 @@ impl Surroundings {
         self.limits.clear();
         for near in &self.neighbours {
             let (gap, other) = ((near.gap + TOUCH * near.span).max(0.0), input.grid.disc(near.disc));
-            if other.occupancy == Occupancy::Requested {
+            if other.occupancy == Occupancy::Requested
+                || me.signals.spreading.min(other.signals.spreading) > 0.0
+            {
                 continue;
             }
             // Both agents compute the same split of the gap, which favours the one that was following.

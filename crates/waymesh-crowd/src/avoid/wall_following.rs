@@ -1,9 +1,9 @@
 //! Wall following round agents that will not make way, as in the Bug algorithms (Lumelsky and Stepanov, 1987).
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{COMFORT, Disc, DiscGrid, NearAgent, SteeringInput, Surroundings};
+use super::{COMFORT, NearAgent, SteeringInput, Surroundings};
 
 /// After how many seconds an agent stops pushing a cornered neighbour, and goes round it.
 const PERSISTENCE: f32 = 1.5;
@@ -24,7 +24,7 @@ impl Surroundings {
         let is_fixed = |near: &&NearAgent| {
             let other = input.grid.disc(near.disc);
             let stays = other.stands_firm_for(me) || input.stalled > PERSISTENCE && other.is_cornered();
-            near.gap < input.distance_left.min(2.0 * near.span) && stays && !me.shares_goal(other)
+            near.gap < input.distance_left.min(2.0 * near.span) && stays && !me.waits_with(other)
         };
         let fixed = self.neighbours.iter().filter(is_fixed);
         let WallFollowing { side, reversals } = following;
@@ -50,28 +50,6 @@ impl Surroundings {
         *reversals += u8::from(best.is_some_and(|way| way.0 == -*side));
         *side = best.map_or(*side, |way| way.0);
         best.map_or(input.heading, |way| way.1)
-    }
-
-    /// The position of the nearest neighbour that is in the way and at rest.
-    pub fn blocker(&self, grid: &DiscGrid, me: &Disc, heading: Vec2) -> Option<Vec3> {
-        let ahead = self
-            .neighbours
-            .iter()
-            .filter(|near| near.gap < 2.0 * near.span && near.toward.dot(heading) > 0.0);
-        let mut discs = ahead.map(|near| grid.disc(near.disc));
-        let disc = discs.find(|other| other.stands_firm_for(me) || other.signals.heading == Vec2::ZERO)?;
-        Some(Vec3::new(disc.at.x as f32, disc.floor, disc.at.y as f32))
-    }
-
-    pub fn has_cornered_someone(&self, grid: &DiscGrid) -> bool {
-        self.close(grid).any(|(_, other)| other.is_cornered())
-    }
-
-    /// Whether a close neighbour has settled at the goal of `me`, and nearer to that goal.
-    pub fn has_settled_ahead(&self, grid: &DiscGrid, me: &Disc) -> bool {
-        let from_goal =
-            |disc: &Disc| disc.at.distance_squared(glam::dvec2(me.goal.x.into(), me.goal.z.into()));
-        self.close(grid).any(|(_, other)| me.shares_goal(other) && from_goal(other) < from_goal(me))
     }
 }
 

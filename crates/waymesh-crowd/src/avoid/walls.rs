@@ -83,6 +83,10 @@ impl NearWall {
         }
     }
 
+    pub fn distance(&self) -> f32 {
+        self.nearest().length()
+    }
+
     #[inline]
     fn nearest(&self) -> Vec2 {
         self.start + self.along * self.offset_along().max(0.0).min(self.length)

@@ -20,19 +20,18 @@ pub(crate) struct AgentStep<'a> {
 }
 
 impl AgentStep<'_> {
-    /// Lends a query that admits only `areas`, of those that the agent may use.
+    /// Lends the agent's query or, if there are `avoided` areas, one of the baked size that keeps out of those too.
     #[inline]
-    pub(super) fn within<T>(
+    pub(super) fn without<T>(
         &mut self,
-        areas: u64,
+        avoided: u64,
         act: impl FnOnce(&mut Query, &mut Surroundings) -> T,
     ) -> T {
-        let navmesh = self.query.navmesh();
-        let filter = self.profile.filter(navmesh);
-        if filter.mask() & !areas == 0 {
+        if avoided == 0 {
             return act(&mut self.query, self.around);
         }
-        let narrowed = filter.clone().with_mask(filter.mask() & areas);
+        let (navmesh, filter) = (self.query.navmesh(), self.query.filter());
+        let narrowed = filter.clone().with_mask(filter.mask() & !avoided);
         act(navmesh.query().set_filter(&narrowed), self.around)
     }
 

@@ -2,18 +2,19 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
-use waymesh_core::plan::{nearest_on_segment, project};
 use waymesh_query::CrossingKind;
 
 use super::traversal::is_handed_over;
-use super::{AgentOrder, AgentStep, Controller};
+use super::{AgentOrder, AgentStep, Aim, Controller};
 use crate::AgentSettings;
-use crate::agent::level;
+use crate::geometry::level;
 
 /// For how many seconds a far corner is trusted.
 const WAYPOINT_LIFE: f32 = 0.5;
 /// The share of its acceleration with which an agent plans to brake. The rest is left for steering.
 const BRAKING: f32 = 0.7;
+/// The share of its speed at which an agent heads back to its place while it makes way for one that is passing.
+const YIELDING: f32 = 0.15;
 
 /// The next corner, kept for a few steps.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -62,6 +63,14 @@ impl Controller {
             AgentOrder::None if !self.nav.has_path => return self.come_to_rest(),
             _ => self.follow_path(step)?,
         };
+        course.speed = course
+            .speed
+            .min(step.settings.top_speed_on(self.motion.area))
+            .min(self.nav.pace.unwrap_or(f32::MAX));
+        let priority = self.steering.signals.priority;
+        if self.nav.is_done && priority.depth > 0 && priority.platoon.is_en_route() {
+            course.speed *= YIELDING;
+        }
         course.speed *= turning_share(self.motion.facing.dot(course.heading), step.settings);
         Some(course)
     }
@@ -70,7 +79,8 @@ impl Controller {
     fn come_to_rest(&mut self) -> Option<Course> {
         if self.motion.desired == Vec3::ZERO {
             self.drop_path();
-            self.goal = self.corridor.position();
+            (self.goal, self.errand.destination) = (self.corridor.position(), self.corridor.position());
+            self.nav.aim = Aim::Destination;
             (self.nav.has_path, self.nav.rest, self.nav.is_done) = (true, Some(0.0), true);
         }
         None
@@ -121,8 +131,7 @@ impl Controller {
 
     fn stopping_distance(&self, settings: &AgentSettings) -> f32 {
         let is_last_leg = self.nav.has_path && self.corridor.next_crossing().is_none();
-        let stops_short = is_last_leg && self.nav.order != AgentOrder::None && !self.nav.is_partial;
-        if stops_short { settings.stopping_distance + self.nav.follow_distance } else { 0.0 }
+        if is_last_leg && self.nav.aim == Aim::Destination { self.standoff(settings) } else { 0.0 }
     }
 
     fn update_waypoint(&mut self, step: &mut AgentStep) -> Option<Waypoint> {
@@ -132,8 +141,10 @@ impl Controller {
             let offset = self.offset_to(waypoint.corner);
             let sees_round = (offset.perp_dot(waypoint.onward) > 0.0)
                 != (waypoint.approach.perp_dot(waypoint.onward) > 0.0);
-            let is_near =
-                waypoint.onward != Vec2::ZERO && (sees_round || offset.length_squared() < near * near);
+            let is_near = waypoint.onward != Vec2::ZERO
+                && (sees_round
+                    || offset.dot(waypoint.approach) < 0.0
+                    || offset.length_squared() < near * near);
             !(self.nav.has_path && (waypoint.is_outdated || is_near))
                 && (waypoint.expires > step.seconds || self.can_renew(waypoint, step))
         };
@@ -147,6 +158,9 @@ impl Controller {
                 _ = self.corridor.shorten(&mut step.query);
             }
             waypoint = if self.nav.has_path { self.next_corner(step) } else { self.head_for_goal(step) };
+            if waypoint.is_some_and(|it| self.has_missed_a_border(it, step)) {
+                self.ask_for_path();
+            }
         }
         // Agents that set out together must not all look again in one step.
         let first = WAYPOINT_LIFE * (1.0 - (step.id.number % 16) as f32 / 20.0);
@@ -155,14 +169,21 @@ impl Controller {
         self.waypoint
     }
 
-    /// A reroute goes round whole polygons, so it cuts each corner that it can without coming near the blocker.
+    /// Whether the agent has come onto other ground beside where its path did, and would go back for that.
+    fn has_missed_a_border(&self, waypoint: Waypoint, step: &AgentStep) -> bool {
+        let area_of = |id| step.query.navmesh().polygon(id).map(|polygon| polygon.area());
+        waypoint.approach.dot(self.motion.velocity) < 0.0
+            && step.now > self.nav.planned_at + f64::from(WAYPOINT_LIFE) / 4.0
+            && self.corridor.polygons().take(4).any(|id| area_of(id) != Ok(self.motion.area))
+    }
+
+    /// A reroute goes by way of a point that it need not, so it cuts each corner that leads through no obstruction.
     fn shorten_reroute(&mut self, step: &mut AgentStep) {
         const MOST_CUTS: usize = 4;
-        let Some(blocker) = self.nav.avoided.map(project) else { return };
-        let (here, least) = (project(self.motion.feet), f64::from(3.0 * step.settings.radius));
         for _ in 0..MOST_CUTS {
             let Ok(&[_, next]) = self.corridor.corners_to_its_end(&mut step.query, 2) else { return };
-            let is_clear = nearest_on_segment(here, project(next), blocker).distance(blocker) > least;
+            let is_clear =
+                !self.errand.obstructions.iter().any(|it| it.is_on(&[self.motion.feet, next], step.settings));
             if !(is_clear && self.corridor.shorten(&mut step.query) == Ok(true)) {
                 return;
             }
@@ -217,10 +238,11 @@ impl Controller {
         if !is_waiting || !is_due || way.length() < 2.0 * reach + step.settings.stopping_distance {
             return None;
         }
-        let corner =
-            step.query.move_along(here, self.motion.feet + level(way.clamp_length_max(reach))).ok()?;
+        let ray =
+            step.query.raycast(here, self.motion.feet + level(way.clamp_length_max(2.0 * reach))).ok()?;
         let is_alike = |&id| navmesh.polygon(id).is_ok_and(|polygon| polygon.area() == self.motion.area);
-        let waypoint = Waypoint { corner: corner.position(), beyond: Some(0.0), ..Waypoint::default() };
+        let corner = self.motion.feet + level(way.clamp_length_max(reach * (2.0 * ray.share).min(1.0)));
+        let waypoint = Waypoint { corner, beyond: Some(0.0), ..Waypoint::default() };
         step.query.crossed().iter().all(is_alike).then_some(waypoint)
     }
 }

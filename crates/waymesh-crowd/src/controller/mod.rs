@@ -3,6 +3,7 @@
 //! A leg is the part of a path up to the next crossing, or else up to its end.
 
 mod agent_step;
+mod errand;
 mod following;
 mod motion;
 mod path;
@@ -14,76 +15,78 @@ use serde::{Deserialize, Serialize};
 use waymesh_query::{Corridor, LinkId, NavMesh, Spot};
 
 pub(crate) use agent_step::AgentStep;
+pub(crate) use errand::{AgentOrder, Aim, Errand, OwnPlace};
 use following::Course;
 pub(crate) use following::Waypoint;
 pub(crate) use motion::Motion;
-pub(crate) use path::QueuedPath;
+pub(crate) use path::{Need, QueuedPath};
 use progress::ProgressMonitor;
 pub(crate) use traversal::Traversal;
 
 use crate::avoid::{Deadline, Disc, Occupancy, SteeringInput, SteeringState};
 use crate::{AgentId, AgentSettings, AgentState, Avoidance, EventKind};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum AgentOrder {
-    #[default]
-    None,
-    Go,
-    Follow(AgentId),
-    Drive(#[serde(with = "crate::save::plain")] Vec2),
-}
-
-impl AgentOrder {
-    pub fn has_goal(self) -> bool {
-        matches!(self, Self::Go | Self::Follow(_))
-    }
-}
-
 /// An agent's order, and how far the agent has got with it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct NavState {
     pub order: AgentOrder,
+    pub aim: Aim,
     pub is_stopped: bool,
     pub request: Option<QueuedPath>,
     /// Whether the corridor leads anywhere. If not, it only holds the agent's place.
-    has_path: bool,
-    /// Whether the path ends short of the goal.
-    is_partial: bool,
+    pub has_path: bool,
+    /// Whether the destination is cut off.
+    pub is_partial: bool,
+    /// Whether the agent flees, and cannot get far enough.
+    pub is_cornered: bool,
     /// Whether the navmesh has changed since the path was checked, and (`is_stale`) since it was planned.
     is_unchecked: bool,
-    is_stale: bool,
+    pub is_stale: bool,
     /// Whether the agent has met a wall or left its corridor since the last search for a shortcut.
-    has_strayed: bool,
-    /// Whether the path goes round a blocker, which a shortcut would not see.
+    pub has_strayed: bool,
+    /// Whether the path goes round an obstruction, which a shortcut would not see.
     is_reroute: bool,
+    /// Whether the path was far from straight, so that a change may have opened a shorter one.
+    is_winding: bool,
+    /// Whether the agent has a place that it may exchange, and (`has_no_place`) whether none could be found.
+    pub is_in_group: bool,
+    pub has_no_place: bool,
     /// How far the goal has been dragged since the path was planned.
     drift: f32,
     /// How far short of the agent that it follows the agent stops.
     follow_distance: f32,
+    /// The most speed that the agent's formation lets it have.
+    pub pace: Option<f32>,
     /// How far from the end of its leg the agent came to rest, if it has.
     pub rest: Option<f32>,
     /// Whether the agent has reached the path's end. From then on it only returns there.
     is_done: bool,
-    /// How often the agent has set off back there since an agent en route last pushed it.
-    returns: u8,
+    /// Whether it is far enough from there for that to show in its state.
+    is_away: bool,
+    /// How often it has tried again to get just onto its place.
+    tries: u8,
+    /// Seconds for which others have pushed it back, or kept it from its place.
+    pub kept_away: f32,
+    /// Whether it is in the way at its place, and must walk off as it cannot be pushed aside.
+    pub needs_refuge: bool,
     /// Whether the leg ends at a moving surface's stop, and the surface is away.
     is_early: bool,
     pub is_at_crossing: bool,
     /// When the agent would arrive if nothing held it up.
     due: f32,
-    /// The position of the last blocker that the agent planned a way round.
-    #[serde(with = "crate::save::plain")]
-    avoided: Option<Vec3>,
+    /// When the agent took the right of way, because it could give no more, and the seconds left of that.
+    insisting: Option<[f32; 2]>,
     /// When the agent was last given a path.
     planned_at: f64,
-    progress: ProgressMonitor,
+    pub progress: ProgressMonitor,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Controller {
     pub corridor: Corridor,
-    /// The agent's destination, or where it idles.
+    /// Where the agent walks to for now. Its [`Aim`] says what that is.
     pub goal: Spot,
+    pub errand: Box<Errand>,
     pub traversal: Option<Box<Traversal>>,
     /// The link that the agent has left, with its `user_id`, until the event is emitted.
     pub left_link: Option<(LinkId, u64)>,
@@ -98,6 +101,7 @@ impl Controller {
         Self {
             corridor: Corridor::new(spot),
             goal: spot,
+            errand: Errand::new(spot).into(),
             traversal: None,
             left_link: None,
             nav: NavState { has_path: true, rest: Some(0.0), is_done: true, ..NavState::default() },
@@ -109,17 +113,19 @@ impl Controller {
 
     pub fn state(&self, settings: &AgentSettings) -> AgentState {
         let (nav, traversal) = (&self.nav, self.traversal.as_ref());
+        let is_there = nav.is_done && !nav.is_away && nav.aim.is_final();
         match nav.order {
             _ if traversal.is_some_and(|it| it.is_handed_over(settings)) => AgentState::HandedOver,
             _ if traversal.is_some() => AgentState::Crossing,
             _ if self.motion.is_off_mesh => AgentState::OffMesh,
             _ if nav.is_stopped => AgentState::Stopped,
             AgentOrder::None | AgentOrder::Drive(Vec2::ZERO) => AgentState::Idle,
-            _ if nav.is_done && nav.is_partial => AgentState::NoPath,
-            _ if nav.is_done => AgentState::Arrived,
-            _ if nav.request.is_some() && (!nav.has_path || nav.rest.is_some()) => AgentState::Planning,
+            _ if is_there && (nav.is_partial || nav.is_cornered) => AgentState::NoPath,
+            _ if is_there => AgentState::Arrived,
+            _ if self.needs_path() && (!nav.has_path || nav.rest.is_some()) => AgentState::Planning,
             _ if nav.is_early && nav.rest.is_some() && self.motion.carrier.is_some() => AgentState::Riding,
             _ if nav.is_early && nav.rest.is_some() => AgentState::WaitingForSurface,
+            _ if nav.rest.is_some() && nav.aim != Aim::Slot => AgentState::Blocked,
             _ => nav.progress.state(settings),
         }
     }
@@ -130,9 +136,8 @@ impl Controller {
         let mut signals = self.steering.signals;
         if !settings.auto_move && settings.is_firm() {
             // The intent of an agent that the player moves is known only from its velocity.
-            signals.intent = velocity;
+            (signals.intent, signals.reach) = (velocity, f32::MAX);
         }
-        let passes_through = nav.has_path && !nav.is_early && self.corridor.next_crossing().is_some();
         Disc {
             at: self.motion.at(),
             floor: feet.y,
@@ -142,9 +147,12 @@ impl Controller {
             priority: settings.priority,
             velocity,
             signals,
-            goal: if passes_through { Vec3::INFINITY } else { self.leg_end().position() },
+            follows: nav.order.target().map_or(u32::MAX, |target| target.number),
+            is_early: nav.is_early,
+            halted: if nav.rest.is_some() || nav.is_stopped { f32::MAX } else { nav.progress.halted },
             is_settled: nav.rest.is_some() && !nav.progress.is_displaced,
             is_firm: settings.is_firm() || self.traversal.is_some() || self.motion.is_off_mesh,
+            is_aloft: self.traversal.as_ref().is_some_and(|it| it.crossing.is_some()),
             occupancy: Occupancy::Solid,
         }
     }
@@ -174,15 +182,15 @@ impl Controller {
         if is_still && step.around.is_calm(step.grid) {
             self.steering.steer_alone(&input);
         } else {
-            let areas = self.areas_to_keep_to(step);
-            let velocity = self.velocity_among_others(&input, areas, step);
-            self.move_by(velocity, areas, step);
+            let avoided = self.areas_to_avoid(step);
+            let velocity = self.velocity_among_others(&input, avoided, step);
+            self.move_by(velocity, avoided, step);
         }
-        self.motion.face(course.map(|course| course.heading), step);
+        self.turn(course, step);
         self.judge_progress(course, &input.disc, step);
     }
 
-    fn velocity_among_others(&mut self, input: &SteeringInput, areas: u64, step: &mut AgentStep) -> Vec2 {
+    fn velocity_among_others(&mut self, input: &SteeringInput, avoided: u64, step: &mut AgentStep) -> Vec2 {
         if step.around.neighbours.is_empty() {
             let wanted = self.steering.steer_alone(input);
             return self.motion.accelerated(wanted, step);
@@ -191,28 +199,35 @@ impl Controller {
             (self.corridor.position(), input.disc, &mut self.steering.walls);
         let margin = step.query.radius() - step.query.navmesh().agent_type().radius;
         if !kept.recall(at, [radius, margin], &mut step.around.walls) {
-            step.within(areas, |query, around| {
+            // A wide agent would keep its margin from dear ground, and its path does not.
+            step.without(if margin > 0.0 { 0 } else { avoided }, |query, around| {
                 kept.gather(query, spot, at, [radius, margin], &mut around.walls)
             });
         }
         let wanted = self.steering.steer(step.around, input);
         let velocity = self.motion.accelerated(wanted, step);
-        step.around.clamp_to_cell(input, velocity)
+        let clamped = step.around.clamp_to_cell(input, velocity);
+        if step.settings.moves_sideways {
+            return clamped;
+        }
+        let along = self.motion.facing * self.motion.facing.dot(clamped);
+        along * step.around.safe_share(along, step.settings)
     }
 
-    /// The mask of areas to step on. Those far costlier than the path count as walls, so no agent dodges into a
-    /// swamp.
-    fn areas_to_keep_to(&self, step: &AgentStep) -> u64 {
+    /// The mask of areas that are far costlier than the path. They count as walls, so no agent dodges into a swamp.
+    #[inline]
+    fn areas_to_avoid(&self, step: &AgentStep) -> u64 {
         if matches!(self.nav.order, AgentOrder::Drive(_)) {
-            return u64::MAX;
+            return 0;
         }
         let navmesh = step.query.navmesh();
         let ahead = self.corridor.polygons().take(12).filter_map(|id| navmesh.polygon(id).ok());
-        step.profile.areas_like(ahead.map(|polygon| polygon.area()), navmesh)
+        step.profile.areas_dearer_than(ahead.map(|polygon| polygon.area()), navmesh)
     }
 
     fn input<'a>(&self, step: &AgentStep<'a>, course: Option<Course>) -> SteeringInput<'a> {
         let deadline = match course.is_some() {
+            true if let Some([since, _]) = self.nav.insisting => Deadline::urgent(since, step.id.number),
             true if !(self.nav.is_done || self.nav.is_early) => Deadline::new(self.nav.due, step.id.number),
             is_moving => Deadline::idle(self.nav.progress.idle_rank(is_moving), step.id.number),
         };

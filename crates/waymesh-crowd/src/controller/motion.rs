@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use waymesh_core::Area;
 use waymesh_query::{Extents, NavMesh, Query, Spot};
 
-use super::{AgentStep, Controller, Traversal};
-use crate::agent::level;
+use super::{AgentStep, Controller, Course, Traversal};
+use crate::geometry::level;
 use crate::{AgentSettings, EventKind};
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -73,14 +73,22 @@ impl Motion {
         let settings = step.settings;
         // A body that the game moves may lag, and must not hold the desired velocity back.
         let from = if settings.auto_move { self.velocity } else { self.desired.xz() };
-        from.move_towards(wanted, settings.max_acceleration * step.seconds)
-            .clamp_length_max(settings.max_speed)
+        let most = settings.max_acceleration * step.seconds;
+        if settings.moves_sideways {
+            let wanted = if settings.area_speeds.is_empty() {
+                wanted
+            } else {
+                wanted.clamp_length_max(settings.top_speed_on(self.area))
+            };
+            return from.move_towards(wanted, most).clamp_length_max(settings.max_speed);
+        }
+        let (speed, top) = (from.dot(self.facing), settings.top_speed_on(self.area));
+        self.facing * (speed + (wanted.dot(self.facing).clamp(-top / 2.0, top) - speed).clamp(-most, most))
     }
 
-    /// Turns the agent towards its motion, or towards `heading` while it is slow. A step aside does not turn it.
-    pub(super) fn face(&mut self, heading: Option<Vec2>, step: &AgentStep) {
-        let lead = heading.map(|heading| self.desired.xz() + 0.3 * step.settings.max_speed * heading);
-        let Some(wanted) = lead.and_then(Vec2::try_normalize) else { return };
+    /// Turns the agent towards `way`, as far as its turn rate allows.
+    pub(super) fn turn_towards(&mut self, way: Vec2, step: &AgentStep) {
+        let Some(wanted) = way.try_normalize() else { return };
         let most = step.settings.turn_rate.to_radians() * step.seconds;
         // Up to this, an angle is less than 1.1 times its chord.
         let is_slight = self.facing.distance(wanted) <= (most / 1.1).min(1.4);
@@ -95,8 +103,26 @@ impl Motion {
 }
 
 impl Controller {
-    /// Moves the agent for one substep, on `areas` alone.
-    pub(super) fn move_by(&mut self, velocity: Vec2, areas: u64, step: &mut AgentStep) {
+    /// Turns the agent towards its motion, or towards its course while it is slow. A step aside does not turn it,
+    /// unless it cannot step aside.
+    #[inline]
+    pub(super) fn turn(&mut self, course: Option<Course>, step: &AgentStep) {
+        let (settings, intent) = (step.settings, self.steering.signals.intent);
+        let way = match course {
+            Some(course) if settings.moves_sideways => {
+                self.motion.desired.xz() + 0.3 * settings.max_speed * course.heading
+            }
+            Some(course) => intent + 0.05 * settings.max_speed * course.heading,
+            None if !settings.moves_sideways && intent != Vec2::ZERO => {
+                intent * intent.dot(self.motion.facing).signum()
+            }
+            None => self.errand.facing.filter(|&it| it != self.motion.facing).unwrap_or_default(),
+        };
+        self.motion.turn_towards(way, step);
+    }
+
+    /// Moves the agent for one substep, and not onto the `avoided` areas.
+    pub(super) fn move_by(&mut self, velocity: Vec2, avoided: u64, step: &mut AgentStep) {
         self.motion.desired = level(velocity);
         if !step.settings.auto_move {
             return;
@@ -108,13 +134,13 @@ impl Controller {
         let (start, polygons) = (self.motion.at(), self.corridor.polygons().len());
         let seconds = step.seconds;
         let target = |velocity: Vec2| start + (velocity * seconds).as_dvec2();
-        if !step.within(areas, |query, _| self.slide_to(target(velocity), query)) {
+        if !self.slide_beside(avoided, target(velocity), step) {
             // A wall has deflected the move, perhaps towards a neighbour.
             let slid =
                 ((self.motion.at() - start).as_vec2() / step.seconds).clamp_length_max(velocity.length());
             let share = step.around.safe_share(slid, step.settings);
             if share < 1.0 {
-                step.within(areas, |query, _| self.slide_to(target(slid * share), query));
+                self.slide_beside(avoided, target(slid * share), step);
             }
             (self.motion.velocity, self.nav.has_strayed) = (slid * share, true);
         }
@@ -123,6 +149,20 @@ impl Controller {
             self.nav.has_strayed = true;
             self.waypoint.iter_mut().for_each(|waypoint| waypoint.is_outdated = true);
         }
+    }
+
+    /// True if neither a wall nor one of the `avoided` areas was in the way.
+    #[inline]
+    fn slide_beside(&mut self, avoided: u64, target: DVec2, step: &mut AgentStep) -> bool {
+        if avoided == 0 || step.query.radius() <= step.query.navmesh().agent_type().radius {
+            return step.without(avoided, |query, _| self.slide_to(target, query));
+        }
+        let (here, point) =
+            (self.corridor.position(), Vec3::new(target.x as f32, self.motion.feet.y, target.y as f32));
+        let end =
+            step.without(avoided, |query, _| query.move_along(here, point).map_or(point, |it| it.position()));
+        let is_clear = end.xz() == point.xz();
+        self.slide_to(if is_clear { target } else { end.xz().as_dvec2() }, &mut step.query) && is_clear
     }
 
     /// True if no wall was in the way.
@@ -137,8 +177,8 @@ impl Controller {
         }
         if from_feet(spot.position()) > 1.02 * from_feet(rounded) {
             let reach = from_feet(rounded).sqrt();
-            let within =
-                self.motion.feet + level((spot.position() - self.motion.feet).xz().clamp_length_max(reach));
+            let within = self.motion.feet
+                + level((spot.position() - self.motion.feet).xz().clamp_length_max(0.9 * reach));
             spot = query.nearest_within(within, Extents { across: reach, ..query.extents() }).unwrap_or(spot);
         }
         let is_clear = spot.position().xz() == rounded.xz();

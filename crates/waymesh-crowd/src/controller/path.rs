@@ -1,15 +1,36 @@
-//! Keeping an agent's path corridor up to date with its orders and with the navmesh.
+//! Keeping an agent's path corridor up to date with its goal and with the navmesh.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use waymesh_query::{Corridor, NavMesh, PathStatus, Place, Query, QueryError, Spot};
+use waymesh_query::{Corridor, NavMesh, PathStatus, Query, QueryError, Spot};
 
-use super::{AgentOrder, AgentStep, Controller, NavState, ProgressMonitor};
+use super::{AgentOrder, AgentStep, Aim, Controller, ProgressMonitor};
 use crate::plan::PlannedPath;
 use crate::{AgentSettings, EventKind};
 
-/// The fewest seconds between two tries at a goal that is cut off.
+/// The fewest seconds between two searches for a way that may have opened.
 const RETRY: f64 = 0.25;
+
+/// Why an agent wants a path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Need {
+    /// It has none that leads to its goal.
+    #[default]
+    Path,
+    /// An agent that will not move stands in its way, at this point.
+    WayRound(#[serde(with = "crate::save::plain")] Vec3),
+    /// It is in a queue, and another door may be quicker.
+    QuickerWay,
+    /// The navmesh has changed, and a way may have opened.
+    Recheck,
+}
+
+impl Need {
+    /// Whether the agent does well enough meanwhile, so that all others go first.
+    pub fn can_wait(self) -> bool {
+        matches!(self, Self::QuickerWay | Self::Recheck)
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct QueuedPath {
@@ -17,67 +38,12 @@ pub(crate) struct QueuedPath {
     pub since: Option<u64>,
     /// Whether the search has begun.
     pub is_running: bool,
-    /// The position of a blocker to plan a way round.
-    #[serde(with = "crate::save::plain")]
-    pub blocker: Option<Vec3>,
+    pub need: Need,
 }
 
 impl Controller {
-    /// Replaces the agent's order, and drops its path.
-    pub fn take_order(&mut self, order: AgentOrder, now: f64) {
-        self.nav =
-            NavState { order, is_stopped: self.nav.is_stopped, due: now as f32, ..NavState::default() };
-        self.drop_path();
-        self.goal = self.corridor.position();
-    }
-
-    pub fn go_to(&mut self, goal: Spot, settings: &AgentSettings, query: &mut Query, now: f64) {
-        if self.nav.order != AgentOrder::Go {
-            self.take_order(AgentOrder::Go, now);
-        } else if goal == self.goal {
-            return;
-        }
-        let navmesh = query.navmesh();
-        let moved = navmesh.position_of(self.goal).distance(goal.position());
-        let is_new = self.nav.is_done || !self.nav.has_path && self.nav.request.is_none();
-        if is_new || moved > 8.0 * settings.radius {
-            self.nav.is_partial = false;
-            self.set_out(goal, settings, now);
-        }
-        self.move_goal(goal, settings, query);
-    }
-
-    /// Follows an agent of this `radius`, which stands at `place`.
-    pub fn keep_up_with(
-        &mut self,
-        place: Place,
-        radius: f32,
-        settings: &AgentSettings,
-        query: &mut Query,
-        now: f64,
-    ) {
-        self.nav.follow_distance = 1.25 * (settings.radius + radius);
-        let is_new = !self.nav.has_path && self.nav.request.is_none();
-        let goal = query.locate(place).unwrap_or(self.goal);
-        if goal == self.goal && !is_new {
-            return;
-        }
-        let apart = goal.position().distance(self.motion.feet);
-        let is_left_behind = self.nav.rest.is_some_and(|rest| apart > rest + 2.0 * settings.radius);
-        if is_new || is_left_behind && !self.nav.is_partial && !self.nav.is_early {
-            self.set_out(goal, settings, now);
-        }
-        self.move_goal(goal, settings, query);
-    }
-
-    fn set_out(&mut self, goal: Spot, settings: &AgentSettings, now: f64) {
-        let seconds = goal.position().distance(self.motion.feet) / settings.max_speed;
-        (self.nav.due, self.nav.progress) = (now as f32 + seconds.min(1e6), ProgressMonitor::default());
-        (self.nav.rest, self.nav.is_done, self.nav.returns, self.nav.avoided) = (None, false, 0, None);
-    }
-
     /// Drags the end of the path to `goal` if that is a short walk, and otherwise asks for a new path.
-    fn move_goal(&mut self, goal: Spot, settings: &AgentSettings, query: &mut Query) {
+    pub(super) fn move_goal(&mut self, goal: Spot, settings: &AgentSettings, query: &mut Query) {
         self.goal = goal;
         let (end, target) = (self.corridor.end(), query.navmesh().position_of(goal));
         let moved = query.navmesh().position_of(end).distance(target);
@@ -90,6 +56,7 @@ impl Controller {
             && self.corridor.move_goal(query, target).is_ok();
         if is_dragged {
             self.nav.drift += moved;
+            self.nav.is_partial &= self.nav.aim != Aim::Destination;
             self.waypoint = self.waypoint.filter(|waypoint| waypoint.beyond.is_none());
         }
         // A dragged path winds the way that the goal went, and takes no notice of costs.
@@ -101,8 +68,30 @@ impl Controller {
     }
 
     /// A request that is already waiting keeps its place in the queue.
-    pub(super) fn ask_for_path(&mut self) {
+    pub fn ask_for_path(&mut self) {
+        self.nav.request.take_if(|request| request.need.can_wait());
         self.nav.request.get_or_insert_default();
+    }
+
+    /// It does not displace a request that cannot wait.
+    pub(super) fn ask_for(&mut self, need: Need) {
+        self.nav.request.take_if(|request| request.need.can_wait() && !need.can_wait());
+        self.nav.request.get_or_insert(QueuedPath { need, ..QueuedPath::default() });
+    }
+
+    /// Whether the agent waits for a path that it cannot do without.
+    pub fn needs_path(&self) -> bool {
+        self.nav.request.is_some_and(|request| !request.need.can_wait())
+    }
+
+    /// Whether the agent's request is another try at a destination that is cut off.
+    pub fn is_retrying(&self) -> bool {
+        self.nav.is_partial && self.nav.request.is_some_and(|request| request.need == Need::Recheck)
+    }
+
+    /// Where the path that the agent has asked for should lead.
+    pub fn wanted_goal(&self) -> Spot {
+        if self.is_retrying() { self.errand.destination } else { self.goal }
     }
 
     pub(super) fn drop_path(&mut self) {
@@ -113,7 +102,8 @@ impl Controller {
     pub(super) fn start_from(&mut self, spot: Spot) {
         self.corridor = Corridor::new(spot);
         (self.nav.has_path, self.nav.is_early, self.nav.is_at_crossing) = (false, false, false);
-        self.nav.request = self.nav.request.map(|request| QueuedPath { is_running: false, ..request });
+        let needed = self.nav.request.filter(|request| !request.need.can_wait());
+        self.nav.request = needed.map(|request| QueuedPath { since: request.since, ..QueuedPath::default() });
         self.waypoint = None;
     }
 
@@ -129,19 +119,29 @@ impl Controller {
         }
     }
 
+    /// Forgets what the agent has learnt of the way to its destination.
+    fn start_over(&mut self) {
+        self.errand.obstructions.clear();
+        if self.nav.is_partial || self.nav.aim == Aim::Refuge {
+            (self.goal, self.nav.aim, self.errand.place) = (self.errand.destination, Aim::Destination, None);
+        }
+    }
+
     pub fn teleport(&mut self, spot: Spot) {
         self.end_traversal();
         self.motion.halt_at(spot);
         self.steering = Default::default();
         (self.nav.rest, self.nav.is_done, self.nav.progress) = (None, false, ProgressMonitor::default());
+        self.start_over();
         self.replan_from(spot);
     }
 
     /// Moves the agent from `old` to the navmesh of `query`.
     pub fn change_navmesh(&mut self, old: &NavMesh, query: &Query) -> Result<(), QueryError> {
         let spot = query.nearest(self.motion.feet)?;
-        let goal = query.nearest(old.position_of(self.goal));
-        self.goal = if self.nav.order == AgentOrder::Go { goal? } else { spot };
+        let is_fixed = self.nav.order.has_goal() && self.nav.order.target().is_none();
+        self.goal = if is_fixed { query.nearest(old.position_of(self.errand.destination))? } else { spot };
+        (self.errand.destination, self.errand.place, self.nav.aim) = (self.goal, None, Aim::Destination);
         self.end_traversal();
         self.motion.stand_at(spot);
         self.steering.walls.forget();
@@ -152,70 +152,109 @@ impl Controller {
     pub fn change_filter(&mut self) {
         self.steering.walls.forget();
         (self.nav.is_unchecked, self.nav.request) = (true, None);
+        self.start_over();
         self.replan();
     }
 
-    /// Takes a path that was planned to `goal`, perhaps some steps ago. Returns the event for it, if any.
+    /// Takes a path that was planned some steps ago, perhaps. Returns the event for it, if any.
     pub fn take_path(
         &mut self,
-        PlannedPath { corridor: mut path, goal, is_complete, .. }: PlannedPath,
+        planned: PlannedPath,
         settings: &AgentSettings,
         query: &mut Query,
         now: f64,
     ) -> Option<EventKind> {
-        let here = self.corridor.position();
-        let is_reroute = self.nav.request.is_some_and(|request| request.blocker.is_some());
-        if is_reroute {
-            path = path.approached_from(here, query).unwrap_or(path);
-        } else if path.position().position().distance(here.position()) > 4.0 * settings.radius {
-            // The agent may have walked far during a slow search, and must not go back to the path's start.
-            path = path.joined_at(here).unwrap_or(path);
+        let PlannedPath { corridor, goal, is_complete, is_winding, is_reroute, .. } = planned;
+        let (navmesh, is_retry) = (query.navmesh(), self.is_retrying());
+        let distance = |a: Spot, b: Spot| navmesh.position_of(a).distance(navmesh.position_of(b));
+        let nearest = self.errand.place.map_or(self.goal, |place| place.center);
+        if is_retry && !is_complete && distance(corridor.end(), nearest) <= settings.radius {
+            self.keep_path(now);
+            return None;
         }
-        (self.nav.has_strayed, self.nav.is_reroute) = (path.position() != here, is_reroute);
-        if self.nav.has_strayed {
-            let target = query.navmesh().position_of(here);
-            let is_near =
-                query.navmesh().position_of(path.position()).distance(target) <= 4.0 * settings.radius;
-            let joins = (is_near || is_reroute)
-                && query.can_use(path.position().polygon())
-                && path
-                    .move_to(query, target)
-                    .is_ok_and(|at| at.position().distance(target) < 0.01 * settings.radius);
-            if !joins {
-                self.drop_path();
-                return None;
-            }
+        if is_retry {
+            (self.goal, self.nav.aim, self.errand.place) = (self.errand.destination, Aim::Destination, None);
         }
-        let [planned, wanted] = [goal, self.goal].map(|spot| query.navmesh().position_of(spot));
-        let is_newly_partial =
-            !is_complete && !self.nav.is_partial && planned.distance(wanted) <= 8.0 * settings.radius;
-        let (old_end, nav) = (self.leg_end().position(), &mut self.nav);
-        if is_complete && nav.is_partial {
-            (nav.rest, nav.is_done) = (None, false);
+        if !is_complete && self.nav.aim == Aim::Place && goal == self.goal {
+            self.nav.request = None;
+            self.nav.has_no_place =
+                self.nav.has_path && self.errand.place.is_some_and(|it| it.spot != it.center);
+            self.give_up_place();
+            return None;
         }
-        nav.is_partial = !is_complete && (nav.is_partial || is_newly_partial);
-        (nav.request, nav.has_path, nav.is_unchecked, nav.is_at_crossing) = (None, true, true, false);
-        (nav.drift, nav.planned_at, self.corridor, self.waypoint) = (0.0, now, path, None);
+        let is_elsewhere = corridor.position() != self.corridor.position();
+        let Some(path) = self.joined(corridor, settings.radius, query) else {
+            self.drop_path();
+            self.ask_for_path();
+            return None;
+        };
+        let (old_end, is_current) =
+            (self.leg_end().position(), distance(goal, self.goal) <= 8.0 * settings.radius);
+        (self.corridor, self.waypoint) = (path, None);
         self.steering.walls.forget();
+        self.keep_path(now);
+        let nav = &mut self.nav;
+        (nav.has_path, nav.is_unchecked, nav.is_at_crossing, nav.drift) = (true, true, false, 0.0);
+        (nav.has_strayed, nav.is_reroute, nav.is_winding) =
+            (is_elsewhere || is_reroute, is_reroute, is_winding);
         if self.leg_end().position().distance(old_end) > settings.radius {
             self.nav.rest = None;
             self.nav.is_done &= is_complete;
         }
+        let event = self.note_reach(is_complete, is_current);
         if goal != self.goal {
             self.move_goal(self.goal, settings, query);
+        } else if !is_complete && self.nav.is_partial && self.nav.aim.is_final() {
+            (self.goal, self.nav.aim) = (self.corridor.end(), Aim::Nearest);
+            self.errand.place.take_if(|place| place.center != self.goal);
         }
+        event
+    }
+
+    /// Ends the request, with no new path.
+    pub fn keep_path(&mut self, now: f64) {
+        (self.nav.request, self.nav.planned_at) = (None, now);
+    }
+
+    /// Notes whether the destination can be reached, by a path that was planned to about the present goal or not.
+    fn note_reach(&mut self, is_complete: bool, is_current: bool) -> Option<EventKind> {
+        let nav = &mut self.nav;
+        if nav.aim != Aim::Destination || nav.order == AgentOrder::None {
+            return None;
+        }
+        if is_complete && nav.is_partial {
+            (nav.rest, nav.is_done) = (None, false);
+        }
+        let is_newly_partial = !is_complete && !nav.is_partial && is_current;
+        nav.is_partial = !is_complete && (nav.is_partial || is_newly_partial);
         is_newly_partial.then_some(EventKind::NoPath)
+    }
+
+    /// `path` from where the agent is, which may have walked on during the search.
+    fn joined(&self, mut path: Corridor, radius: f32, query: &mut Query) -> Option<Corridor> {
+        let here = self.corridor.position();
+        if path.position() == here {
+            return Some(path);
+        }
+        if path.position().position().distance(here.position()) > 4.0 * radius {
+            return path.joined_at(here);
+        }
+        let target = query.navmesh().position_of(here);
+        let joins = query.can_use(path.position().polygon())
+            && path.move_to(query, target).is_ok_and(|at| at.position().distance(target) < 0.01 * radius);
+        joins.then_some(path)
     }
 
     /// Notes that a search is beginning on the navmesh as it is now.
     pub fn begin_search(&mut self) {
-        self.nav.is_stale = false;
+        // The way to the nearest ground says nothing of the destination.
+        self.nav.is_stale &= self.nav.is_partial && self.wanted_goal() != self.errand.destination;
         self.nav.request = self.nav.request.map(|request| QueuedPath { is_running: true, ..request });
     }
 
     /// Notes that the navmesh has changed.
     pub fn note_change(&mut self) {
-        (self.nav.is_unchecked, self.nav.is_stale) = (true, true);
+        (self.nav.is_unchecked, self.nav.is_stale, self.nav.has_no_place) = (true, true, false);
         self.steering.walls.forget();
     }
 
@@ -232,12 +271,29 @@ impl Controller {
         }
         self.motion.measure(step);
         let may_retry = self.nav.is_stale && self.nav.has_path && step.now >= self.nav.planned_at + RETRY;
-        if may_retry && self.nav.order.has_goal() {
-            // An obstacle beside the goal moves the end of the path, without cutting it off.
-            let [end, goal] = [self.corridor.end(), self.goal].map(|it| step.query.navmesh().position_of(it));
-            if self.nav.is_partial || end.distance(goal) > 0.3 * step.settings.radius {
-                self.ask_for_path();
-            }
+        if may_retry && self.nav.order.has_goal() && self.nav.request.is_none() {
+            self.look_for_openings(step);
+        }
+    }
+
+    fn look_for_openings(&mut self, step: &AgentStep) {
+        // An obstacle beside the goal moves the end of the path, without cutting it off.
+        let [end, goal] = [self.corridor.end(), self.goal].map(|it| step.query.navmesh().position_of(it));
+        let is_short = end.distance(goal) > 0.3 * step.settings.radius;
+        let is_put_out = self.errand.place.is_some_and(|it| it.count <= 2 && it.spot != it.center);
+        let was_covered = || {
+            let point = step.query.navmesh().position_of(self.errand.destination);
+            !step.query.can_stand_at(self.errand.destination)
+                && step.query.nearest(point).is_ok_and(|it| {
+                    it.position().distance(point) + 0.3 * step.settings.radius < goal.distance(point)
+                })
+        };
+        if is_put_out && !self.nav.is_partial && was_covered() {
+            self.give_up_place();
+        } else if self.nav.is_partial || is_short || self.nav.is_winding && !self.nav.is_done {
+            self.ask_for(Need::Recheck);
+        } else {
+            self.nav.is_stale = false;
         }
     }
 

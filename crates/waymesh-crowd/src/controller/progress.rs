@@ -1,16 +1,18 @@
 //! Whether an agent is getting anywhere: arriving, settling, returning, and being stuck.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{AgentOrder, AgentStep, Controller, Course};
+use super::{AgentOrder, AgentStep, Aim, Controller, Course, Need};
 use crate::avoid::{Disc, IdleRank};
 use crate::{AgentSettings, AgentState, EventKind};
 
 /// For how many seconds a displaced agent must stand undisturbed before it returns to its place.
 const RETURN_DELAY: f32 = 0.5;
-/// How often an agent tries to return to a place that other idle agents keep it from.
-const MOST_RETURNS: u8 = 4;
+/// For how many seconds an agent keeps the right of way after it last needed it.
+const INSISTENCE: f32 = 2.0;
+/// After about how many seconds in a queue an agent looks for a quicker way.
+const QUEUEING: f32 = 2.0;
 /// After how many seconds at a crawl an agent counts as blocked.
 const CRAWL: f32 = 0.25;
 
@@ -25,6 +27,12 @@ pub(crate) struct ProgressMonitor {
     moved: Vec2,
     /// Seconds for which the agent has been far below its preferred speed.
     crawled: f32,
+    /// Seconds for which the agent has been mostly below half its preferred speed, since it last sought a quicker way.
+    queued: f32,
+    /// Seconds for which the agent has been pushed against others or a wall, and could not give way.
+    cornered: f32,
+    /// Seconds since the agent, or one in the queue ahead of it, last advanced.
+    pub halted: f32,
     /// Seconds since the agent last had to move while at rest.
     undisturbed: f32,
     /// Seconds for which the agent goes on standing back, so that a jam can clear.
@@ -39,7 +47,7 @@ pub(crate) struct ProgressMonitor {
 impl ProgressMonitor {
     pub(super) fn idle_rank(&self, is_returning: bool) -> IdleRank {
         match is_returning {
-            true if self.hindered > 1.5 => IdleRank::Insisting,
+            true if self.hindered > 0.8 => IdleRank::Insisting,
             true => IdleRank::Returning,
             false if self.is_displaced || self.standing_back > 0.0 => IdleRank::Displaced,
             false => IdleRank::InPlace,
@@ -52,6 +60,8 @@ impl ProgressMonitor {
         self.gained = (self.gained + speed * step.seconds).max(-4.0 * step.settings.radius);
         self.moved += velocity * step.seconds;
         self.stalled += step.seconds;
+        self.queued =
+            (self.queued + if speed < 0.5 * course.speed { step.seconds } else { -step.seconds }).max(0.0);
         self.hindered += if self.crawled > 0.0 { step.seconds } else { 0.25 * step.seconds };
     }
 
@@ -69,7 +79,7 @@ impl ProgressMonitor {
 
     pub(super) fn state(&self, settings: &AgentSettings) -> AgentState {
         match self {
-            _ if self.stalled > settings.patience => AgentState::Stuck,
+            _ if self.halted > settings.patience => AgentState::Stuck,
             _ if self.crawled > CRAWL || self.standing_back > 0.0 => AgentState::Blocked,
             _ => AgentState::Moving,
         }
@@ -78,72 +88,135 @@ impl ProgressMonitor {
 
 impl Controller {
     /// False once the agent should return to its place.
-    pub(super) fn stays_at_rest(&mut self, step: &AgentStep) -> bool {
-        let Some(mut rest) = self.nav.rest else { return false };
+    pub(super) fn stays_at_rest(&mut self, step: &mut AgentStep) -> bool {
+        let Some(rest) = self.nav.rest else { return false };
         let (radius, is_still) = (step.settings.radius, self.motion.desired.xz().length_squared() == 0.0);
-        // An agent in a group has no place of its own, so any that is about as near the goal will do.
-        let slack = 0.3 * radius + 0.15 * rest;
-        let (distance, priority) = (self.distance_to_end(step), self.steering.signals.priority);
-        // Neighbours who go back to their places would otherwise nudge each other for ever.
-        if priority.depth > 0 && (priority.platoon.is_en_route() || priority.base < 0)
-            || matches!(self.nav.order, AgentOrder::Follow(_))
-        {
-            self.nav.returns = 0;
-        } else if self.nav.returns >= MOST_RETURNS {
-            rest = distance;
-        } else if priority.depth > 0 {
-            rest = rest.max(distance.min(0.5 * radius));
-        }
-        self.nav.rest = Some(rest);
-        let is_displaced = distance > rest + slack;
+        let distance = self.distance_to_end(step);
+        // An agent that stops short has no place of its own, so any that is about as near will do.
+        let is_displaced = distance > 1.15 * rest + 0.15 * radius;
+        (self.nav.rest, self.nav.is_away) =
+            (Some(rest), distance > rest + radius || self.nav.is_away && self.needs_path());
         let progress = &mut self.nav.progress;
         progress.is_displaced = is_displaced;
         progress.undisturbed =
             if is_still { progress.undisturbed + step.seconds } else { progress.undisturbed.min(0.0) };
-        if is_displaced && progress.undisturbed > RETURN_DELAY && self.nav.has_path {
-            (self.nav.rest, self.nav.progress, self.waypoint) = Default::default();
-            self.nav.returns += u8::from(self.nav.is_done);
+        // An agent that is only nudged springs back, so that neighbours stay in their order.
+        let delay = if distance < rest + radius { 0.0 } else { RETURN_DELAY };
+        // One that came to rest short of its place tries again, when those round it have settled too.
+        let tries_again = self.nav.aim == Aim::Place
+            && distance > 0.15 * radius
+            && progress.undisturbed > 1.5 * RETURN_DELAY
+            && self.nav.tries < 2;
+        self.nav.tries += u8::from(tries_again);
+        if (tries_again || is_displaced && progress.undisturbed >= delay) && self.nav.has_path {
+            match self.is_home_taken(step) {
+                true => self.nav.progress.undisturbed = -RETURN_DELAY,
+                false => (self.nav.rest, self.nav.progress, self.waypoint) = Default::default(),
+            }
         }
         self.nav.rest.is_some()
     }
 
+    /// Whether the agent is idle, and another has settled on its place.
+    fn is_home_taken(&self, step: &mut AgentStep) -> bool {
+        self.nav.order == AgentOrder::None && self.nav.aim.is_final() && {
+            let home =
+                self.disc(step.id, step.settings).moved_to(step.query.navmesh().position_of(self.goal));
+            step.around.is_settled_on(step.grid, &home)
+        }
+    }
+
+    /// Takes the right of way from all who took it earlier.
+    pub fn insist(&mut self, now: f64) {
+        (self.nav.insisting, self.nav.rest) = (Some([now as f32, INSISTENCE]), None);
+    }
+
+    /// An agent that has been pushed to the end of a lane must push back, until both are out of it.
+    fn judge_right_of_way(&mut self, disc: &Disc, step: &AgentStep) {
+        let (nav, is_pushed) = (&mut self.nav, disc.signals.priority.depth > 0);
+        let is_in_lane = || step.around.is_in_lane(disc);
+        let is_cornered = is_pushed && disc.signals.jam > 0.9 && !step.around.walls.is_empty();
+        nav.progress.cornered = if is_cornered { nav.progress.cornered + step.seconds } else { 0.0 };
+        if let Some([_, left]) = &mut nav.insisting {
+            *left = if is_in_lane() && !step.around.neighbours.is_empty() {
+                INSISTENCE
+            } else {
+                *left - step.seconds
+            };
+            nav.insisting.take_if(|it| it[1] <= 0.0);
+        }
+        if nav.progress.cornered > 1.0 && nav.aim != Aim::Slot && is_in_lane() {
+            nav.progress.cornered = 0.0;
+            self.insist(step.now);
+        } else if nav.progress.cornered > 2.0 && nav.is_done {
+            (nav.progress.cornered, nav.needs_refuge) = (0.0, true);
+        }
+    }
+
     pub(super) fn judge_progress(&mut self, course: Option<Course>, disc: &Disc, step: &mut AgentStep) {
-        let Some(course) = course else { return };
+        if disc.signals.jam > 0.0 || self.nav.insisting.is_some() {
+            self.judge_right_of_way(disc, step);
+        }
+        if self.nav.order == AgentOrder::None && step.around.is_overlapped(step.grid) {
+            // It was put there, and its place is wherever it gets clear.
+            (self.nav.has_path, self.nav.rest) = (false, None);
+        }
+        let Some(course) = course else {
+            self.nav.kept_away += if self.nav.is_away { step.seconds } else { 0.0 };
+            return;
+        };
         let (settings, progress) = (step.settings, &mut self.nav.progress);
-        let before = progress.stalled;
+        let (before, halted) = (progress.stalled, progress.halted);
         progress.note(self.motion.velocity, course, step);
+        self.nav.kept_away += if progress.crawled > 0.0 { step.seconds } else { 0.0 };
         let is_waiting = !self.nav.has_path && self.nav.request.is_some();
         if is_waiting || !self.nav.is_at_crossing && progress.has_gained(course, settings) {
             (progress.stalled, progress.gained, progress.moved) = Default::default();
         }
+        let ahead =
+            if progress.stalled > 1.0 { step.around.halt_ahead(step.grid, course.heading) } else { f32::MAX };
+        progress.halted = progress.stalled.min(halted + step.seconds).min(ahead + 2.0 * step.seconds);
+        self.nav.is_away = course.left > settings.radius || self.nav.is_away && self.needs_path();
         if self.nav.has_path && self.has_got_there(course, disc, step) {
             return self.settle(step);
         }
-        let has_passed = |seconds: f32| before <= seconds && seconds < self.nav.progress.stalled;
-        let tries = (before / settings.patience).floor();
-        let (should_replan, is_stuck) =
-            (has_passed((tries + 0.5) * settings.patience), has_passed(settings.patience));
         let is_idle = self.nav.is_done || self.nav.is_early;
-        if is_idle && (is_stuck || self.nav.progress.hindered > settings.patience) {
-            // The agent's place is out of reach for now, so it stands aside for a while.
-            self.nav.rest = Some(0.0);
-            self.nav.progress = ProgressMonitor {
-                undisturbed: -settings.patience,
-                is_displaced: true,
-                ..ProgressMonitor::default()
-            };
-        } else if is_stuck {
+        if !is_idle && halted <= settings.patience && self.nav.progress.halted > settings.patience {
             step.emit(EventKind::Stuck);
-        } else if should_replan && self.nav.has_path && self.nav.order != AgentOrder::None {
+        }
+        self.try_something_else(before, course, disc, step);
+    }
+
+    /// `before` is how long the agent had been stalled before this substep.
+    fn try_something_else(&mut self, before: f32, course: Course, disc: &Disc, step: &mut AgentStep) {
+        let (patience, progress) = (step.settings.patience, self.nav.progress);
+        let tries = (before / patience).floor();
+        let is_due = before <= (tries + 0.5) * patience && (tries + 0.5) * patience < progress.stalled;
+        let blocker = if is_due { step.around.blocker(step.grid, disc, course.heading) } else { None };
+        if blocker.is_some() && course.left < 4.0 * step.settings.radius && self.nav.aim == Aim::Place {
+            self.give_up_place();
+        } else if progress.crawled > CRAWL && self.is_home_taken(step) {
+            (self.nav.rest, self.nav.progress) =
+                (Some(0.0), ProgressMonitor { is_displaced: true, ..ProgressMonitor::default() });
+        } else if (self.nav.is_done || self.nav.is_early)
+            && progress.stalled.max(progress.hindered) > patience
+        {
+            // The agent's place is out of reach for now, so it stands aside for a while.
+            let undisturbed = -patience * (0.2 + 0.1 * (step.id.number % 7) as f32);
+            self.nav.rest = Some(0.0);
+            self.nav.progress =
+                ProgressMonitor { undisturbed, is_displaced: true, ..ProgressMonitor::default() };
+        } else if !self.nav.has_path || matches!(self.nav.order, AgentOrder::Drive(_)) {
+        } else if is_due {
             if tries > 0.0 && self.should_stand_back(tries as u32, step) {
                 self.nav.progress.standing_back = 6.0 * RETURN_DELAY;
             }
-            let blocker = step.around.blocker(step.grid, disc, course.heading);
-            // If the agent is back at the same blocker, there was no other way.
-            let is_new = |at: &Vec3| self.nav.avoided.is_none_or(|old| old.distance(*at) > settings.radius);
-            let blocker = blocker.filter(is_new);
-            self.nav.avoided = blocker.or(self.nav.avoided);
-            self.nav.request.get_or_insert_default().blocker = blocker;
+            self.ask_for(blocker.map_or(Need::Recheck, Need::WayRound));
+        } else if progress.queued > QUEUEING * (1.0 + (step.id.number % 8) as f32 / 4.0) {
+            self.nav.progress.queued = 0.0;
+            if step.around.neighbours.len() > 1 && self.nav.aim.is_final() && !self.nav.is_done {
+                self.ask_for(Need::QuickerWay);
+            }
         }
     }
 
@@ -168,21 +241,24 @@ impl Controller {
         let ProgressMonitor { crawled, stalled, .. } = self.nav.progress;
         let is_crowded_out =
             crawled > CRAWL || stalled > 4.0 * (CRAWL + settings.radius / settings.max_speed);
-        let is_nearly_back = self.nav.is_done && course.left < 0.6 * settings.radius;
-        course.left <= near && can_halt
-            || is_crowded_out && (is_nearly_back || step.around.has_settled_ahead(step.grid, disc))
+        let is_as_near_as_can_be = || {
+            course.left < 0.6 * settings.radius
+                || self.nav.is_early && step.around.has_settled_ahead(step.grid, disc)
+        };
+        course.left <= near && can_halt || is_crowded_out && is_as_near_as_can_be()
     }
 
     fn settle(&mut self, step: &mut AgentStep) {
         (self.nav.rest, self.nav.progress) = (Some(self.distance_to_end(step)), ProgressMonitor::default());
+        (self.nav.insisting, self.nav.kept_away) = (None, 0.0);
         // The path may lead to a goal that the agent no longer has.
-        let is_out_of_date =
-            self.nav.request.is_some() && self.corridor.end() != self.goal && !self.nav.is_partial;
-        if self.nav.is_early || is_out_of_date {
+        let is_out_of_date = self.needs_path() && self.corridor.end() != self.goal && !self.nav.is_partial;
+        if self.nav.is_early || is_out_of_date || !self.nav.aim.is_final() {
             return;
         }
+        (self.nav.pace, self.nav.is_away) = (None, false);
         if !std::mem::replace(&mut self.nav.is_done, true) && !self.nav.is_partial {
-            step.emit(EventKind::Arrived);
+            step.emit(if self.nav.is_cornered { EventKind::NoPath } else { EventKind::Arrived });
         }
     }
 

@@ -6,6 +6,7 @@ use waymesh_query::{Crossing, CrossingKind, NavMesh, Query};
 
 use super::{AgentStep, Controller};
 use crate::avoid::{Disc, Occupancy, Signals};
+use crate::geometry::{direction, level};
 use crate::{AgentSettings, Avoidance, EventKind};
 
 /// A straight move that heeds no walls.
@@ -102,9 +103,10 @@ impl Controller {
                 (0.0, (way / step.seconds).clamp_length_max(settings.max_speed));
             way.xz().length() <= 0.5 * settings.radius && way.y.abs() <= 0.5 * settings.height
         };
-        motion.face(way.xz().try_normalize(), step);
+        motion.turn_towards(way.xz(), step);
         self.steering.signals = Signals {
             intent: motion.velocity,
+            reach: f32::MAX,
             priority: self.steering.signals.priority,
             ..Signals::default()
         };
@@ -117,33 +119,44 @@ impl Controller {
         }
     }
 
-    /// Whether the agent is about to land on another that has not got clear. It waits for half its patience at
-    /// most.
+    /// Whether the agent is about to land on another that has not got clear. After half its patience, it lands beside.
     fn is_landing_taken(&mut self, step: &mut AgentStep) -> bool {
         let (settings, disc) = (step.settings, self.disc(step.id, step.settings));
         let Some(landing) = self.landing(&disc, step.query.navmesh()) else { return false };
+        let seconds = self.traversal.as_ref().map_or(0.0, |traversal| traversal.seconds);
         let is_near =
             disc.at.distance(landing.at) < (4.0 * settings.radius).into() && disc.shares_storey(&landing);
-        if !is_near
-            || self.nav.progress.stalled > settings.patience / 2.0
-            || settings.avoidance == Avoidance::None
-        {
+        if !(is_near || seconds <= step.seconds) || settings.avoidance == Avoidance::None {
             return false;
         }
-        step.around.gather(step.grid, &landing, 0.98 * settings.radius);
-        let ours = (self.traversal.as_ref().map_or(0.0, |traversal| traversal.seconds), disc.number);
-        let is_in_the_way = |other: &&Disc| match other.occupancy {
-            Occupancy::Solid => !other.is_firm,
-            Occupancy::Reserved { seconds } => (seconds, other.number) < ours,
-            Occupancy::Requested => false,
-        };
-        let Some(other) = step.around.close(step.grid).map(|near| near.1).find(is_in_the_way) else {
-            return false;
-        };
+        let Some(other) = occupant_of(&landing, seconds, step) else { return false };
         let is_staying =
             other.occupancy == Occupancy::Solid && other.velocity.length() < 0.1 * settings.max_speed;
         self.nav.progress.stalled += if is_staying { step.seconds } else { 0.1 * step.seconds };
+        if self.nav.progress.stalled > settings.patience / 2.0 {
+            self.nav.progress.stalled = 0.4 * settings.patience;
+            self.land_beside(&landing, step);
+        }
         true
+    }
+
+    #[cold]
+    fn land_beside(&mut self, landing: &Disc, step: &mut AgentStep) {
+        let Some(Traversal { crossing: Some(crossing), seconds }) = self.traversal.as_deref_mut() else {
+            return;
+        };
+        let (end, radius) = (step.query.navmesh().position_of(crossing.end), step.settings.radius);
+        let offsets = (1..=4)
+            .flat_map(|ring| (0..12).map(move |it| ring as f32 * radius * direction(it as f32 / 12.0)));
+        for offset in offsets {
+            let Ok(ray) = step.query.raycast(crossing.end, end + level(offset)) else { return };
+            if occupant_of(&landing.moved_to(ray.stop.position()), f32::MAX, step).is_none() {
+                crossing.end = ray.stop;
+                *seconds =
+                    seconds.max(self.motion.feet.distance(ray.stop.position()) / step.settings.max_speed);
+                return;
+            }
+        }
     }
 
     /// Puts the agent at the end of its traversal.
@@ -174,4 +187,15 @@ impl Controller {
         }
         Some(traversal)
     }
+}
+
+/// An agent that stands on `landing`, or will land there sooner than in `seconds`.
+fn occupant_of(landing: &Disc, seconds: f32, step: &mut AgentStep) -> Option<Disc> {
+    step.around.gather(step.grid, landing, 0.99 * landing.radius);
+    let is_in_the_way = |other: &&Disc| match other.occupancy {
+        Occupancy::Solid => !other.is_aloft,
+        Occupancy::Reserved { seconds: theirs } => (theirs, other.number) < (seconds, landing.number),
+        Occupancy::Requested => false,
+    };
+    step.around.close(step.grid).map(|near| near.1).find(is_in_the_way).copied()
 }

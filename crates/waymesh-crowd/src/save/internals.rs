@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use waymesh_core::codec;
 
 use crate::avoid::SteeringState;
-use crate::controller::{Controller, Motion, NavState, Traversal, Waypoint};
-use crate::plan::{PathJob, PlannedPath};
+use crate::controller::{Controller, Errand, Motion, NavState, OwnPlace, Traversal, Waypoint};
+use crate::plan::{Obstruction, PathJob, PlannedPath};
 use crate::roster::{Member, Roster};
 use crate::{AgentId, Crowd};
 use waymesh_query::save::{Handles, SavedCorridor, SavedCrossing, SavedSpot};
 
 /// Raise this whenever anything that is stored here changes. Internals of another revision are left out.
-pub(super) const REVISION: u32 = 3;
+pub(super) const REVISION: u32 = 4;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedInternals {
@@ -28,6 +28,10 @@ impl codec::Body for SavedInternals {
 #[derive(Serialize, Deserialize)]
 struct SavedController {
     corridor: SavedCorridor,
+    goal: SavedSpot,
+    /// The spot and the center, the room and the distance within which it is walked to, and the count.
+    place: Option<([SavedSpot; 2], [f32; 2], u32)>,
+    obstructions: Vec<Obstruction>,
     traversal: Option<(Option<SavedCrossing>, f32)>,
     left_link: Option<(u32, u64)>,
     nav: NavState,
@@ -41,7 +45,9 @@ struct SavedJob {
     agent: AgentId,
     corridor: SavedCorridor,
     goal: SavedSpot,
-    is_complete: bool,
+    /// Whether it is complete, winding, and a reroute.
+    flags: [bool; 3],
+    length: f32,
     corners: Vec<[f32; 3]>,
     work_left: u64,
 }
@@ -75,6 +81,15 @@ impl SavedController {
             |it: &Traversal| (it.crossing.map(|it| SavedCrossing::new(it, handles)), it.seconds);
         Self {
             corridor: SavedCorridor::new(&controller.corridor, handles),
+            goal: SavedSpot::new(controller.goal, handles),
+            place: controller.errand.place.map(|it| {
+                (
+                    [it.spot, it.center].map(|spot| SavedSpot::new(spot, handles)),
+                    [it.room, it.within],
+                    it.count,
+                )
+            }),
+            obstructions: controller.errand.obstructions.clone(),
             traversal: controller.traversal.as_deref().map(save_traversal),
             left_link: controller.left_link.map(|(link, user_id)| (handles.links.number(link), user_id)),
             nav: controller.nav,
@@ -89,9 +104,20 @@ impl SavedController {
             Some((Some(it), seconds)) => Some(Traversal { crossing: Some(it.restore(handles)?), seconds }),
             other => other.map(|(_, seconds)| Traversal { crossing: None, seconds }),
         };
+        let place = match self.place {
+            Some(([spot, center], [room, within], count)) => Some(OwnPlace {
+                spot: spot.restore(handles)?,
+                center: center.restore(handles)?,
+                room,
+                within,
+                count,
+            }),
+            None => None,
+        };
         Some(Controller {
             corridor: self.corridor.restore(handles)?,
-            goal: bare.goal,
+            goal: self.goal.restore(handles)?,
+            errand: Errand { place, obstructions: self.obstructions, ..*bare.errand }.into(),
             traversal: traversal.map(Box::new),
             left_link: self.left_link.map(|(link, user_id)| (handles.links.handle(link), user_id)),
             nav: self.nav,
@@ -110,7 +136,8 @@ impl SavedJob {
             agent,
             corridor: SavedCorridor::new(&planned.corridor, handles),
             goal: SavedSpot::new(planned.goal, handles),
-            is_complete: planned.is_complete,
+            flags: [planned.is_complete, planned.is_winding, planned.is_reroute],
+            length: planned.length,
             corners: planned.corners.into_iter().map(Into::into).collect(),
             work_left: work_left as u64,
         })
@@ -118,10 +145,14 @@ impl SavedJob {
 
     fn restore(self, roster: &Roster, handles: &[Handles]) -> Option<PathJob> {
         let handles = &handles[roster.get(self.agent).ok()?.profile.settings.agent_type];
+        let [is_complete, is_winding, is_reroute] = self.flags;
         let planned = PlannedPath {
             corridor: self.corridor.restore(handles)?,
             goal: self.goal.restore(handles)?,
-            is_complete: self.is_complete,
+            is_complete,
+            is_winding,
+            is_reroute,
+            length: self.length,
             corners: self.corners.into_iter().map(Into::into).collect(),
         };
         Some(PathJob::known(self.agent, planned, self.work_left.try_into().ok()?))

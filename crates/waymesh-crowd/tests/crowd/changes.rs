@@ -109,19 +109,9 @@ fn a_link_that_goes_is_finished_by_those_on_it_and_by_no_others() {
 
 #[test]
 fn a_crowd_gets_through_a_world_that_keeps_changing() {
-    cross_a_changing_world(&[0, 2]);
-}
-
-#[test]
-#[ignore = "only 29 of 48 arrive in time"]
-fn a_crowd_gets_through_a_world_whose_changes_jam_it() {
-    cross_a_changing_world(&[1]);
-}
-
-fn cross_a_changing_world(seeds: &[u64]) {
     let mut scene = rooms(&[-12.0, 0.0, 12.0], 3.0, 0.4);
     scene.add_gate(Gate::new("door", Shape::cuboid([0.4, 3.0, 3.0]), Vec3::Y)).unwrap();
-    for &seed in seeds {
+    for seed in 0..3 {
         let (mut world, mut rng, mut crates) =
             (world_of(&scene), fastrand::Rng::with_seed(seed), VecDeque::new());
         let (mut run, door) = (Run::on(world.navmesh().clone()), world.find::<Gate>("door").unwrap());

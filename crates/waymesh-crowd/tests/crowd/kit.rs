@@ -138,6 +138,10 @@ impl Run {
         }
     }
 
+    pub fn add_all(&mut self, starts: &[Vec3]) -> Vec<AgentId> {
+        starts.iter().map(|&start| self.add(start, |_| {})).collect()
+    }
+
     pub fn get(&self, agent: AgentId) -> Agent<'_> {
         self.crowd.agent(agent).unwrap()
     }
@@ -237,6 +241,20 @@ impl Run {
     #[track_caller]
     pub fn until_home(&mut self, most_seconds: f32) -> f32 {
         self.until(most_seconds, |run| run.is_home())
+    }
+
+    /// Runs until all are at rest, and checks that they stay so.
+    #[track_caller]
+    pub fn until_settled(&mut self, most_seconds: f32) -> f32 {
+        let mut still = 0.0;
+        let seconds = self.until(most_seconds + 2.0, |run| {
+            still = if run.is_at_rest() { still + run.frame } else { 0.0 };
+            still > 2.0
+        });
+        let settled = self.positions();
+        self.wait(4.0);
+        assert_eq!(self.positions(), settled);
+        seconds - 2.0
     }
 
     pub fn is_home(&self) -> bool {

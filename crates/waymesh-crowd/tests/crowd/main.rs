@@ -3,10 +3,16 @@
 mod bad_input;
 mod changes;
 mod crossings;
+mod formations;
+mod groups;
 mod kit;
+mod lanes;
 mod orders;
 mod passing;
 mod pitfalls;
 mod planning;
+mod random_scenes;
 mod repeatable;
 mod sizes;
+mod targets;
+mod teams;

@@ -32,31 +32,21 @@ fn idle_agents_in_a_doorway_make_way_and_return() {
         places.iter().for_each(|&place| _ = run.add(place, |_| {}));
         let agent = run.send(at(-9.0, 0.0), at(9.0, 0.0));
         run.until(20.0, |run| run.get(agent).state() == AgentState::Arrived);
-        // Those who come back in another order may keep each other from their own places.
-        let is_taken = |run: &Run, place: Vec3| run.positions().iter().any(|&it| apart(it, place) < RADIUS);
-        let taken = |run: &Run| places.iter().filter(|&&place| is_taken(run, place)).count();
-        run.until(150.0, |run| run.is_at_rest() && 2 * taken(run) >= places.len());
+        let is_back =
+            |run: &Run| places.iter().zip(run.positions()).all(|(&place, it)| apart(it, place) < RADIUS);
+        run.until(40.0, |run| run.is_at_rest() && is_back(run));
     }
 }
 
 #[test]
 fn an_agent_takes_another_door_if_the_first_is_held() {
-    let guards = [
-        (0.0, 0.4, 25.0),
-        (0.0, 4.0, 25.0),
-        (-1.5, 4.0, 25.0),
-        (1.5, 4.0, 35.0),
-        (0.0, 8.0, 35.0),
-        (3.0, 8.0, 35.0),
-    ];
-    let cases = guards.into_iter().flat_map(|(x, thickness, seconds)| {
-        [(x, thickness, at(9.0, 0.0), seconds), (x, thickness, at(9.0, -6.0), 35.0)]
-    });
-    for (x, thickness, goal, seconds) in cases {
+    let guards = [(0.0, 0.4), (0.0, 4.0), (-1.5, 4.0), (1.5, 4.0), (0.0, 8.0), (3.0, 8.0)];
+    for ((x, thickness), goal) in guards.into_iter().flat_map(|it| [(it, at(9.0, 0.0)), (it, at(9.0, -6.0))])
+    {
         let mut run = Run::new(&rooms(&[0.0, 12.0], 2.2, thickness));
         run.add(at(x, 0.0), |it| it.makes_way = false);
         run.send(at(-9.0, 0.0), goal);
-        run.until_home(seconds);
+        run.until_home(25.0);
     }
 }
 
@@ -104,9 +94,9 @@ fn fifty_with_one_goal_settle_arrive_once_and_stand_still() {
         run.wait(3.0);
         assert_eq!(run.positions(), settled, "speed {speed}, frame {frame}");
         assert!(agents.iter().all(|&agent| run.count(agent, EventKind::Arrived) == 1));
-        // Fifty discs packed in a half circle reach out 11 radii.
+        // Fifty discs packed in a circle reach out 7 radii.
         let farthest = settled.iter().map(|&it| apart(it, goal)).fold(0.0, f32::max);
-        assert!(farthest < 18.0 * RADIUS, "{farthest} at speed {speed}, frame {frame}");
+        assert!(farthest < 10.0 * RADIUS, "{farthest} at speed {speed}, frame {frame}");
     }
 }
 

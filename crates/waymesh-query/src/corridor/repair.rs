@@ -111,7 +111,7 @@ impl Corridor {
     }
 
     /// Puts `way`, which ends on the first polygon, in front, and leaves out any doubling back.
-    fn splice(&mut self, way: impl DoubleEndedIterator<Item = PolygonId>) {
+    pub(super) fn splice(&mut self, way: impl DoubleEndedIterator<Item = PolygonId>) {
         for polygon in way.rev().skip(1) {
             let is_border =
                 self.refractions.front().is_some_and(|next| next.polygons_after + 1 == self.polygons.len());

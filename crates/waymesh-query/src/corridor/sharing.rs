@@ -1,18 +1,43 @@
 //! One corridor for several walkers.
 
+use glam::Vec3;
+
 use super::Corridor;
-use crate::{Query, Spot};
+use crate::path::Refraction;
+use crate::{Crossing, PolygonId, Query, Ray, Spot};
 
 impl Corridor {
-    /// A copy for a walker at `spot`, if they can walk straight to its start. Unlike a move to `spot`, this
-    /// keeps a loop that comes back to their polygon.
-    pub fn approached_from(&self, spot: Spot, query: &mut Query) -> Option<Self> {
-        let start = query.navmesh().position_of(self.position);
-        query.move_along(spot, start).ok()?;
-        let before = query.crossed().iter().position(|&polygon| polygon == self.position.polygon)?;
-        let polygons = query.crossed()[..before].iter().chain(&self.polygons).copied().collect();
-        let (crossings, refractions) = (self.crossings.clone(), self.refractions.clone());
-        Some(Self { polygons, crossings, refractions, position: spot, ..*self })
+    /// A copy for a walker at `spot`, who joins it by walking straight to `point`. `None` if that line is not clear,
+    /// does not end on the present leg, or has ground that is dearer than its end.
+    pub fn joined_by_sight(&self, spot: Spot, point: Vec3, query: &mut Query) -> Option<Self> {
+        let stop = query.raycast(spot, point).ok().filter(Ray::is_clear)?.stop;
+        let (view, crossed) = (query.view, query.crossed());
+        let is_no_dearer = |polygon: &PolygonId| view.cost(polygon.key) <= view.cost(stop.key());
+        let joins = self.polygons.range(..self.leg_length()).any(|&polygon| polygon == stop.polygon);
+        let mut joined = (joins && crossed.iter().all(is_no_dearer)).then(|| self.joined_at(stop))??;
+        joined.splice(crossed.iter().copied());
+        Some(Self { position: spot, ..joined })
+    }
+
+    /// This corridor and then `next`, if that starts on the polygon where this ends.
+    pub fn followed_by(&self, next: &Self) -> Option<Self> {
+        (self.end.polygon == next.position.polygon).then_some(())?;
+        let mut whole = Self { position: self.position, ..next.clone() };
+        if self.crossings.is_empty() && self.refractions.is_empty() {
+            whole.splice(self.polygons());
+            return Some(whole);
+        }
+        let added = next.polygons.len() - 1;
+        self.polygons().rev().skip(1).for_each(|polygon| whole.polygons.push_front(polygon));
+        for &crossing in self.crossings.iter().rev() {
+            whole
+                .crossings
+                .push_front(Crossing { polygons_after: crossing.polygons_after + added, ..crossing });
+        }
+        for &it in self.refractions.iter().rev() {
+            whole.refractions.push_front(Refraction { polygons_after: it.polygons_after + added, ..it });
+        }
+        Some(whole)
     }
 
     /// A copy from `spot` onwards, if that is on one of its polygons.

@@ -16,7 +16,8 @@ impl GateId {
         Self(number)
     }
 
-    pub(super) fn number(self) -> u16 {
+    /// The number by which tiles know it.
+    pub const fn number(self) -> u16 {
         self.0
     }
 }

@@ -18,6 +18,7 @@ mod nearest;
 mod paths;
 mod random;
 mod raycast;
+mod reach;
 mod scratch;
 mod size;
 mod sliced;
@@ -188,6 +189,11 @@ impl<'a> Query<'a> {
     /// The navmesh that it answers for.
     pub fn navmesh(&self) -> &'a NavMesh {
         self.view.mesh
+    }
+
+    /// Which ground it may use, and at what cost.
+    pub fn filter(&self) -> &'a Filter {
+        self.view.filter
     }
 
     /// How far it looks for ground when it snaps a point.

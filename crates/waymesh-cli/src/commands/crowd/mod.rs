@@ -1,5 +1,8 @@
 //! `waymesh crowd`.
 
+mod agent_flags;
+mod orders;
+
 use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,17 +11,18 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 use waymesh::Vec3;
-use waymesh::crowd::{AgentSettings, AgentState, Avoidance, Crowd, CrowdError};
+use waymesh::crowd::{AgentState, Crowd, CrowdError};
 use waymesh::query::{NavMesh, QueryError};
 
 use super::path::no_ground;
-use crate::agent_size::AgentSize;
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
 use crate::export::picture::{Look, Marks, Picture};
 use crate::numbers::{milliseconds, positive, rounded};
 use crate::output_file;
-use crate::points::read_pairs;
+use crate::points::{Trip, read_trips};
+use agent_flags::AgentFlags;
+use orders::OrderFlags;
 
 const TRACE_HEADING: &str = "step,agent,x,y,z";
 const MOST_STEPS: f64 = 1e7;
@@ -30,7 +34,7 @@ const TRAIL_POINTS: usize = 500_000;
 pub struct RunCrowd {
     #[command(flatten)]
     folder: Folder,
-    /// A file with an agent's start and goal on each line: six numbers
+    /// A file with an agent's start and goal on each line: six numbers. A heading may add radius, speed and group
     #[arg(long, value_name = "FILE")]
     pairs: PathBuf,
     /// How long they walk
@@ -39,21 +43,10 @@ pub struct RunCrowd {
     /// Steps in a second
     #[arg(long, value_name = "HZ", value_parser = rate, default_value_t = 30.0)]
     rate: f32,
-    /// Each one's radius [default: the radius that was baked]
-    #[arg(long, value_name = "R", value_parser = positive)]
-    radius: Option<f32>,
-    /// Each one's height, up to the bake's --max-height [default: the height that was baked]
-    #[arg(long, value_name = "H", value_parser = positive)]
-    height: Option<f32>,
-    /// Their top speed [default: 1.75 agent heights a second]
-    #[arg(long, value_name = "V", value_parser = positive)]
-    speed: Option<f32>,
-    /// Their top acceleration [default: 4 agent heights a second each second]
-    #[arg(long, value_name = "A", value_parser = positive)]
-    max_acceleration: Option<f32>,
-    /// How much care they take to pass each other
-    #[arg(long, value_enum, default_value_t = AvoidanceFlag::Medium)]
-    avoidance: AvoidanceFlag,
+    #[command(flatten)]
+    agents: AgentFlags,
+    #[command(flatten)]
+    orders: OrderFlags,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -63,15 +56,6 @@ pub struct RunCrowd {
     /// Draw their trails, as .png or .svg
     #[arg(long, value_name = "FILE", value_parser = picture_file)]
     picture: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum AvoidanceFlag {
-    None,
-    Low,
-    Medium,
-    High,
-    Highest,
 }
 
 fn picture_file(text: &str) -> Result<PathBuf, &'static str> {
@@ -107,6 +91,7 @@ struct CrowdReport {
     steps: u32,
     step_ms_mean: f64,
     step_ms_max: f64,
+    hash: String,
 }
 
 impl RunCrowd {
@@ -115,11 +100,10 @@ impl RunCrowd {
         let steps = (f64::from(self.seconds) * f64::from(self.rate)).round().max(1.0);
         ensure!(steps <= MOST_STEPS, "--seconds and --rate make {steps} steps, but the most is {MOST_STEPS}");
         self.trace.as_deref().map(check_trace_file).transpose()?;
-        let (pairs, navmesh) = (read_pairs(&self.pairs, console)?, self.folder.load()?);
-        AgentSize { radius: None, height: self.height }.query(&navmesh)?;
+        let (trips, navmesh) = (read_trips(&self.pairs, console)?, self.folder.load()?);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
         let outcome = pool.install(|| {
-            let mut walk = Simulation::new(&navmesh, &pairs, self.settings(&navmesh), &self.pairs)?;
+            let mut walk = Simulation::new(&navmesh, &trips, &self)?;
             walk.crowd.set_parallel(pool.current_num_threads() > 1);
             if self.picture.is_some() {
                 walk.trails = walk.crowd.agents().map(|agent| vec![agent.position()]).collect();
@@ -138,22 +122,6 @@ impl RunCrowd {
         })?;
         console.report(&outcome)
     }
-
-    fn settings(&self, navmesh: &NavMesh) -> AgentSettings {
-        let mut settings = AgentSettings::new(navmesh.agent_type());
-        settings.radius = self.radius.unwrap_or(settings.radius);
-        settings.height = self.height.unwrap_or(settings.height);
-        settings.max_speed = self.speed.unwrap_or(settings.max_speed);
-        settings.max_acceleration = self.max_acceleration.unwrap_or(settings.max_acceleration);
-        settings.avoidance = match self.avoidance {
-            AvoidanceFlag::None => Avoidance::None,
-            AvoidanceFlag::Low => Avoidance::Low,
-            AvoidanceFlag::Medium => Avoidance::Medium,
-            AvoidanceFlag::High => Avoidance::High,
-            AvoidanceFlag::Highest => Avoidance::Highest,
-        };
-        settings
-    }
 }
 
 /// A crowd on its way, and the time that it has taken.
@@ -170,24 +138,31 @@ struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    /// `pairs` are in the level's own axes, and come from `file`.
-    fn new(navmesh: &'a NavMesh, pairs: &[[Vec3; 2]], settings: AgentSettings, file: &Path) -> Result<Self> {
-        let (mut crowd, up) = (Crowd::new(navmesh), navmesh.up_axis());
+    /// `trips` are in the level's own axes.
+    fn new(navmesh: &'a NavMesh, trips: &[Trip], flags: &RunCrowd) -> Result<Self> {
+        let (mut crowd, up, file) = (Crowd::new(navmesh), navmesh.up_axis(), &flags.pairs);
+        let usual = flags.agents.settings(navmesh, &mut crowd)?;
         let refusal = |number: usize, end: &str, error: CrowdError| {
-            let cause = match error {
-                CrowdError::Query(QueryError::OffMesh { point }) => no_ground(&navmesh.query(), point),
-                other => other.to_string(),
-            };
-            anyhow!("{}: the {end} of pair {}: {cause}; move it nearer", file.display(), number + 1)
+            let place = format!("{}: the {end} of pair {}", file.display(), number + 1);
+            match error {
+                CrowdError::Query(QueryError::OffMesh { point }) => {
+                    anyhow!("{place}: {}; move it nearer", no_ground(&navmesh.query(), point))
+                }
+                other => anyhow!("{}: pair {}: {other}", file.display(), number + 1),
+            }
         };
-        let add = |(number, pair): (usize, &[Vec3; 2])| {
-            crowd.add(up.to_y_up(pair[0]), settings.clone()).map_err(|error| refusal(number, "start", error))
-        };
-        let agents: Vec<_> = pairs.iter().enumerate().map(add).collect::<Result<_>>()?;
+        let mut assignments = Vec::with_capacity(trips.len());
+        for (number, trip) in trips.iter().enumerate() {
+            let (mut settings, [start, goal]) = (usual.clone(), trip.ends.map(|end| up.to_y_up(end)));
+            (settings.radius, settings.max_speed) =
+                (trip.radius.unwrap_or(usual.radius), trip.speed.unwrap_or(usual.max_speed));
+            let agent = crowd.add(start, settings).map_err(|error| refusal(number, "start", error))?;
+            assignments.push((agent, goal, trip.group.as_deref()));
+        }
         let started = Instant::now();
-        for (number, (agent, pair)) in agents.into_iter().zip(pairs).enumerate() {
-            let sent = crowd.agent_mut(agent)?.set_destination(up.to_y_up(pair[1]));
-            sent.map_err(|error| refusal(number, "goal", error))?;
+        if let Err(error) = flags.orders.give(&mut crowd, &assignments) {
+            let is_cause = |&(agent, goal, _): &orders::Assignment| crowd.send(&[agent], goal).is_err();
+            return Err(refusal(assignments.iter().position(is_cause).unwrap_or(0), "goal", error));
         }
         let (steps, total, slowest, trails) = Default::default();
         Ok(Self { navmesh, crowd, ordering: started.elapsed(), steps, total, slowest, trails })
@@ -229,6 +204,7 @@ impl<'a> Simulation<'a> {
             steps: self.steps,
             step_ms_mean: milliseconds(self.total) / f64::from(self.steps),
             step_ms_max: milliseconds(self.slowest),
+            hash: format!("{:016x}", self.crowd.state_hash()),
         }
     }
 }
