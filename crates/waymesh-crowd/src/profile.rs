@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use waymesh_core::Area;
-use waymesh_query::{Filter, NavMesh, Query, QueryError};
+use waymesh_query::{Filter, NavMesh, Query};
 
 use crate::{AgentSettings, CrowdError};
 
@@ -107,8 +107,8 @@ impl AgentProfile {
         if let Some(filter) = &self.filter {
             query.set_filter(filter);
         }
-        if let Some(size) = self.size {
-            let outcome = set_size(&mut query, size);
+        if let Some([radius, height]) = self.size {
+            let outcome = query.set_size(radius, height);
             debug_assert!(outcome.is_ok());
         }
         query.set_quality(self.settings.path_quality);
@@ -139,12 +139,8 @@ pub(crate) fn serves_alike(old: &NavMesh, new: &NavMesh) -> bool {
 fn size_on(navmesh: &NavMesh, settings: &AgentSettings) -> Result<Option<[f32; 2]>, CrowdError> {
     let (baked, mut query) = (navmesh.agent_type(), navmesh.query());
     let height = if navmesh.max_height() > baked.height { settings.height } else { baked.height };
-    set_size(&mut query, [settings.radius.max(baked.radius), height.max(baked.height)])?;
+    query.set_size(settings.radius.max(baked.radius), height.max(baked.height))?;
     Ok(Some([query.radius(), query.height()]).filter(|&size| size != [baked.radius, baked.height]))
-}
-
-fn set_size(query: &mut Query, [radius, height]: [f32; 2]) -> Result<(), QueryError> {
-    query.set_radius(radius)?.set_height(height).map(drop)
 }
 
 fn each_of(mut areas: u64) -> impl Iterator<Item = Area> {

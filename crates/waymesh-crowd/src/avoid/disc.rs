@@ -107,6 +107,12 @@ impl Signals {
     /// Directions count as one way where their dot product is above this.
     const ALIGNED: f32 = 0.3;
 
+    /// Whether the agent itself has a way to go, whatever pushes it.
+    #[inline]
+    pub fn is_en_route(&self) -> bool {
+        self.platoon.deadline.is_en_route()
+    }
+
     #[inline]
     fn goes_along(&self, other: &Self) -> bool {
         self.heading.dot(other.heading) > Self::ALIGNED && self.lookahead.dot(other.lookahead) > Self::ALIGNED
@@ -191,7 +197,9 @@ impl Disc {
         } else if other.follows == self.number && self.follows != other.number && !self.is_firm {
             return Response::None;
         }
-        let is_alongside = ours.priority.base == theirs.priority.base && ours.goes_along(theirs);
+        let is_alongside = ours.priority.base == theirs.priority.base
+            && ours.is_en_route() == theirs.is_en_route()
+            && ours.goes_along(theirs);
         let (is_outranked, response) = match (ours.priority.depth, theirs.priority.depth) {
             (0, 0) if is_alongside => {
                 let lead = toward.dot(ours.heading + theirs.heading);

@@ -15,7 +15,7 @@ pub(super) fn duration(around: &Surroundings, input: &SteeringInput) -> f32 {
     for near in around.neighbours.iter().filter(|near| near.toward.dot(input.heading) > 0.3) {
         let other = &input.grid.disc(near.disc).signals;
         match other.lookahead.dot(input.lookahead) {
-            cosine if cosine < -PARALLEL && other.priority.deadline.is_en_route() => seen += 1.0,
+            cosine if cosine < -PARALLEL && other.is_en_route() => seen += 1.0,
             cosine if cosine > PARALLEL => known = known.max(other.keep_right - LONGEST / 10.0),
             _ => {}
         }

@@ -57,6 +57,12 @@ impl Avoidance {
 }
 
 impl AgentSettings {
+    /// The speed to judge by among close neighbours. From any more, the agent could not stop within a stride.
+    #[inline]
+    fn jostling_speed(&self) -> f32 {
+        self.max_speed.min((2.6 * self.radius * self.max_acceleration).sqrt())
+    }
+
     /// How far from its own center an agent notices the rim of another.
     pub(crate) fn sight(&self) -> f32 {
         let ahead = (1.4 * self.max_speed).clamp(6.0 * self.radius, 16.0 * self.radius);
@@ -98,8 +104,18 @@ pub(crate) struct SteeringInput<'a> {
     pub deadline: Deadline,
     /// For how many seconds it has made no progress.
     pub stalled: f32,
+    /// Whether others have long kept it from its place, which is near.
+    pub is_insisting: bool,
     pub seconds: f32,
     pub now: f64,
+}
+
+impl SteeringInput<'_> {
+    /// Whether the agent walks straight at a neighbour that has no way to go, for that one to step aside.
+    #[inline]
+    fn goes_through(&self, other: &Disc) -> bool {
+        (self.is_insisting || other.priority > self.disc.priority) && !other.signals.is_en_route()
+    }
 }
 
 /// The neighbours and walls of one agent, and working memory. It is reused for the next agent.
@@ -182,7 +198,7 @@ impl Disc {
         let heading = self.signals.heading;
         let walks_on = overlaps
             && heading != Vec2::ZERO
-            && self.signals.priority.deadline.is_en_route()
+            && self.signals.is_en_route()
             && heading.dot(other.signals.lookahead) >= 0.0;
         seconds <= NOTICE && !walks_on && self.shares_storey(other)
     }

@@ -31,7 +31,7 @@ impl Perturbation {
             // In every other period, the jammed agents also back off.
             let back =
                 if (rounds as u32).is_multiple_of(2) { -1.5 } else { 0.0 } * wanted.normalize_or_zero();
-            0.5 * input.settings.max_speed * (back + Vec2::new(cosine, sine)).normalize()
+            0.5 * input.settings.jostling_speed() * (back + Vec2::new(cosine, sine)).normalize()
         };
         self.0 = (rounds.fract() < DURATION).then(|| self.0.unwrap_or_else(perturb));
         self.0

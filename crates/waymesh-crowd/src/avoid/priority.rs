@@ -38,15 +38,15 @@ impl Surroundings {
             self.limits.push(limit);
             let Signals { priority, intent, jam, reach, .. } = other.signals;
             let needs_room = other.occupancy != Occupancy::Solid || jam > 0.5;
-            let is_pushed =
-                depth > 0.0 && -intent.dot(near.toward) > 0.02 * top_speed || needs_room && limit.most < 0.0;
+            let is_pushed = depth > 0.0 && -intent.dot(near.toward) > 0.02 * input.settings.jostling_speed()
+                || needs_room && limit.most < 0.0;
             let pushes = near.response == Response::GiveWay && is_pushed && limit.excess(preferred) > 0.0;
             // Of two agents that a third pushes, the farther must make room for the nearer.
             let steps = priority.depth.saturating_add(1).saturating_add((4.0 * near.gap / near.span) as u8);
             let priority = Priority { depth: steps, ..priority };
             if pushes && steps <= DEEPEST && push.is_none_or(|best| priority < best.priority) {
                 let speed = if reach > near.gap + near.span / 2.0 { (-limit.most).max(0.0) } else { 0.0 };
-                push = Some(Push { priority, depth, aside: sidestep(intent, near.toward) * speed });
+                push = Some(Push { priority, depth, aside: sidestep(intent, near.toward) * 2.0 * speed });
             }
         }
         let preferred = preferred + push.map_or(Vec2::ZERO, |push| push.aside);
@@ -90,12 +90,13 @@ fn room_for(input: &SteeringInput, other: &Disc, near: &NearAgent) -> Option<(Ha
     };
     let mut most = retreat + spare / (notice * YIELD_TIME);
     if !is_passing && !overlaps {
-        most = most.max(-2.0 * depth.max(0.0) / YIELD_TIME);
+        most = most.max(-4.0 * depth.max(0.0) / YIELD_TIME);
     }
     // A jammed neighbour cannot tell which way will open, so it needs room all round.
     let squeeze = (2.0 * jam - 1.0).max(0.0) * (1.0 - gap / (0.4 * span));
     if squeeze > 0.0 && response != Response::None {
-        (most, depth) = (most.min(-0.3 * input.settings.max_speed * squeeze), depth.max(0.4 * span - gap));
+        (most, depth) =
+            (most.min(-0.3 * input.settings.jostling_speed() * squeeze), depth.max(0.4 * span - gap));
     }
     Some((HalfPlane { toward, most: if me.is_firm { most.max(0.0) } else { most } }, depth))
 }

@@ -67,6 +67,7 @@ impl Surroundings {
             let weight = match near.response {
                 _ if other.is_firm => 1.0,
                 _ if me.waits_with(other) || near.gap > input.distance_left => return None,
+                Response::None if input.goes_through(other) => return None,
                 Response::None if other.priority > me.priority => 0.1 * patience,
                 Response::None => 0.7 * patience,
                 // Overtaking would take up the other lane.

@@ -133,7 +133,8 @@ fn platoon_of(around: &Surroundings, input: &SteeringInput) -> Platoon {
 
 /// The agent's [`Signals::jam`], which builds up in half a second and takes a second to go.
 fn jam_of(input: &SteeringInput, wanted: Vec2, is_pushed: bool) -> f32 {
-    let is_slow = |velocity: Vec2| velocity.length_squared() < (0.15 * input.settings.max_speed).powi(2);
+    let is_slow =
+        |velocity: Vec2| velocity.length_squared() < (0.15 * input.settings.jostling_speed()).powi(2);
     let is_wedged =
         input.deadline == Deadline::idle(IdleRank::Insisting, input.disc.number) && input.stalled > 1.0;
     let should_move = is_pushed || is_wedged || input.deadline.is_en_route() && !is_slow(wanted);

@@ -14,7 +14,7 @@ const WAYPOINT_LIFE: f32 = 0.5;
 /// The share of its acceleration with which an agent plans to brake. The rest is left for steering.
 const BRAKING: f32 = 0.7;
 /// The share of its speed at which an agent heads back to its place while it makes way for one that is passing.
-const YIELDING: f32 = 0.15;
+const YIELDING: f32 = 0.6;
 
 /// The next corner, kept for a few steps.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -238,11 +238,10 @@ impl Controller {
         if !is_waiting || !is_due || way.length() < 2.0 * reach + step.settings.stopping_distance {
             return None;
         }
-        let ray =
-            step.query.raycast(here, self.motion.feet + level(way.clamp_length_max(2.0 * reach))).ok()?;
+        let corner =
+            step.query.move_along(here, self.motion.feet + level(way.clamp_length_max(reach))).ok()?;
         let is_alike = |&id| navmesh.polygon(id).is_ok_and(|polygon| polygon.area() == self.motion.area);
-        let corner = self.motion.feet + level(way.clamp_length_max(reach * (2.0 * ray.share).min(1.0)));
-        let waypoint = Waypoint { corner, beyond: Some(0.0), ..Waypoint::default() };
+        let waypoint = Waypoint { corner: corner.position(), beyond: Some(0.0), ..Waypoint::default() };
         step.query.crossed().iter().all(is_alike).then_some(waypoint)
     }
 }

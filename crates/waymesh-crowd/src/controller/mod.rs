@@ -26,6 +26,9 @@ pub(crate) use traversal::Traversal;
 use crate::avoid::{Deadline, Disc, Occupancy, SteeringInput, SteeringState};
 use crate::{AgentId, AgentSettings, AgentState, Avoidance, EventKind};
 
+/// Seconds by which an agent that pushes back to its place comes after those that are on their way.
+const LAST: f32 = 3_600.0;
+
 /// An agent's order, and how far the agent has got with it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct NavState {
@@ -72,7 +75,7 @@ pub(crate) struct NavState {
     /// Whether the leg ends at a moving surface's stop, and the surface is away.
     is_early: bool,
     pub is_at_crossing: bool,
-    /// When the agent would arrive if nothing held it up.
+    /// When the agent would arrive if nothing held it up or, once it has, when it was last at its place.
     due: f32,
     /// When the agent took the right of way, because it could give no more, and the seconds left of that.
     insisting: Option<[f32; 2]>,
@@ -113,7 +116,7 @@ impl Controller {
 
     pub fn state(&self, settings: &AgentSettings) -> AgentState {
         let (nav, traversal) = (&self.nav, self.traversal.as_ref());
-        let is_there = nav.is_done && !nav.is_away && nav.aim.is_final();
+        let is_there = nav.is_done && !nav.is_away && !nav.progress.is_crawling() && nav.aim.is_final();
         match nav.order {
             _ if traversal.is_some_and(|it| it.is_handed_over(settings)) => AgentState::HandedOver,
             _ if traversal.is_some() => AgentState::Crossing,
@@ -229,6 +232,9 @@ impl Controller {
         let deadline = match course.is_some() {
             true if let Some([since, _]) = self.nav.insisting => Deadline::urgent(since, step.id.number),
             true if !(self.nav.is_done || self.nav.is_early) => Deadline::new(self.nav.due, step.id.number),
+            true if self.nav.is_away && !self.nav.is_early && self.nav.progress.is_insisting() => {
+                Deadline::new(self.nav.due + LAST, step.id.number)
+            }
             is_moving => Deadline::idle(self.nav.progress.idle_rank(is_moving), step.id.number),
         };
         let Course { heading, lookahead, speed, left } = course.unwrap_or_default();
@@ -242,6 +248,7 @@ impl Controller {
             distance_left: left,
             deadline,
             stalled: self.nav.progress.stalled,
+            is_insisting: left < 8.0 * step.settings.radius && self.nav.progress.is_insisting(),
             seconds: step.seconds,
             now: step.now,
         }

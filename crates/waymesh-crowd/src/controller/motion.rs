@@ -159,10 +159,16 @@ impl Controller {
         }
         let (here, point) =
             (self.corridor.position(), Vec3::new(target.x as f32, self.motion.feet.y, target.y as f32));
-        let end =
-            step.without(avoided, |query, _| query.move_along(here, point).map_or(point, |it| it.position()));
-        let is_clear = end.xz() == point.xz();
-        self.slide_to(if is_clear { target } else { end.xz().as_dvec2() }, &mut step.query) && is_clear
+        let Ok(end) = step.without(avoided, |query, _| query.move_along(here, point)) else { return false };
+        if end.position().xz() == point.xz() {
+            return self.slide_to(target, &mut step.query);
+        }
+        // A point on the border itself could count as on either side.
+        let center = step.query.navmesh().polygon(end.polygon()).map_or(point, |polygon| polygon.center());
+        let inside = end.position().move_towards(center, 0.01 * step.settings.radius);
+        let target = self.motion.feet.move_towards(inside, self.motion.feet.distance(point));
+        self.slide_to(target.xz().as_dvec2(), &mut step.query);
+        false
     }
 
     /// True if no wall was in the way.

@@ -47,11 +47,19 @@ pub(crate) struct ProgressMonitor {
 impl ProgressMonitor {
     pub(super) fn idle_rank(&self, is_returning: bool) -> IdleRank {
         match is_returning {
-            true if self.hindered > 0.8 => IdleRank::Insisting,
+            true if self.is_insisting() => IdleRank::Insisting,
             true => IdleRank::Returning,
             false if self.is_displaced || self.standing_back > 0.0 => IdleRank::Displaced,
             false => IdleRank::InPlace,
         }
+    }
+
+    pub(super) fn is_insisting(&self) -> bool {
+        self.hindered > 1.5
+    }
+
+    pub(super) fn is_crawling(&self) -> bool {
+        self.crawled > CRAWL
     }
 
     fn note(&mut self, velocity: Vec2, course: Course, step: &AgentStep) {
@@ -96,6 +104,9 @@ impl Controller {
         let is_displaced = distance > 1.15 * rest + 0.15 * radius;
         (self.nav.rest, self.nav.is_away) =
             (Some(rest), distance > rest + radius || self.nav.is_away && self.needs_path());
+        if self.nav.is_done && !is_displaced {
+            self.nav.due = step.now as f32;
+        }
         let progress = &mut self.nav.progress;
         progress.is_displaced = is_displaced;
         progress.undisturbed =
@@ -198,8 +209,8 @@ impl Controller {
         } else if progress.crawled > CRAWL && self.is_home_taken(step) {
             (self.nav.rest, self.nav.progress) =
                 (Some(0.0), ProgressMonitor { is_displaced: true, ..ProgressMonitor::default() });
-        } else if (self.nav.is_done || self.nav.is_early)
-            && progress.stalled.max(progress.hindered) > patience
+        } else if (self.nav.is_done && self.nav.is_away || self.nav.is_early)
+            && progress.stalled.max(progress.hindered / 2.0) > patience
         {
             // The agent's place is out of reach for now, so it stands aside for a while.
             let undisturbed = -patience * (0.2 + 0.1 * (step.id.number % 7) as f32);
