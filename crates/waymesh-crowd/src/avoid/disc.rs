@@ -36,9 +36,23 @@ impl Deadline {
 
     /// Those below this are urgent.
     const EARLIEST: u32 = 1 << 30;
+    /// Those from this on are of agents that push back to their places.
+    const RETURNING: u32 = 3 << 30;
 
     pub fn new(due: f32, number: u32) -> Self {
-        Self { twentieths: Self::EARLIEST.saturating_add((20.0 * due) as u32).min(Self::LATEST), number }
+        Self {
+            twentieths: Self::EARLIEST.saturating_add((20.0 * due) as u32).min(Self::RETURNING - 1),
+            number,
+        }
+    }
+
+    /// After all traffic, and after those that were pushed from their places earlier than `since`.
+    pub fn returning(since: f32, number: u32) -> Self {
+        Self { twentieths: Self::RETURNING.saturating_add((20.0 * since) as u32).min(Self::LATEST), number }
+    }
+
+    pub fn is_traffic(self) -> bool {
+        self.twentieths < Self::RETURNING
     }
 
     /// Before all others, and before those that became urgent earlier than `since`.

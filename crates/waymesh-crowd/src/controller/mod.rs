@@ -26,9 +26,6 @@ pub(crate) use traversal::Traversal;
 use crate::avoid::{Deadline, Disc, Occupancy, SteeringInput, SteeringState};
 use crate::{AgentId, AgentSettings, AgentState, Avoidance, EventKind};
 
-/// Seconds by which an agent that pushes back to its place comes after those that are on their way.
-const LAST: f32 = 3_600.0;
-
 /// An agent's order, and how far the agent has got with it.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct NavState {
@@ -233,7 +230,7 @@ impl Controller {
             true if let Some([since, _]) = self.nav.insisting => Deadline::urgent(since, step.id.number),
             true if !(self.nav.is_done || self.nav.is_early) => Deadline::new(self.nav.due, step.id.number),
             true if self.nav.is_away && !self.nav.is_early && self.nav.progress.is_insisting() => {
-                Deadline::new(self.nav.due + LAST, step.id.number)
+                Deadline::returning(self.nav.due, step.id.number)
             }
             is_moving => Deadline::idle(self.nav.progress.idle_rank(is_moving), step.id.number),
         };

@@ -33,7 +33,7 @@ pub(crate) struct ProgressMonitor {
     cornered: f32,
     /// Seconds since the agent, or one in the queue ahead of it, last advanced.
     pub halted: f32,
-    /// Seconds since the agent last had to move while at rest.
+    /// Seconds since the agent last had to make way for traffic while at rest.
     undisturbed: f32,
     /// Seconds for which the agent goes on standing back, so that a jam can clear.
     standing_back: f32,
@@ -60,6 +60,11 @@ impl ProgressMonitor {
 
     pub(super) fn is_crawling(&self) -> bool {
         self.crawled > CRAWL
+    }
+
+    /// An agent that is cornered at its place settles and sets off again and again, so that is not forgotten.
+    fn restart(&mut self) {
+        *self = Self { cornered: self.cornered, ..Self::default() };
     }
 
     fn note(&mut self, velocity: Vec2, course: Course, step: &AgentStep) {
@@ -98,7 +103,9 @@ impl Controller {
     /// False once the agent should return to its place.
     pub(super) fn stays_at_rest(&mut self, step: &mut AgentStep) -> bool {
         let Some(rest) = self.nav.rest else { return false };
-        let (radius, is_still) = (step.settings.radius, self.motion.desired.xz().length_squared() == 0.0);
+        let (radius, priority) = (step.settings.radius, self.steering.signals.priority);
+        let is_still =
+            self.motion.desired.xz() == Vec2::ZERO || priority.base >= 0 && !priority.platoon.is_traffic();
         let distance = self.distance_to_end(step);
         // An agent that stops short has no place of its own, so any that is about as near will do.
         let is_displaced = distance > 1.15 * rest + 0.15 * radius;
@@ -122,7 +129,10 @@ impl Controller {
         if (tries_again || is_displaced && progress.undisturbed >= delay) && self.nav.has_path {
             match self.is_home_taken(step) {
                 true => self.nav.progress.undisturbed = -RETURN_DELAY,
-                false => (self.nav.rest, self.nav.progress, self.waypoint) = Default::default(),
+                false => {
+                    (self.nav.rest, self.waypoint) = (None, None);
+                    self.nav.progress.restart();
+                }
             }
         }
         self.nav.rest.is_some()
@@ -147,7 +157,8 @@ impl Controller {
         let (nav, is_pushed) = (&mut self.nav, disc.signals.priority.depth > 0);
         let is_in_lane = || step.around.is_in_lane(disc);
         let is_cornered = is_pushed && disc.signals.jam > 0.9 && !step.around.walls.is_empty();
-        nav.progress.cornered = if is_cornered { nav.progress.cornered + step.seconds } else { 0.0 };
+        nav.progress.cornered =
+            (nav.progress.cornered + if is_cornered { step.seconds } else { -0.2 * step.seconds }).max(0.0);
         if let Some([_, left]) = &mut nav.insisting {
             *left = if is_in_lane() && !step.around.neighbours.is_empty() {
                 INSISTENCE
@@ -156,7 +167,7 @@ impl Controller {
             };
             nav.insisting.take_if(|it| it[1] <= 0.0);
         }
-        if nav.progress.cornered > 1.0 && nav.aim != Aim::Slot && is_in_lane() {
+        if is_cornered && nav.progress.cornered > 1.0 && nav.aim != Aim::Slot && is_in_lane() {
             nav.progress.cornered = 0.0;
             self.insist(step.now);
         } else if nav.progress.cornered > 2.0 && nav.is_done {
@@ -165,7 +176,7 @@ impl Controller {
     }
 
     pub(super) fn judge_progress(&mut self, course: Option<Course>, disc: &Disc, step: &mut AgentStep) {
-        if disc.signals.jam > 0.0 || self.nav.insisting.is_some() {
+        if disc.signals.jam > 0.0 || self.nav.progress.cornered > 0.0 || self.nav.insisting.is_some() {
             self.judge_right_of_way(disc, step);
         }
         if self.nav.order == AgentOrder::None && step.around.is_overlapped(step.grid) {
@@ -260,7 +271,8 @@ impl Controller {
     }
 
     fn settle(&mut self, step: &mut AgentStep) {
-        (self.nav.rest, self.nav.progress) = (Some(self.distance_to_end(step)), ProgressMonitor::default());
+        self.nav.rest = Some(self.distance_to_end(step));
+        self.nav.progress.restart();
         (self.nav.insisting, self.nav.kept_away) = (None, 0.0);
         // The path may lead to a goal that the agent no longer has.
         let is_out_of_date = self.needs_path() && self.corridor.end() != self.goal && !self.nav.is_partial;
