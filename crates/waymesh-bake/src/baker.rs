@@ -9,10 +9,11 @@ use waymesh_voxel::Vectors;
 use web_time::Instant;
 
 use crate::geometry::{Geometry, Parallelism};
+use crate::islands::cells_on_workbench;
 use crate::pipeline::with_workbench;
 use crate::stage_times::{Stage, StageTimes, Stopwatch};
 use crate::survey::MeshStats;
-use crate::{BakeError, TileStages, Warning, input_hash};
+use crate::{BakeError, ConnectedComponent, TileStages, Warning, input_hash};
 
 /// Geometry sorted into tiles, any of which can now be baked.
 pub struct Baker {
@@ -129,6 +130,32 @@ impl Baker {
         })?;
         watch.lap(Stage::Encode);
         Ok((encoded, watch.times))
+    }
+
+    /// As [`bake_with`](Self::bake_with), and also gives the tile's
+    /// [`small_at_seams`](ConnectedComponent::small_at_seams), of which [`small_islands`](Self::small_islands)
+    /// then need bake none again.
+    ///
+    /// # Errors
+    /// The tile has more polygons than a tile can hold.
+    pub fn bake_with_components<T>(
+        &self,
+        coord: TileCoord,
+        encode: impl FnOnce(&Tile) -> T,
+    ) -> Result<(T, Vec<ConnectedComponent>, StageTimes), BakeError> {
+        let both = |tile: &Tile| (encode(tile), ConnectedComponent::small_at_seams(tile, &self.agent));
+        let (parts, mut watch) = (self.parts_at(coord), Stopwatch::start());
+        let (encoded, small) = with_workbench(|bench| {
+            let (encoded, mut small) =
+                bench.bake(coord, parts, &self.agent, self.vectors, &mut watch).map(both)?;
+            // An open floor is not partitioned.
+            if !small.is_empty() && bench.voxelizer.ground().open_floor().is_none() {
+                small.iter_mut().for_each(|it| it.cells = Some(cells_on_workbench(it, bench, &self.agent)));
+            }
+            Ok::<_, BakeError>((encoded, small))
+        })?;
+        watch.lap(Stage::Encode);
+        Ok((encoded, small, watch.times))
     }
 
     /// Bakes every tile that has ground, on the current rayon pool.

@@ -1,6 +1,6 @@
 //! A look over the whole level: whether it is too large, and what seems wrong with it.
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3A, Vec3Swizzles};
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use waymesh_core::AgentType;
 use waymesh_voxel::Facing;
@@ -69,7 +69,7 @@ impl Default for MeshStats {
 
 impl MeshStats {
     pub fn of(level: &ClassifiedMesh) -> Self {
-        let (mut survey, mut longest) = (Self::default(), None);
+        let (mut survey, mut longest, mut bounds) = (Self::default(), None, [Vec3A::MAX, Vec3A::MIN]);
         let name = |triangle: u32| match level.mesh.name.as_str() {
             "" => format!("triangle {triangle}, counted from 0"),
             name => format!("triangle {triangle} of {name:?}, counted from 0"),
@@ -88,13 +88,14 @@ impl MeshStats {
                     )
                 }),
                 TriangleClass::Usable(facing) => {
-                    let length = survey.add(level.corners(triangle), facing);
+                    let length = survey.add(level.corners(triangle), facing, &mut bounds);
                     if length > survey.longest.0 {
                         (survey.longest.0, longest) = (length, Some(triangle));
                     }
                 }
             }
         }
+        survey.bounds = Aabb::new(bounds[0].into(), bounds[1].into());
         if let Some(triangle) = longest {
             let [a, b, c] = level.corners(triangle).map(point);
             survey.longest.1 = format!("{}, with vertices at {a}, {b} and {c}", name(triangle));
@@ -117,15 +118,15 @@ impl MeshStats {
         Self { largest_solid: solids.max_by(|a, b| a.volume().total_cmp(&b.volume())), ..self }
     }
 
-    /// Returns the triangle's extent in plan view.
+    /// Widens `bounds`, and returns the triangle's extent in plan view.
     #[inline]
-    fn add(&mut self, [a, b, c]: [Vec3; 3], facing: Facing) -> f32 {
-        let (bounds, area) =
-            (Aabb::new(a.min(b).min(c), a.max(b).max(c)), (b - a).cross(c - a).as_dvec3() / 2.0);
-        self.bounds.merge(&bounds);
+    fn add(&mut self, [a, b, c]: [Vec3; 3], facing: Facing, bounds: &mut [Vec3A; 2]) -> f32 {
+        let (a, b, c) = (Vec3A::from(a), Vec3A::from(b), Vec3A::from(c));
+        let (low, high, area) = (a.min(b).min(c), a.max(b).max(c), (b - a).cross(c - a).as_dvec3() / 2.0);
+        *bounds = [bounds[0].min(low), bounds[1].max(high)];
         self.net_area += area;
         self.covered += area.y.abs();
-        let length = bounds.extents().xz().max_element();
+        let length = (high - low).xz().max_element();
         self.length += f64::from(length);
         self.up += if facing == Facing::Up { area.y } else { 0.0 };
         self.down -= if facing == Facing::Down { area.y } else { 0.0 };

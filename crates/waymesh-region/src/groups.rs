@@ -47,9 +47,9 @@ impl RegionGroups {
     }
 
     /// The roots of two strips' groups, the smaller group first, if they differ.
-    #[inline]
+    #[inline(always)]
     pub fn apart(&mut self, strips: [u32; 2]) -> Option<[u32; 2]> {
-        let [a, b] = strips.map(|strip| self.root(strip));
+        let (a, b) = (self.root(strips[0]), self.root(strips[1]));
         (a != b).then(|| if self.group(a).cells < self.group(b).cells { [a, b] } else { [b, a] })
     }
 

@@ -15,29 +15,23 @@ pub(crate) fn drop_small(
 ) {
     group_by_island(strips, groups, ground);
     for root in groups.roots().filter(|&root| (groups.group(root).cells as f32) < rules.least_island) {
-        if !groups.members(root).any(|strip| crosses_a_seam(&strips.all[strip as usize], ground)) {
-            groups.members(root).for_each(|strip| strips.all[strip as usize].is_dropped = true);
+        let is_dropped =
+            !groups.members(root).any(|strip| crosses_a_seam(&strips.all[strip as usize], ground));
+        for strip in groups.members(root) {
+            let strip = &mut strips.all[strip as usize];
+            (strip.is_dropped, strip.island_cells) = (is_dropped, groups.group(root).cells);
         }
     }
 }
 
-/// How many cells of the tile join the floor that is nearest to one of `places`.
-pub(crate) fn cell_count(
-    strips: &Strips,
-    groups: &mut RegionGroups,
-    ground: &Ground,
-    places: &[([i32; 2], f32)],
-) -> u32 {
-    group_by_island(strips, groups, ground);
+/// How many cells of the tile join the floor that is nearest to one of `places`, once small islands are
+/// dropped. It is `u32::MAX` if they are enough for an island that is kept.
+pub(crate) fn cell_count(strips: &Strips, ground: &Ground, places: &[([i32; 2], f32)]) -> u32 {
     let floors = places.iter().flat_map(|&([x, z], height)| {
-        let in_cell =
-            (0..).zip(&strips.all).filter(move |(_, strip)| strip.z == z && strip.columns().contains(&x));
-        in_cell.map(move |(number, strip)| {
-            (number, (ground.heights[ground.run(strip.run).index(x)] - height).abs())
-        })
+        let in_cell = strips.in_row(z).iter().filter(move |strip| strip.columns().contains(&x));
+        in_cell.map(move |strip| (strip, (ground.heights[ground.run(strip.run).index(x)] - height).abs()))
     });
-    let root = floors.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(strip, _)| groups.root(strip));
-    root.map_or(0, |root| groups.group(root).cells)
+    floors.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(strip, _)| strip.island_cells)
 }
 
 fn group_by_island(strips: &Strips, groups: &mut RegionGroups, ground: &Ground) {

@@ -16,9 +16,9 @@ mod monotone;
 mod strips;
 mod watershed;
 
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use waymesh_core::{AgentType, Partition};
-use waymesh_voxel::{Cell, Ground, Heading, Mark, Vectors, VoxelRules};
+use waymesh_voxel::{Cell, Ground, Heading, LANES, Mark, Vectors, VoxelRules, fill};
 
 use groups::RegionGroups;
 use strips::Strips;
@@ -57,9 +57,10 @@ impl Regions {
         &self.west_ends
     }
 
-    fn label(&mut self, ground: &Ground, strips: &Strips, groups: &mut RegionGroups) {
+    #[inline(always)]
+    fn label<S: Simd>(&mut self, simd: S, ground: &Ground, strips: &Strips, groups: &mut RegionGroups) {
         self.of_cell.clear();
-        self.of_cell.resize(ground.cell_count, NO_REGION);
+        self.of_cell.resize(ground.cell_count + LANES, NO_REGION);
         self.marks.clear();
         self.headrooms.clear();
         self.west_ends.clear();
@@ -69,7 +70,7 @@ impl Regions {
             let mut headroom = f32::INFINITY;
             for strip in groups.members(root).map(|member| &strips.all[member as usize]) {
                 let cells = ground.run(strip.run).indices(strip.columns());
-                self.of_cell[cells.clone()].fill(region);
+                fill(simd, &mut self.of_cell, cells.clone(), region);
                 self.west_ends.push((region, Cell { run: strip.run, x: strip.start }));
                 headroom = ground.headrooms.get(cells).into_iter().flatten().fold(headroom, |a, &b| a.min(b));
             }
@@ -113,17 +114,22 @@ impl Partitioner {
             Partition::Layers => layers::group(strips, groups, ground, rules),
             _ => watershed.flood(strips, groups, ground, rules),
         }
-        regions.label(ground, strips, groups);
+        dispatch!(vectors, simd => regions.label(simd, ground, strips, groups));
         regions
     }
 
-    /// How many cells of the tile's part of eroded `ground` join the floor that is nearest to one of `places`:
-    /// a column and a row, and a height.
-    pub fn cells_joined_to(&mut self, vectors: Vectors, ground: &Ground, places: &[([i32; 2], f32)]) -> u32 {
+    /// Does only as much of a partition as [`cells_joined_to`](Self::cells_joined_to) needs.
+    pub fn find_islands(&mut self, vectors: Vectors, ground: &Ground, rules: &VoxelRules) {
         let Self { strips, groups, .. } = self;
         dispatch!(vectors, simd => strips.find(simd, ground));
         strips.find_borders(ground);
-        islands::cell_count(strips, groups, ground, places)
+        islands::drop_small(strips, groups, ground, rules);
+    }
+
+    /// How many cells of the tile last partitioned join the floor that is nearest to one of `places`: a column and
+    /// a row, and a height. It is `u32::MAX` if they are enough for an island that is kept.
+    pub fn cells_joined_to(&self, ground: &Ground, places: &[([i32; 2], f32)]) -> u32 {
+        islands::cell_count(&self.strips, ground, places)
     }
 
     /// The last partition.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, prelude::*};
 
-use waymesh_voxel::{Ground, Mark, stretches};
+use waymesh_voxel::{Ground, LANES, Mark, stretches};
 
 /// Part of a run, within the tile and of one mark.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,8 @@ pub(crate) struct Strip {
     pub mark: Mark,
     /// Whether it is part of an island too small to keep.
     pub is_dropped: bool,
+    /// How many cells of the tile it joins, if those alone would be too few, or else `u32::MAX`.
+    pub island_cells: u32,
 }
 
 impl Strip {
@@ -53,24 +55,32 @@ impl Strips {
         let tile = ground.window.tile();
         self.all.clear();
         for (number, run) in (0..).zip(&ground.runs).filter(|(_, run)| tile.contains(&run.z)) {
-            stretches(
+            stretches::<LANES>(
                 run.start.max(tile.start)..run.end.min(tile.end),
                 #[inline(always)]
-                |x| ground.have_room(simd, run.index(x)),
+                |x| ground.have_room(simd, run.index(x)).to_bitmask(),
                 |columns| self.add(ground, number, columns),
             );
         }
     }
 
     /// Adds a strip for each mark in `columns`.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, ground: &Ground, number: u32, Range { mut start, end: last }: Range<i32>) {
         let run = ground.run(number);
         while start < last {
             let mark = ground.mark(run.index(start));
             let differs = |&x: &i32| ground.mark(run.index(x)) != mark;
             let end = if run.is_marked { (start..last).find(differs).unwrap_or(last) } else { last };
-            self.all.push(Strip { run: number, z: run.z, start, end, mark, is_dropped: false });
+            self.all.push(Strip {
+                run: number,
+                z: run.z,
+                start,
+                end,
+                mark,
+                is_dropped: false,
+                island_cells: u32::MAX,
+            });
             start = end;
         }
     }
@@ -102,6 +112,11 @@ impl Strips {
                 there.start += u32::from(b.end <= a.end);
             }
         }
+    }
+
+    pub fn in_row(&self, z: i32) -> &[Strip] {
+        let rest = &self.all[self.all.partition_point(|strip| strip.z < z)..];
+        &rest[..rest.partition_point(|strip| strip.z == z)]
     }
 
     /// The strips in row `z`, which is in the tile, and in the rows on either side.

@@ -84,8 +84,8 @@ fn lay<S: Simd>(simd: S, patches: &[BridgeCell], rules: &VoxelRules, solids: &mu
         let (tag, height) = (Tag::new(patch.area, false), f32x8::splat(simd, patch.height));
         let (surface, tag) = (height + tag.lift(rules), i32x8::splat(simd, tag.0));
         let lane = counting_from(simd, 0.0).simd_eq((patch.cell.x % LANES as i32) as f32);
-        solids.add(
-            patch.cell,
+        solids.add::<S, true>(
+            solids.window.chunk(patch.cell),
             Spans { low: height, high: height, surface, tag, ..Spans::empty(simd) }.only(lane),
         );
     }

@@ -26,6 +26,16 @@ impl LatticePoint {
             && self.y.abs() <= Self::MAX_CELLS * cell_size
     }
 
+    /// Well mixed, so that a sum of such hashes tells a set of points. It is the same on every machine.
+    #[inline(always)]
+    pub fn hash(&self) -> u64 {
+        let plan = u64::from(self.plan.x as u32) | u64::from(self.plan.y as u32) << 32;
+        // Neither factor is ever zero or small, for a point that is in range.
+        let product = u128::from(plan ^ 0x9e37_79b9_7f4a_7c15)
+            * u128::from(u64::from(self.y.to_bits()) ^ 0x2545_f491_4f6c_dd1d);
+        ((product >> 64) as u64 ^ product as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
+    }
+
     /// `None` if the vertex is not finite or too far away.
     #[inline]
     pub fn snap(vertex: Vec3, rules: &VoxelRules) -> Option<Self> {

@@ -2,10 +2,28 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
 /// Fixed, whatever the processor, so that every machine does the same arithmetic.
 pub const LANES: usize = 8;
+
+/// Evaluates `work` in a function of its own that has the same vector instructions. All that uses them must be
+/// inlined into such a function, and the loops of a very large one keep their values in memory.
+macro_rules! out_of_line {
+    ($simd:expr, $work:expr) => {
+        $crate::lanes::call(
+            $simd,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use out_of_line;
+
+#[inline(never)]
+pub(crate) fn call<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
+    simd.vectorize(work)
+}
 
 /// `first`, `first + 1` and so on.
 #[inline(always)]
@@ -13,10 +31,16 @@ pub fn counting_from<S: Simd>(simd: S, first: f32) -> f32x8<S> {
     f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) + first
 }
 
+/// The same in whole numbers.
+#[inline(always)]
+pub fn columns_from<S: Simd>(simd: S, first: i32) -> i32x8<S> {
+    i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first
+}
+
 /// The first `count` lanes.
 #[inline(always)]
 pub fn lanes_below<S: Simd>(simd: S, count: i32) -> mask32x8<S> {
-    counting_from(simd, 0.0).simd_lt(count as f32)
+    columns_from(simd, 0).simd_lt(count)
 }
 
 #[inline(always)]
@@ -29,6 +53,28 @@ pub fn store<S: Simd>(lanes: f32x8<S>, values: &mut [f32], at: usize) {
     lanes.store_slice(&mut values[at..at + LANES]);
 }
 
+#[inline(always)]
+pub(crate) fn chunks<T>(values: &[T]) -> &[[T; LANES]] {
+    values.as_chunks().0
+}
+
+#[inline(always)]
+pub(crate) fn chunks_mut<T>(values: &mut [T]) -> &mut [[T; LANES]] {
+    values.as_chunks_mut().0
+}
+
+/// Sets a short range of `values`, which must go on for a vector past it.
+#[inline(always)]
+pub fn fill<S: Simd>(simd: S, values: &mut [u32], range: Range<usize>, value: u32) {
+    let (mut at, value) = (range.start, u32x8::splat(simd, value));
+    while at + LANES < range.end {
+        value.store_slice(&mut values[at..at + LANES]);
+        at += LANES;
+    }
+    let last = &mut values[at..at + LANES];
+    lanes_below(simd, (range.end - at) as i32).select(value, u32x8::from_slice(simd, last)).store_slice(last);
+}
+
 /// The positions of the set bits, lowest first.
 #[inline(always)]
 pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
@@ -39,23 +85,28 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Calls `found` with each longest stretch of `columns` in which `holds`, which tests eight at a time.
+/// Calls `found` with each longest stretch of `columns` in which `holds`, which gives a bit for each of `N` columns.
 #[inline(always)]
-pub fn stretches<S: Simd>(
+pub fn stretches<const N: usize>(
     columns: Range<i32>,
-    mut holds: impl FnMut(i32) -> mask32x8<S>,
+    mut holds: impl FnMut(i32) -> u64,
     mut found: impl FnMut(Range<i32>),
 ) {
     let (mut x, mut open_since) = (columns.start, None);
     while x < columns.end {
-        let bits = holds(x).to_bitmask() & !(!0 << (columns.end - x).min(LANES as i32));
-        for lane in set_bits((bits ^ (bits << 1 | u64::from(open_since.is_some()))) & 0xff) {
+        let (count, mut bits, mut tested) = ((columns.end - x).min(u64::BITS as i32), 0, 0);
+        while tested < count {
+            bits |= holds(x + tested) << tested;
+            tested += N as i32;
+        }
+        let changes = bits ^ (bits << 1 | u64::from(open_since.is_some()));
+        for lane in set_bits(changes & u64::MAX >> (u64::BITS as i32 - count)) {
             match open_since.take() {
                 Some(start) => found(start..x + lane as i32),
                 None => open_since = Some(x + lane as i32),
             }
         }
-        x += LANES as i32;
+        x += count;
     }
     if let Some(start) = open_since {
         found(start..columns.end);

@@ -24,6 +24,7 @@ mod erode;
 mod face;
 mod face_grid;
 mod ground;
+mod heading;
 mod lanes;
 mod marker;
 mod raster;
@@ -35,16 +36,22 @@ use fearless_simd::dispatch;
 
 pub use clearance::{Crossing, DENT};
 pub use face::{Facing, LatticePoint, VoxelFace};
-pub use ground::{Cell, Contact, Ground, Heading, Run};
-pub use lanes::{LANES, counting_from, lanes_below, load, store, stretches};
+pub use ground::{Cell, Contact, Ground, Run};
+pub use heading::Heading;
+pub use lanes::{LANES, columns_from, counting_from, fill, lanes_below, load, set_bits, store, stretches};
 pub use marker::{Effect, Mark, Marker};
 pub use rules::VoxelRules;
 pub use window::Window;
+
+/// Room for this many is set aside at first. It costs nothing until it is used, whereas an array that grows touches
+/// fresh pages, which take a tenth of a small level's bake.
+const LIKELY_STOREYS: usize = 4;
 
 /// The stage's working memory, reused from tile to tile. Call its steps in order.
 #[derive(Default)]
 pub struct Voxelizer {
     raster: raster::Raster,
+    grids: face_grid::FaceGrids,
     builder: ground::GroundBuilder,
     thin_volumes: ground::ThinVolumes,
     headroom: ground::Headroom,
@@ -56,6 +63,7 @@ pub struct Voxelizer {
 impl Voxelizer {
     /// Turns `faces` into columns of solid spans.
     pub fn rasterize(&mut self, vectors: Vectors, faces: &[VoxelFace], window: Window, rules: &VoxelRules) {
+        self.grids.clear();
         dispatch!(vectors, simd => self.raster.draw(simd, faces, window, rules));
     }
 
@@ -90,8 +98,8 @@ impl Voxelizer {
         markers: &[&Marker],
         rules: &VoxelRules,
     ) {
-        let Self { raster, builder, ground, .. } = self;
-        dispatch!(vectors, simd => builder.build(simd, faces, &raster.solids, markers, rules, ground));
+        let Self { raster, grids, builder, ground, .. } = self;
+        dispatch!(vectors, simd => builder.build(simd, (faces, grids), &raster.solids, markers, rules, ground));
     }
 
     fn mark_thin_volumes(&mut self, vectors: Vectors, markers: &[&Marker], rules: &VoxelRules) {
@@ -100,7 +108,8 @@ impl Voxelizer {
 
     /// Measures how far the ground is from walls and drops, which settles where the agent fits.
     pub fn erode(&mut self, vectors: Vectors, faces: &[VoxelFace], rules: &VoxelRules) {
-        dispatch!(vectors, simd => self.eroder.erode(simd, faces, &self.raster.walls, rules, &mut self.ground));
+        let Self { raster, grids, eroder, ground, .. } = self;
+        dispatch!(vectors, simd => eroder.erode(simd, (faces, grids), &raster.walls, rules, ground));
     }
 
     pub fn ground(&self) -> &Ground {

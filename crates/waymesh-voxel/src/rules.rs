@@ -94,7 +94,10 @@ impl VoxelRules {
 
     /// How many cells around a tile decide the ground in it and just across its seams.
     pub fn border(&self) -> i32 {
-        (self.least_clearance() + 1.5 + crate::erode::OVERLAP).ceil() as i32 + 2 * self.gap
+        // A thin agent's cells are also measured from the rims on the far side of an obstacle.
+        (self.least_clearance() + 1.5 + crate::erode::OVERLAP).ceil() as i32
+            + i32::from(self.is_thin())
+            + 2 * self.gap
     }
 
     /// Ground whose heights span less than this cannot lie over, or right beside, itself.

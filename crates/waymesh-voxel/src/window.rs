@@ -35,12 +35,29 @@ impl Window {
         self.border..self.size - self.border
     }
 
+    pub(crate) fn cell_count(&self) -> usize {
+        (self.size as usize).pow(2)
+    }
+
+    /// How many chunks of eight cells a row has.
+    #[inline(always)]
+    pub(crate) fn chunks_across(&self) -> usize {
+        (self.size as u32 as usize).div_ceil(LANES)
+    }
+
     /// Numbers the columns row by row, so that each row starts at a multiple of eight.
     #[inline(always)]
     pub(crate) fn column(&self, cell: IVec2) -> usize {
-        cell.y as usize * (self.size as usize).next_multiple_of(LANES) + cell.x as usize
+        cell.y as usize * self.chunks_across() * LANES + cell.x as usize
     }
 
+    /// The chunk that `cell` is in.
+    #[inline(always)]
+    pub(crate) fn chunk(&self, cell: IVec2) -> usize {
+        self.column(cell) / LANES
+    }
+
+    #[inline(always)]
     pub(crate) fn contains(&self, cell: IVec2) -> bool {
         cell.min_element() >= 0 && cell.max_element() < self.size
     }

@@ -16,6 +16,6 @@ fn the_samples_tiles_have_the_pinned_hashes() {
         let bytes: Vec<u8> = bake(&scene, &agent).unwrap().iter().flat_map(Tile::to_bytes).collect();
         format!("{:016x}", xxh3_64(&bytes))
     });
-    let pinned = ["86adfc4b6a63573a", "a0b2efb93ee4654a", "e224b53ef214ba77"];
+    let pinned = ["622d6d8f1884f194", "495b182c1261d849", "441c345d7b7979d1"];
     assert_eq!(hashes, pinned, "if the baker is meant to change, raise its REVISION and pin the new hashes");
 }

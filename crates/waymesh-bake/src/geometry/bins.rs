@@ -18,25 +18,38 @@ pub(super) struct Bin {
     pub hash: u64,
 }
 
+impl Bin {
+    #[inline(always)]
+    fn add(&mut self, triangle: u32, face: &VoxelFace) {
+        self.triangles.push(triangle);
+        self.has_floor |= face.is_floor();
+    }
+}
+
 /// In order of coordinate.
 pub(super) struct Bins(Vec<(TileCoord, Bin)>);
 
 impl Bins {
     pub fn new(level: &ClassifiedMesh, rules: &VoxelRules) -> Self {
         let (mut bins, mut numbers) = (Vec::<(TileCoord, Bin)>::new(), FxHashMap::default());
-        let (reach, mut last) = (Reach::new(rules), 0);
+        // Triangles that are neighbours in a file are usually neighbours in space, and so of one tile alone.
+        let (reach, mut last, mut cells_of_last) = (Reach::new(rules), 0, [IVec2::MAX, IVec2::MIN]);
         for triangle in level.in_range() {
             let face = level.face(triangle);
+            let (first_cell, last_cell) = face.cells();
+            if (first_cell.cmpge(cells_of_last[0]) & last_cell.cmple(cells_of_last[1])).all() {
+                bins[last].1.add(triangle, &face);
+                continue;
+            }
             reach.for_each_tile(&face, |coord| {
-                // Triangles that are neighbours in a file are usually neighbours in space.
                 if bins.get(last).is_none_or(|bin| bin.0 != coord) {
                     last = *numbers.entry(coord).or_insert_with(|| {
                         bins.push((coord, Bin::default()));
                         bins.len() - 1
                     });
+                    cells_of_last = reach.seen_only_by(coord);
                 }
-                bins[last].1.triangles.push(triangle);
-                bins[last].1.has_floor |= face.is_floor();
+                bins[last].1.add(triangle, &face);
             });
         }
 
@@ -100,14 +113,12 @@ impl TileRange {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn hash_of(face: &VoxelFace) -> u64 {
-    let hash = |low: u64, high: u64| xxh3_64(&(u128::from(high) << 64 | u128::from(low)).to_le_bytes());
-    let corner = |at: LatticePoint| {
-        hash(u64::from(at.plan.x as u32) << 32 | u64::from(at.plan.y as u32), at.y.to_bits().into())
-    };
+    let [a, b, c] = &face.corners;
     let traits = [face.facing as u8, face.area.id(), face.encloses.into(), face.double_area().signum() as u8];
-    hash(face.corners.into_iter().map(corner).fold(0, u64::wrapping_add), u32::from_le_bytes(traits).into())
+    let corners = a.hash().wrapping_add(b.hash()).wrapping_add(c.hash());
+    xxh3_64(&(u128::from(u32::from_le_bytes(traits)) << 64 | u128::from(corners)).to_le_bytes())
 }
 
 /// Which tiles see a cell.
@@ -125,6 +136,12 @@ impl Reach {
     fn tiles(&self, first_cell: i32, last_cell: i32) -> RangeInclusive<i32> {
         (first_cell - self.border).div_euclid(self.tile_size)
             ..=(last_cell + self.border).div_euclid(self.tile_size)
+    }
+
+    /// The first and last of the cells that no other tile sees.
+    fn seen_only_by(&self, coord: TileCoord) -> [IVec2; 2] {
+        let first = IVec2::new(coord.x, coord.z) * self.tile_size;
+        [first + self.border, first + (self.tile_size - 1 - self.border)]
     }
 
     #[inline]

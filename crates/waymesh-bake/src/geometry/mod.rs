@@ -20,7 +20,7 @@ pub(crate) use level::{ClassifiedMesh, TriangleClass};
 pub(crate) use threads::Parallelism;
 
 /// Raise this whenever the same input would bake to other bytes, so that old tiles are rebuilt.
-const REVISION: u32 = 6;
+const REVISION: u32 = 7;
 
 /// A mesh, an obstacle, a volume or a gate, ready to be baked into the tiles that it touches.
 ///

@@ -15,6 +15,8 @@ pub struct ConnectedComponent {
     polygons: Vec<u32>,
     seams: Vec<BorderEdge>,
     extent: Extent,
+    /// Its [`cell_count`](super::cell_count), if that was taken as its tile was baked.
+    pub(crate) cells: Option<u32>,
 }
 
 /// How much of the plan view some polygons take up.
@@ -58,7 +60,7 @@ impl ConnectedComponent {
             let edges = tile.edges(polygon).filter(|edge| edge.2 == Across::Seam);
             seams.extend(edges.map(|(from, to, _)| BorderEdge::new(tile, polygon, [from, to])));
         }
-        Self { tile: tile.coord(), polygons, seams, extent }
+        Self { tile: tile.coord(), polygons, seams, extent, cells: None }
     }
 
     /// The tile that it is in.
@@ -158,7 +160,7 @@ impl Extent {
         let (mut bounds, mut area, mut walls) = ([DVec2::MAX, DVec2::MIN], 0.0, 0.0);
         let origin = tile.vertex(0).xz();
         for (from, to, across) in polygons.iter().flat_map(|&polygon| tile.edges(polygon as usize)) {
-            let [from, to] = [from, to].map(|end| tile.vertex(end).xz());
+            let (from, to) = (tile.vertex(from).xz(), tile.vertex(to).xz());
             bounds = [bounds[0].min(from), bounds[1].max(from)];
             area += (from - origin).perp_dot(to - origin) / 2.0;
             if across == Across::Wall {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use waymesh_core::{AgentType, Tile, TileCoord};
 use waymesh_voxel::{LatticePoint, Marker, Vectors, VoxelFace, VoxelRules, Window};
 
-use crate::pipeline::with_workbench;
+use crate::pipeline::{BakeScratch, with_workbench};
 use crate::{Baker, Geometry};
 pub use components::{ConnectedComponent, components_of};
 
@@ -70,19 +70,19 @@ pub fn is_small_island(cells: u64, agent: &AgentType) -> bool {
     (cells as f32) < agent.min_island_area / (agent.cell_size * agent.cell_size)
 }
 
-/// How many cells a component that crosses a seam stands for. `parts` are what its tile was baked from,
-/// for `agent`. Only the cells around it are baked again.
+/// How many cells a component that crosses a seam stands for, or `u32::MAX` if they are too many for a small island.
+/// `parts` are what its tile was baked from, for `agent`. At most the cells around it are baked again.
 pub fn cell_count<'a>(
     component: &ConnectedComponent,
     parts: impl Iterator<Item = &'a Geometry>,
     agent: &AgentType,
 ) -> u64 {
+    if let Some(cells) = component.cells {
+        return cells.into();
+    }
     let (coord, rules, vectors) = (component.tile(), &VoxelRules::new(agent), Vectors::new());
-    let cell_at = |point: DVec2| (point / f64::from(agent.cell_size)).floor().as_ivec2();
-    let Some((tile, starts)) = Window::around(coord, rules).zip(component.seam_points(agent)) else {
-        return 0;
-    };
-    let window = part_of(tile, component.bounds().map(cell_at));
+    let Some(tile) = Window::around(coord, rules) else { return 0 };
+    let window = part_of(tile, component.bounds().map(|corner| cell_at(corner, agent)));
 
     let (mut faces, mut markers) = (Vec::new(), Vec::new());
     for part in parts.filter(|part| part.touches(coord)) {
@@ -95,9 +95,25 @@ pub fn cell_count<'a>(
         bench.voxelizer.rasterize(vectors, &faces, window, rules);
         bench.voxelizer.find_ground(vectors, &faces, &markers, rules);
         bench.voxelizer.erode(vectors, &faces, rules);
-        let floors = starts.map(|start| ((cell_at(start.xz()) - window.origin).into(), start.y as f32));
-        bench.partitioner.cells_joined_to(vectors, bench.voxelizer.ground(), &floors).into()
+        bench.partitioner.find_islands(vectors, bench.voxelizer.ground(), rules);
+        cells_on_workbench(component, bench, agent).into()
     })
+}
+
+/// The same, when the component's ground is what the workbench last partitioned.
+pub(crate) fn cells_on_workbench(
+    component: &ConnectedComponent,
+    bench: &BakeScratch,
+    agent: &AgentType,
+) -> u32 {
+    let (Some(starts), ground) = (component.seam_points(agent), bench.voxelizer.ground()) else { return 0 };
+    let floors =
+        starts.map(|start| ((cell_at(start.xz(), agent) - ground.window.origin).into(), start.y as f32));
+    bench.partitioner.cells_joined_to(ground, &floors)
+}
+
+fn cell_at(point: DVec2, agent: &AgentType) -> IVec2 {
+    (point / f64::from(agent.cell_size)).floor().as_ivec2()
 }
 
 /// The least part of `tile` that takes in these cells and the margin around them.

@@ -9,6 +9,14 @@ use crate::navmesh::{Baked, bake, distance_to_walls, height_over};
 use crate::passages::{any_agent, any_placing, door, is_thin};
 use crate::random::seeds;
 
+// Seeds that make rare shapes.
+const TANGLE_IN_A_SHUT_DOOR: u64 = 324;
+const CHORD_ROUND_A_JAMB: u64 = 436;
+const TANGLE_IN_A_NECK: u64 = 455;
+const SPUR_TOWARDS_AN_UNMEASURED_WALL: u64 = 1170;
+const WALL_THAT_ENDS_OFF_ITS_LINE: u64 = 678;
+const DROP_THAT_ENDS_OFF_ITS_LINE: u64 = 203;
+
 fn least_distance(agent: &AgentType) -> f32 {
     agent.radius - agent.cell_size * if is_thin(agent) { 0.71 } else { 0.25 }
 }
@@ -59,7 +67,7 @@ fn thin_walls_are_never_crossed_and_keep_the_radius() {
 
 #[test]
 fn doors_and_their_corners_keep_the_radius() {
-    for seed in seeds(150) {
+    for seed in seeds(150).chain([TANGLE_IN_A_SHUT_DOOR, CHORD_ROUND_A_JAMB]) {
         let random = &mut Rng::with_seed(seed);
         let agent = any_agent(random);
         let width = 2.0 * agent.radius + 2.0 * random.f32().powi(2) * agent.cell_size;
@@ -70,7 +78,7 @@ fn doors_and_their_corners_keep_the_radius() {
 
 #[test]
 fn clutter_at_any_angle_keeps_the_radius_and_loses_little_more() {
-    for seed in seeds(40) {
+    for seed in seeds(40).chain([TANGLE_IN_A_NECK, SPUR_TOWARDS_AN_UNMEASURED_WALL]) {
         let random = &mut Rng::with_seed(seed);
         let agent = with(&any_agent(random), |agent| agent.min_island_area = 0.0);
         let mut thing = |_| {
@@ -79,7 +87,8 @@ fn clutter_at_any_angle_keeps_the_radius_and_loses_little_more() {
             if random.bool() {
                 Level::block([0.0; 3], size)
             } else {
-                Level::pillar(Vec2::ZERO, size[2] / 2.0, 3.0)
+                // One of no width has no triangle with an area, and is left out with a warning.
+                Level::pillar(Vec2::ZERO, (size[2] / 2.0).max(1e-4), 3.0)
             }
             .moved(place)
         };
@@ -92,7 +101,7 @@ fn clutter_at_any_angle_keeps_the_radius_and_loses_little_more() {
 
 #[test]
 fn a_straight_wall_is_followed_to_within_a_quarter_of_a_cell_both_ways() {
-    for seed in seeds(60) {
+    for seed in seeds(60).chain([WALL_THAT_ENDS_OFF_ITS_LINE]) {
         let random = &mut Rng::with_seed(seed);
         let agent = with(&person(), |agent| {
             (agent.tile_size, agent.radius) = (256, agent.cell_size * (1.5 + 2.0 * random.f32()))
@@ -116,6 +125,41 @@ fn a_straight_wall_is_followed_to_within_a_quarter_of_a_cell_both_ways() {
 }
 
 #[test]
+fn a_gap_between_two_corners_loses_under_a_cell_for_twice_the_radius() {
+    for seed in seeds(100) {
+        let random = &mut Rng::with_seed(seed);
+        let agent = with(&person(), |agent| agent.tile_size = 256);
+        let half = agent.radius * (1.3 + random.f32());
+        let corner = half / 2_f32.sqrt();
+        let blocks = Level::block([corner, 0.0, corner], [6.0, 3.0, 6.0])
+            .and(Level::block([-6.0, 0.0, -6.0], [-corner, 3.0, -corner]));
+        let placing = yaw(360.0 * random.f32(), vec3(12.0 + random.f32(), 0.0, 12.0 + random.f32()));
+        let baked = bake(&Level::yard(6.0).and(blocks).moved(placing), &agent);
+        let free = 2.0 * (half - agent.radius);
+        let across = (0..200).map(|it| vec3(1.0, 0.0, 1.0).normalize() * free * (it as f32 / 199.0 - 0.5));
+        let lost = across.filter(|&at| !baked.covers(placing.transform_point3(at))).count() as f32 / 200.0;
+        assert!(lost * free < agent.cell_size, "seed {seed}: {lost} of {free}");
+    }
+}
+
+#[test]
+fn a_straight_wall_that_leans_needs_few_polygons() {
+    for degrees in (0..90).step_by(7) {
+        let wall = Level::face(&[
+            vec3(2.0, 0.0, -9.0),
+            vec3(2.0, 0.0, 9.0),
+            vec3(3.0, 3.0, 9.0),
+            vec3(3.0, 3.0, -9.0),
+        ]);
+        let level = Level::floor([-6.0, -8.0], [2.2, 8.0], 0.0).and(wall);
+        let agent = with(&person(), |agent| agent.tile_size = 256);
+        let baked = bake(&level.moved(yaw(degrees as f32, vec3(15.0, 0.0, 15.0))), &agent);
+        let count = baked.tiles[0].polygon_count();
+        assert!(count <= 3, "{count} polygons at {degrees} degrees");
+    }
+}
+
+#[test]
 fn a_ceiling_needs_the_agents_height() {
     for (ceiling, passes) in [(1.9, false), (2.0, true), (2.1, true)] {
         let baked =
@@ -126,7 +170,7 @@ fn a_ceiling_needs_the_agents_height() {
 
 #[test]
 fn drops_keep_the_radius_round_a_plank_and_a_pit() {
-    for seed in seeds(150) {
+    for seed in seeds(150).chain([DROP_THAT_ENDS_OFF_ITS_LINE]) {
         let random = &mut Rng::with_seed(seed);
         let agent = any_agent(random);
         let (half, placing) = (agent.radius + random.f32().powi(2), any_placing(random, &agent));

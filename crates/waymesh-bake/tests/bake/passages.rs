@@ -8,6 +8,9 @@ use crate::level::{Level, each_partition, person, with, yaw};
 use crate::navmesh::{Baked, bake};
 use crate::random::seeds;
 
+/// A seed that makes a rare shape.
+const DIAGONAL_WAY_THAT_A_CORNER_HIDES: u64 = 982;
+
 /// Radii of one cell to three and a half.
 pub fn any_agent(random: &mut Rng) -> AgentType {
     let sizes =
@@ -39,7 +42,7 @@ pub fn any_placing(random: &mut Rng, agent: &AgentType) -> Affine3A {
 
 /// Holds a way along x through the origin, which `build` makes to any width, to the promise.
 fn check_passages(build: impl Fn(&mut Rng, f32, Affine3A) -> Scene) {
-    for seed in seeds(250) {
+    for seed in seeds(250).chain([DIAGONAL_WAY_THAT_A_CORNER_HIDES]) {
         let random = &mut Rng::with_seed(seed);
         let agent = any_agent(random);
         let (placing, shape) = (any_placing(random, &agent), random.u64(..));

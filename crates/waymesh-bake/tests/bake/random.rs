@@ -8,6 +8,9 @@ use waymesh_core::{AgentType, Area};
 use crate::level::{Level, each_partition, person, with};
 use crate::navmesh::{Baked, height_error};
 
+/// Seeds at which the ground across a seam depends on the very edge of a tile's border.
+const THIN_AGENTS_AT_SEAMS: [u64; 2] = [1059, 2908];
+
 /// Hills or a floor, under a heap of slabs, ramps, stairs and loose triangles, some on the lattice.
 pub fn random_level(random: &mut Rng) -> Level {
     let (waves, phase) = (random.f32() * f32::from(random.bool()), random.f32() * 6.0);
@@ -55,7 +58,7 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 #[test]
 fn random_scenes_bake_to_sound_navmeshes_with_the_same_islands_in_every_partition() {
-    for seed in seeds(150) {
+    for seed in seeds(150).chain(THIN_AGENTS_AT_SEAMS) {
         println!("seed {seed}");
         let mut random = Rng::with_seed(seed);
         let (scene, agent) = (random_level(&mut random).scene(), random_agent(&mut random));

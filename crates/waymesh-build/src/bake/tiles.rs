@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rayon::prelude::*;
-use waymesh_bake::{ConnectedComponent, StageTimes};
+use waymesh_bake::StageTimes;
 use waymesh_core::{BakedSurface, Tile, TileCoord, TileEntry};
 
 use super::{Build, SurfaceBake, TILES_IN_FLIGHT, timed};
@@ -41,17 +41,15 @@ impl Build<'_> {
         sink: &mut TileSink,
         on_tile: &(dyn Fn() + Sync),
     ) -> Result<(), BuildError> {
-        let SurfaceBake { agent, baker, .. } = &self.surfaces[place];
-        let agent = &self.indexes[*agent].agent_type;
+        let baker = &self.surfaces[place].baker;
         let bake = |&(coord, input_hash): &(TileCoord, u64)| {
-            let encode = |tile: &Tile| {
-                (encode(coord, input_hash, Some(tile)), ConnectedComponent::small_at_seams(tile, agent))
-            };
-            baker.bake_with(coord, encode).inspect(|_| on_tile())
+            baker
+                .bake_with_components(coord, |tile| encode(coord, input_hash, Some(tile)))
+                .inspect(|_| on_tile())
         };
         let baked: Result<Vec<_>, _> =
             timed(&mut self.time, || batch.par_iter().with_max_len(4).map(bake).collect());
-        for (((entry, bytes), small), times) in baked? {
+        for ((entry, bytes), small, times) in baked? {
             self.surfaces[place].small.insert(entry.coord, small);
             self.count_stages(&times);
             sink(&entry, bytes)?;

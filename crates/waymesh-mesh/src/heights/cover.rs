@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use waymesh_voxel::{Ground, LatticePoint};
+use fearless_simd::{Simd, i32x8, prelude::*};
+use waymesh_voxel::{Ground, LANES, LatticePoint, lanes_below};
 
 use crate::cursor::CellCursor;
 use crate::polygons::Polygons;
@@ -12,34 +13,57 @@ const STEPS: i32 = LatticePoint::STEPS;
 /// A range of x that has nothing in it.
 const NOTHING: [f32; 2] = [1e6, -1e6];
 
-/// Part of a run under a polygon.
-#[derive(Clone)]
-pub(super) struct CoveredRun {
-    pub run: u32,
-    /// The cells that are wholly under the polygon.
-    pub inner: Range<i32>,
+/// The parts of runs under polygons, one for each row. Spare ones follow, so that a vector can start at any.
+#[derive(Default)]
+struct CoveredRuns {
+    runs: Vec<u32>,
+    /// The index of each run's column 0.
+    bases: Vec<i32>,
+    /// The starts and ends of the cells that are wholly under the polygon.
+    inner: [Vec<i32>; 2],
     /// The cells that are at least partly under it.
-    outer: Range<i32>,
+    outer: Vec<Range<i32>>,
 }
 
 /// One polygon's rows.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
+    all: &'a CoveredRuns,
     first_z: i32,
-    rows: &'a [CoveredRun],
+    start: usize,
+    count: i32,
+}
+
+/// The cells that are wholly under a polygon, in eight rows.
+pub(super) struct EightRows<S: Simd> {
+    pub bases: i32x8<S>,
+    pub starts: i32x8<S>,
+    pub ends: i32x8<S>,
 }
 
 impl Rows<'_> {
-    /// A row that the polygon does not reach has no cells.
+    /// The polygon must reach row `z`.
+    pub fn run(&self, z: i32) -> u32 {
+        self.all.runs[self.start + (z - self.first_z) as usize]
+    }
+
+    /// A row that the polygon does not reach has no cells, and nor have the others if that is the first.
     #[inline(always)]
-    pub fn row(&self, z: i32) -> &CoveredRun {
-        self.rows.get((z - self.first_z) as usize).unwrap_or(&CoveredRun { run: 0, inner: 0..0, outer: 0..0 })
+    pub fn eight_from<S: Simd>(&self, simd: S, z: i32) -> EightRows<S> {
+        let row = ((z - self.first_z) as u32).min(self.count as u32);
+        let (at, CoveredRuns { bases, inner: [starts, ends], .. }) = (self.start + row as usize, self.all);
+        let ends = i32x8::from_slice(simd, &ends[at..at + LANES]);
+        EightRows {
+            bases: i32x8::from_slice(simd, &bases[at..at + LANES]),
+            starts: i32x8::from_slice(simd, &starts[at..at + LANES]),
+            ends: lanes_below(simd, self.count - row as i32).select(ends, i32x8::splat(simd, 0)),
+        }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Cover {
-    rows: Vec<CoveredRun>,
+    rows: CoveredRuns,
     polygons: Vec<(i32, Range<usize>)>,
     /// The least and greatest x of the current polygon on each line between rows, and at its corners in each row.
     lines: Vec<[f32; 2]>,
@@ -49,7 +73,10 @@ pub(super) struct Cover {
 impl Cover {
     /// A polygon on a level island needs no rows.
     pub fn find(&mut self, polygons: &Polygons, vertices: &Vertices, ground: &Ground) {
-        self.rows.clear();
+        let CoveredRuns { runs, bases, inner: [starts, ends], outer } = &mut self.rows;
+        runs.clear();
+        outer.clear();
+        [bases, starts, ends].into_iter().for_each(Vec::clear);
         self.polygons.clear();
         self.lines.resize(ground.window.size as usize, NOTHING);
         self.corners.resize(ground.window.size as usize, NOTHING);
@@ -67,22 +94,24 @@ impl Cover {
             self.corners[span].fill(NOTHING);
             (self.lines[rows.start as usize], self.lines[rows.end as usize]) = (NOTHING, NOTHING);
             self.scan_edges(polygons, ring);
-            let start = self.rows.len();
+            let start = self.rows.runs.len();
             self.add_rows(CellCursor::at(&vertices[first.vertex]), rows.clone(), ground);
-            self.polygons.push((rows.start, start..self.rows.len()));
+            self.polygons.push((rows.start, start..self.rows.runs.len()));
         }
+        let CoveredRuns { bases, inner: [starts, ends], .. } = &mut self.rows;
+        [bases, starts, ends].into_iter().for_each(|it| it.extend([0; LANES]));
     }
 
     pub fn of(&self, polygon: usize) -> Rows<'_> {
         let (first_z, rows) = self.polygons[polygon].clone();
-        Rows { first_z, rows: &self.rows[rows] }
+        Rows { all: &self.rows, first_z, start: rows.start, count: rows.len() as i32 }
     }
 
     /// Whether all the ground under the polygon is at `height`.
     pub fn is_level(&self, polygon: usize, ground: &Ground, height: f32) -> bool {
-        self.of(polygon).rows.iter().all(|row| {
-            let run = ground.run(row.run);
-            let cells = || &ground.heights[run.indices(row.outer.clone())];
+        self.polygons[polygon].1.clone().all(|row| {
+            let run = ground.run(self.rows.runs[row]);
+            let cells = || &ground.heights[run.indices(self.rows.outer[row].clone())];
             (run.low == height && run.high == height)
                 || cells().iter().fold(true, |level, &y| level & (y == height))
         })
@@ -124,8 +153,11 @@ impl Cover {
                 start..if run.z == z { (end as i32).min(run.end).max(start) } else { start }
             };
             let inner = on_run(left.max(next_left) + UP, right.min(next_right));
-            let outer = on_run(least, most + UP);
-            self.rows.push(CoveredRun { run: walker.cell.run, inner, outer });
+            self.rows.runs.push(walker.cell.run);
+            self.rows.bases.push(run.index(run.start) as i32 - run.start);
+            self.rows.inner[0].push(inner.start);
+            self.rows.inner[1].push(inner.end);
+            self.rows.outer.push(on_run(least, most + UP));
         }
     }
 }

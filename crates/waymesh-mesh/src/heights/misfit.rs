@@ -4,10 +4,15 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 use glam::{IVec2, Vec2};
-use waymesh_voxel::{Cell, Ground, LANES, LatticePoint, counting_from, lanes_below, load};
+use waymesh_voxel::{
+    Cell, Ground, LANES, LatticePoint, columns_from, counting_from, lanes_below, load, set_bits,
+};
 
 use super::cover::Rows;
 use crate::vertices::Vertex;
+
+/// A column past any window.
+const FAR: f32 = 1e6;
 
 /// The centre of the cell under the triangle that is farthest from it, if farther than `tolerance`.
 #[inline(always)]
@@ -29,24 +34,31 @@ pub(super) fn worst_misfit<S: Simd>(
     let outline = TriangleScan::new([plan(0), plan(1), plan(2)]);
 
     let (mut errors, mut places) = (f32x8::splat(simd, tolerance), i32x8::splat(simd, 0));
-    for z in (outline.top.y + 0.999) as i32..(outline.bottom_z + 1.0) as i32 {
-        let ((left, right), row) = (outline.at(z as f32), under.row(z));
-        let (mut x, end) =
-            (((left + 0.999) as i32).max(row.inner.start), ((right + 1.001) as i32).min(row.inner.end));
-        let (run, at_origin) = (ground.run(row.run), corners[0].y + gradient.y * (z as f32 - plan(0).y));
-        while x < end {
-            let expected = counting_from(simd, x as f32 - plan(0).x) * gradient.x + at_origin;
-            let error = (load(simd, &ground.heights, run.index(x)) - expected).abs();
-            let is_worse = error.simd_gt(errors) & lanes_below(simd, end - x);
-            errors = is_worse.select(error, errors);
-            places = is_worse.select(i32x8::splat(simd, z << 16 | x), places);
-            x += LANES as i32;
+    let (mut z, end_z) = ((outline.top.y + 0.999) as i32, (outline.bottom_z + 1.0) as i32);
+    while z < end_z {
+        let (zs, rows) = (counting_from(simd, z as f32), under.eight_from(simd, z));
+        let (left, right) = outline.at(zs);
+        let starts = (left + 0.999).to_int::<i32x8<S>>().max(rows.starts);
+        let ends = (right + 1.001).to_int::<i32x8<S>>().min(rows.ends);
+        let at_origin = (zs - plan(0).y) * gradient.y + corners[0].y;
+        for row in set_bits((starts.simd_lt(ends) & lanes_below(simd, end_z - z)).to_bitmask()) {
+            let (row, place) = (row % LANES, (z + row as i32) << 16);
+            let (mut x, end, base) = (starts[row], ends[row], rows.bases[row]);
+            while x < end {
+                let xs = columns_from(simd, x);
+                let expected = (xs.to_float::<f32x8<S>>() - plan(0).x) * gradient.x + at_origin[row];
+                let error = (load(simd, &ground.heights, (base + x) as u32 as usize) - expected).abs();
+                let is_worse = error.simd_gt(errors) & xs.simd_lt(end);
+                (errors, places) = (is_worse.select(error, errors), is_worse.select(xs | place, places));
+                x += LANES as i32;
+            }
         }
+        z += LANES as i32;
     }
     let worst = Some(errors.reduce_max()).filter(|&worst| worst > tolerance)?;
     let lane = errors.simd_eq(worst).to_bitmask().trailing_zeros();
-    let place = places[lane as usize] + lane as i32;
-    let cell = Cell { run: under.row(place >> 16).run, x: place & 0xffff };
+    let place = places[lane as usize];
+    let cell = Cell { run: under.run(place >> 16), x: place & 0xffff };
     let plan = ground.position(cell) * LatticePoint::STEPS + LatticePoint::STEPS / 2;
     can_split([corners[0].plan - plan, corners[1].plan - plan, corners[2].plan - plan]).then(|| Vertex {
         plan,
@@ -86,11 +98,13 @@ impl TriangleScan {
         }
     }
 
-    /// The least and greatest x at `z`.
-    #[inline]
-    fn at(&self, z: f32) -> (f32, f32) {
-        let long = self.top.x + (z - self.top.y) * self.slopes[0];
-        let short = self.middle.x + (z - self.middle.y) * self.slopes[2 - usize::from(z < self.middle.y)];
-        (if long < short { long } else { short }, if long > short { long } else { short })
+    /// The least and greatest x in eight rows.
+    #[inline(always)]
+    fn at<S: Simd>(&self, zs: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+        let long = (zs - self.top.y) * self.slopes[0] + self.top.x;
+        let past = zs - self.middle.y;
+        let short = past.min(0.0) * self.slopes[1] + past.max(0.0) * self.slopes[2] + self.middle.x;
+        // A level side has a vast slope, and a cast must stay in range.
+        (long.min(short).max(0.0).min(FAR), long.max(short).max(-1.0).min(FAR))
     }
 }

@@ -12,11 +12,14 @@ use super::misfit::worst_misfit;
 use crate::polygons::Polygons;
 use crate::vertices::Vertices;
 
+const NONE: u32 = u32::MAX;
+
 /// Edge `3 * t + i` leaves corner `i` of triangle `t`.
 #[derive(Default)]
 pub(super) struct Triangulation {
     starts: Vec<u32>,
-    twins: Vec<Option<u32>>,
+    /// [`NONE`] on the rim.
+    twins: Vec<u32>,
     /// Edges that may need flipping.
     suspects: Vec<u32>,
     /// Triangles not yet compared with the ground, oldest first so that large ones go first.
@@ -42,12 +45,11 @@ impl Triangulation {
         let (apex, fan) = (self.rim[self.turns[0]], self.turns.len() - 2);
         for blade in 0..fan {
             let first = self.add([apex, self.rim[self.turns[blade + 1]], self.rim[self.turns[blade + 2]]]);
-            self.join(first, first.checked_sub(1));
+            self.join(first, first.checked_sub(1).unwrap_or(NONE));
         }
         (0..self.turns.len()).for_each(|turn| self.split_rim_edge(turn));
-        self.suspects
-            .extend((0..self.starts.len() as u32).filter(|&edge| self.twins[edge as usize] > Some(edge)));
-        self.flip_suspects(vertices);
+        self.suspects.extend((0..).zip(&self.twins).filter(|&(edge, &twin)| twin < edge).map(|it| *it.1));
+        self.flip_suspects::<false>(vertices);
     }
 
     #[inline(always)]
@@ -66,7 +68,7 @@ impl Triangulation {
                 worst_misfit(simd, [&vertices[a], &vertices[b], &vertices[c]], rows, ground, tolerance)
             {
                 self.split_triangle(3 * triangle, vertices.add(misfit));
-                self.flip_suspects(vertices);
+                self.flip_suspects::<true>(vertices);
             }
         }
     }
@@ -87,7 +89,7 @@ impl Triangulation {
     fn split_rim_edge(&mut self, turn: usize) {
         let (count, first) = (self.rim.len(), self.turns[turn]);
         let between = first + 1..self.turns.get(turn + 1).copied().unwrap_or(self.turns[0] + count);
-        let leaves = |&edge: &usize| self.starts[edge] == self.rim[first] && self.twins[edge].is_none();
+        let leaves = |&edge: &usize| self.starts[edge] == self.rim[first] && self.twins[edge] == NONE;
         if !between.is_empty()
             && let Some(edge) = (0..self.starts.len()).find(leaves)
         {
@@ -97,10 +99,10 @@ impl Triangulation {
 
     /// Shortens `edge` to end at `vertex`. A new triangle takes the rest of it, and the edge after it.
     fn split_off(&mut self, edge: u32, vertex: u32) -> u32 {
-        let after = next(edge);
-        let new = self.add([vertex, self.starts[after as usize], self.starts[next(after) as usize]]);
+        let [after, before] = others(edge);
+        let new = self.add([vertex, self.starts[after as usize], self.starts[before as usize]]);
         self.join(new + 1, self.twins[after as usize]);
-        self.join(new + 2, Some(after));
+        self.join(new + 2, after);
         self.starts[after as usize] = vertex;
         new
     }
@@ -112,30 +114,35 @@ impl Triangulation {
         let second = self.split_off(first, vertex);
         let third = self.add([a, b, vertex]);
         self.join(third, beyond);
-        self.join(third + 1, Some(second));
-        self.join(third + 2, Some(first));
+        self.join(third + 1, second);
+        self.join(third + 2, first);
         self.mark_changed(first);
         self.suspects.extend([first + 2, second + 1, third]);
     }
 
-    fn flip_suspects(&mut self, vertices: &Vertices) {
+    /// `FACE_ONE_VERTEX` says that the suspects are those opposite a new vertex, whose own edges never need flipping.
+    fn flip_suspects<const FACE_ONE_VERTEX: bool>(&mut self, vertices: &Vertices) {
         while let Some(edge) = self.suspects.pop() {
-            let Some(twin) = self.twins[edge as usize] else { continue };
-            let (after, after_twin) = (next(edge), next(twin));
-            let (before, before_twin) = (next(after), next(after_twin));
+            let twin = self.twins[edge as usize];
+            let Some(&end) = self.starts.get(twin as usize) else { continue };
+            let ([after, before], [after_twin, before_twin]) = (others(edge), others(twin));
             let start = |edge: u32| self.starts[edge as usize];
             let (left, right, plan) = (start(before), start(before_twin), |vertex| vertices[vertex].plan);
-            if !should_flip([plan(start(edge)), plan(start(twin)), plan(left), plan(right)]) {
+            if !should_flip([plan(start(edge)), plan(end), plan(left), plan(right)]) {
                 continue;
             }
             (self.starts[edge as usize], self.starts[twin as usize]) = (right, left);
             let (outside, outside_twin) = (self.twins[before as usize], self.twins[before_twin as usize]);
             self.join(edge, outside_twin);
             self.join(twin, outside);
-            self.join(before, Some(before_twin));
+            self.join(before, before_twin);
             self.mark_changed(edge);
             self.mark_changed(twin);
-            self.suspects.extend([edge, twin, after, after_twin]);
+            if FACE_ONE_VERTEX {
+                self.suspects.extend([edge, after_twin]);
+            } else {
+                self.suspects.extend([edge, twin, after, after_twin]);
+            }
         }
     }
 
@@ -143,19 +150,21 @@ impl Triangulation {
     fn add(&mut self, corners: [u32; 3]) -> u32 {
         let first = self.starts.len() as u32;
         self.starts.extend(corners);
-        self.twins.extend([None; 3]);
+        self.twins.extend([NONE; 3]);
         self.is_unmeasured.push(false);
         self.mark_changed(first);
         first
     }
 
-    fn join(&mut self, edge: u32, twin: Option<u32>) {
+    #[inline(always)]
+    fn join(&mut self, edge: u32, twin: u32) {
         self.twins[edge as usize] = twin;
-        if let Some(twin) = twin {
-            self.twins[twin as usize] = Some(edge);
+        if let Some(back) = self.twins.get_mut(twin as usize) {
+            *back = edge;
         }
     }
 
+    #[inline(always)]
     fn mark_changed(&mut self, edge: u32) {
         if !std::mem::replace(&mut self.is_unmeasured[edge as usize / 3], true) {
             self.unmeasured.push_back(edge / 3);
@@ -163,8 +172,11 @@ impl Triangulation {
     }
 }
 
-fn next(edge: u32) -> u32 {
-    edge + 1 - 3 * u32::from(edge % 3 == 2)
+/// The edges after and before one, in its triangle.
+#[inline(always)]
+fn others(edge: u32) -> [u32; 2] {
+    let [after, before] = [[1, 2], [1, -1], [-2, -1]][edge as usize % 3];
+    [edge.wrapping_add_signed(after), edge.wrapping_add_signed(before)]
 }
 
 /// For the edge from `a` to `b`, with `left` and `right` the far corners of its two triangles.

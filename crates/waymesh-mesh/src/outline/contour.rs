@@ -9,22 +9,16 @@ use glam::Vec2;
 use waymesh_voxel::{Crossing, DENT, Ground, VoxelRules};
 
 use super::simplify::{Point, Role, Tolerance, snapped};
-use super::{Detail, Side};
+use super::{Detail, Side, tolerance};
 use crate::cursor::CellCursor;
 use crate::vertices::cells_around;
 
-/// How much ground a wall may cut off, in cells, for each [`Detail`]. The first is enough for one corner round
-/// a right angle, and five round a post, if the radius is two cells.
-const INTO_GROUND: [f32; 4] = [1.05, 0.3, 0.05, 0.05];
-/// How far a wall may cut into the agent's radius.
-const INTO_RADIUS: [f32; 4] = [0.1, 0.1, 0.05, 0.05];
-/// The most ground that a wall cuts off where the way is one cell wide, and two.
-const INTO_NARROWS: [f32; 2] = [0.15, 0.6];
-const LARGEST_LOSS: f32 = 4.0;
-/// Where obstacles are known only to within a cell, the contour is ragged, and not worth many corners.
-const ROUGH: Tolerance = Tolerance { left: 1.4, right: 0.2, area: 40.0 };
 /// Points this near a tangent are on it.
 const IN_LINE: f32 = 1.0 / 64.0;
+/// The same at the far end of a long one, whose direction is rounded.
+const NEARLY_IN_LINE: f32 = 1.0 / 20.0;
+/// How far a [`Detail::SHRUNK`] outline goes from a cell's room towards its sides.
+const SHRUNK_SHARE: f32 = 0.2;
 /// The cosine of the sharpest turn that is drawn to a point. A sharper one may reach through a shut door.
 const SHARPEST: f32 = -0.5;
 
@@ -48,42 +42,51 @@ impl Contour<'_> {
         let mut add = |at: Vec2, side: u32| {
             let at = snapped(at);
             if points.last().is_none_or(|last| last.at != at) {
-                points.push(Point { at, side, tolerance: self.tolerance(side), role: Role::Plain });
+                points.push(Point { at, side, tolerance: self.tolerance(&sides, side), role: Role::Plain });
             }
         };
         self.bend_towards(ends[0], last).into_iter().chain([last.point]).for_each(|it| add(it, sides.start));
-        let (mut line, mut is_skipping) = (last, false);
-        for side in sides.start + 1..sides.end {
-            let Side { cell, heading, detail } = self.sides[side as usize];
-            let is_in_line =
-                detail < Detail::POINTS && self.ground.crosses_on(cell, heading.right(), &line, self.rules);
-            if std::mem::replace(&mut is_skipping, is_in_line) && !is_in_line {
-                last = self.crossing(side - 1);
-            }
-            if is_in_line {
-                continue;
+        let (mut line, mut side, mut looked_to) = (last, sides.start + 1, 0);
+        while side < sides.end {
+            if side > looked_to {
+                looked_to = self.likely_end_of(&line, side..sides.end);
+                // The last few may turn out to be off the line after all.
+                let mut crossings = (side..looked_to).rev().map(|it| (it, self.crossing(it)));
+                if let Some((on_line, crossing)) =
+                    crossings.find(|it| is_on(&line, &it.1, &line, NEARLY_IN_LINE))
+                {
+                    (side, last) = (on_line + 1, crossing);
+                    continue;
+                }
             }
             let next = self.crossing(side);
-            if next.normal.dot(line.normal) < 0.9995
-                || (next.point - last.point).dot(line.normal).abs() > IN_LINE
-            {
+            if !is_on(&line, &next, &last, IN_LINE) {
                 match self.meeting(last, next, side) {
                     Some(corner) => add(corner, side),
-                    None => [(last.point, side - 1), (next.point, side)]
-                        .into_iter()
-                        .for_each(|it| add(it.0, it.1)),
+                    None => {
+                        add(last.point, side - 1);
+                        self.bend_between(last, next, side).into_iter().for_each(|it| add(it, side));
+                        add(next.point, side);
+                    }
                 }
                 line = next;
             }
-            (last, line.point) = (next, next.point);
-        }
-        if is_skipping {
-            last = self.crossing(sides.end - 1);
+            (last, line.point, side) = (next, next.point, side + 1);
         }
         [last.point]
             .into_iter()
             .chain(self.bend_towards(ends[1], last))
             .for_each(|it| add(it, sides.end - 1));
+    }
+
+    /// The first of `sides` that does not seem, at a quick look, to cross on `line`.
+    #[inline]
+    fn likely_end_of(&self, line: &Crossing, mut sides: Range<u32>) -> u32 {
+        let leaves_it = |&side: &u32| {
+            let Side { cell, heading, detail, .. } = self.sides[side as usize];
+            detail >= Detail::POINTS || !self.ground.crosses_on(cell, heading.right(), line, self.rules)
+        };
+        sides.find(leaves_it).unwrap_or(sides.end)
     }
 
     /// Where the tangents meet on an arc from `crossing` to `junction`, if that goes round an obstacle.
@@ -92,6 +95,13 @@ impl Contour<'_> {
         let (along, behind) = (offset.dot(tangent), -offset.dot(normal));
         let is_bent = behind > 2.0 * DENT && along.abs() > behind / 2.0;
         is_bent.then(|| self.in_tile(point + tangent * offset.length_squared() / (2.0 * along)))
+    }
+
+    /// The same between two points in a row whose own tangents do not meet, if a chord would cut the radius.
+    fn bend_between(&self, one: Crossing, other: Crossing, side: u32) -> Option<Vec2> {
+        let is_long = one.point.distance_squared(other.point) > self.rules.outline_radius().max(1.0);
+        let bend = || self.bend_towards(other.point, one).or_else(|| self.bend_towards(one.point, other));
+        (is_long && !self.sides[side as usize].is_rough).then(bend).flatten()
     }
 
     /// The point of the line between two sides in a row, for a junction that has `detail`.
@@ -110,10 +120,12 @@ impl Contour<'_> {
 
     #[inline]
     fn crossing(&self, side: u32) -> Crossing {
-        let Side { cell, heading, detail } = self.sides[side as usize];
+        let Side { cell, heading, detail, .. } = self.sides[side as usize];
         let (centre, outwards) = (self.ground.position(cell).as_vec2() + 0.5, heading.right());
-        if detail == Detail::CELLS {
-            return Crossing::at(centre + outwards.offset().as_vec2() / 2.0);
+        if detail >= Detail::SHRUNK {
+            let (room, middle) = (self.ground.place_in(cell), centre + outwards.offset().as_vec2() / 2.0);
+            let shrunk = self.in_tile(room + (middle - room) * SHRUNK_SHARE);
+            return Crossing::at(if detail == Detail::SHRUNK { shrunk } else { middle });
         }
         let mut crossing = self.ground.crossing(cell, outwards, self.rules);
         crossing.point += centre;
@@ -156,23 +168,17 @@ impl Contour<'_> {
         self.ground.clearance_at(cursor.cell, offset) >= self.rules.outline_radius() - DENT
     }
 
+    /// At one of the sides of `chain`.
     #[inline]
-    pub fn tolerance(&self, side: u32) -> Tolerance {
-        let Side { cell, heading, detail } = self.sides[side as usize];
-        if detail == Detail::default() && self.ground.is_rough_beyond(cell, heading.right()) {
-            // The ground beyond a thin obstacle may be only two radii away.
-            return Tolerance { right: ROUGH.right.min(self.rules.outline_radius() / 4.0), ..ROUGH };
-        }
-        let behind = |cell| self.ground.step(cell, heading.left()).filter(|&it| self.ground.has_room(it));
-        let most = match behind(cell).map(behind) {
-            None => INTO_NARROWS[0],
-            Some(None) => INTO_NARROWS[1],
-            Some(Some(_)) => f32::MAX,
-        };
-        Tolerance {
-            left: detail.pick(&INTO_GROUND).min(most),
-            right: detail.pick(&INTO_RADIUS).min(most / 3.0),
-            area: LARGEST_LOSS,
-        }
+    pub fn tolerance(&self, chain: &Range<u32>, side: u32) -> Tolerance {
+        let sides = &self.sides[chain.start as usize..chain.end as usize];
+        tolerance::at(sides, (side - chain.start) as usize, self.ground, self.rules)
     }
+}
+
+/// Whether `crossing` has the direction of `line`, and is `within` that distance of the parallel through `last`.
+#[inline(always)]
+fn is_on(line: &Crossing, crossing: &Crossing, last: &Crossing, within: f32) -> bool {
+    crossing.normal.dot(line.normal) >= 0.9995
+        && (crossing.point - last.point).dot(line.normal).abs() <= within
 }

@@ -8,6 +8,7 @@ mod contour;
 mod junctions;
 mod simplify;
 mod straighten;
+mod tolerance;
 mod trace;
 mod untangle;
 
@@ -27,6 +28,8 @@ struct Side {
     heading: Heading,
     cell: Cell,
     detail: Detail,
+    /// Whether the obstacle beyond it is known only to within a cell.
+    is_rough: bool,
 }
 
 /// How closely a piece of an outline is drawn. It starts coarse, and is raised where that makes a tangle.
@@ -36,8 +39,10 @@ struct Detail(u8);
 impl Detail {
     /// Through each side's own point of the contour.
     const POINTS: Self = Self(3);
-    /// Through the middle of each side.
-    const CELLS: Self = Self(4);
+    /// Close round the point of each cell at which the agent is known to have room.
+    const SHRUNK: Self = Self(4);
+    /// Through the middle of each side, which may be well inside the radius.
+    const CELLS: Self = Self(5);
 
     fn finer(self) -> Self {
         Self(self.0 + 1)

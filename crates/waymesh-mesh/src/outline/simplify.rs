@@ -15,6 +15,8 @@ use waymesh_voxel::LatticePoint;
 const JUNCTION_RANGE: f32 = 4.0;
 /// Area gained from the agent's radius counts this many times, so that a mitre is tried before it.
 const GAIN_WEIGHT: f32 = 4.0;
+/// On a ragged line, it is the area of a mitre that counts for more.
+const RAGGED_MITRE_WEIGHT: f32 = 16.0;
 const NO_CHANGE: u32 = u32::MAX;
 
 /// How far the line may pass from a point, in cells. The ground is on the line's left.
@@ -24,6 +26,14 @@ pub(super) struct Tolerance {
     pub right: f32,
     /// The most ground that one change may cut off, so that none takes a long sliver from a straight wall.
     pub area: f32,
+    /// Whether the line has many small teeth. They are best skipped first: a mitre between two uses up the tolerance.
+    pub is_ragged: bool,
+}
+
+impl Tolerance {
+    pub fn within(distance: f32) -> Self {
+        Self { left: distance, right: distance, area: f32::MAX, is_ragged: false }
+    }
 }
 
 /// What a corner is needed for.
@@ -126,8 +136,8 @@ impl Simplifier {
         let (from, to) = (self.corner(corner.previous).at, self.corner(corner.next).at);
         let (gained, tolerance) =
             ((to - from).perp_dot(corner.at - from), self.points[corner.point as usize].tolerance);
-        let (most, weight) =
-            if gained > 0.0 { (tolerance.right, GAIN_WEIGHT) } else { (tolerance.left, 1.0) };
+        let most = if gained > 0.0 { tolerance.right } else { tolerance.left };
+        let weight = if gained > 0.0 && !tolerance.is_ragged { GAIN_WEIGHT } else { 1.0 };
         let is_near = gained * gained <= most * most * from.distance_squared(to)
             && -gained <= 2.0 * tolerance.area
             && from != to;
@@ -139,7 +149,7 @@ impl Simplifier {
         self.offer(number, 1, self.mitre(number).map(|it| it.1));
     }
 
-    /// Where the edges before `number` and after the next corner meet, and twice the area that this cuts off.
+    /// Where the edges before `number` and after the next corner meet, and a price for the area that this cuts off.
     /// One of those edges at least gets longer, and so one of the corners at least is reflex.
     #[inline(always)]
     fn mitre(&self, number: u32) -> Option<(Vec2, f32)> {
@@ -156,7 +166,10 @@ impl Simplifier {
         let is_small = (lost <= 2.0 * tolerance.area)
             & (lost * lost <= 4.0 * tolerance.left * tolerance.left * between.length_squared());
         (is_sound & is_small && (may_merge(one.role, other.role) || may_merge(other.role, one.role)))
-            .then_some((one.at + arriving * ahead, lost))
+            .then_some((
+                one.at + arriving * ahead,
+                if tolerance.is_ragged { lost * RAGGED_MITRE_WEIGHT } else { lost },
+            ))
     }
 
     /// The points that the corners from `first` to `last` stand for.

@@ -96,14 +96,14 @@ impl Outlines {
         let mut next = Some(first);
         while let Some(number) = next {
             let (own, [start, end]) = (self.chains[number].sides.clone(), self.chains[number].ends);
-            self.add_junction(start, own.start, self.role_of(start), contour.tolerance(own.start));
+            self.add_junction(start, own.start, self.role_of(start), contour.tolerance(&own, own.start));
             contour.add_points(
                 own.clone(),
                 [start, end].map(|it| self.place_of(it)),
                 &mut self.simplifier.points,
             );
             if self.role_of(end) == Role::Fixed {
-                self.add_junction(end, own.end - 1, Role::Fixed, contour.tolerance(own.end - 1));
+                self.add_junction(end, own.end - 1, Role::Fixed, contour.tolerance(&own, own.end - 1));
             }
             next = self.wall_after(number, first);
         }
@@ -113,8 +113,7 @@ impl Outlines {
     }
 
     fn straighten_border(&mut self, number: usize, ground: &Ground) {
-        let (chain, any) =
-            (self.chains[number].clone(), Tolerance { left: f32::MAX, right: f32::MAX, area: f32::MAX });
+        let (chain, any) = (self.chains[number].clone(), Tolerance::within(f32::MAX));
         let tolerances: &[f32] = match chain.beyond {
             Beyond::Regions { same_mark: false, .. } => &BETWEEN_AREAS,
             _ => &WITHIN_AN_AREA,
@@ -126,8 +125,7 @@ impl Outlines {
         self.add_junction(chain.ends[0], chain.sides.start, Role::Fixed, any);
         for side in chain.sides.clone().filter(|_| !is_straight) {
             if let Some(at) = self.border_point(side, &chain.sides, ground) {
-                let most = self.sides[side as usize].detail.pick(tolerances);
-                let tolerance = Tolerance { left: most, right: most, area: f32::MAX };
+                let tolerance = Tolerance::within(self.sides[side as usize].detail.pick(tolerances));
                 self.simplifier.points.push(Point { at, side, tolerance, role: Role::Plain });
             }
         }
@@ -137,8 +135,8 @@ impl Outlines {
 
     /// The point that one of a border's sides adds to it, if any.
     fn border_point(&self, side: u32, all: &Range<u32>, ground: &Ground) -> Option<Vec2> {
-        let Side { cell, heading, detail } = self.sides[side as usize];
-        if detail == Detail::POINTS {
+        let Side { cell, heading, detail, .. } = self.sides[side as usize];
+        if (Detail::POINTS..Detail::CELLS).contains(&detail) {
             // In a narrow way, the corners of cells are off the ground.
             let across = ground.step(cell, heading.right())?;
             return Some(snapped(ground.place_in(cell).midpoint(ground.place_in(across))));

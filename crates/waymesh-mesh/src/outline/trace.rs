@@ -110,19 +110,45 @@ impl Tracer {
         self.walk.clear();
         let (mut cell, mut heading, mut left_turns) = (start, Heading::MinusZ, 0);
         loop {
-            if heading == Heading::MinusZ {
-                self.passed[map.ground.index(cell)] = true;
-            }
-            let side = Side { heading, cell, detail: Detail::default() };
-            self.walk.push((
-                side,
-                map.ground.step(cell, heading.right()).filter(|&beyond| map.ground.has_room(beyond)),
-            ));
-            (cell, heading) = map.advance(region, cell, heading);
-            left_turns +=
-                i32::from(heading == side.heading.left()) - i32::from(heading == side.heading.right());
+            // Each arm is compiled for its own heading.
+            let before = heading;
+            (cell, heading) = match heading {
+                Heading::PlusX => self.walk_straight(map, region, [cell, start], Heading::PlusX),
+                Heading::PlusZ => self.walk_straight(map, region, [cell, start], Heading::PlusZ),
+                Heading::MinusX => self.walk_straight(map, region, [cell, start], Heading::MinusX),
+                Heading::MinusZ => self.walk_straight(map, region, [cell, start], Heading::MinusZ),
+            };
+            left_turns += i32::from(heading == before.left()) - i32::from(heading == before.right());
             if (cell, heading) == (start, Heading::MinusZ) {
                 return left_turns < 0;
+            }
+        }
+    }
+
+    /// Goes on until the outline turns, or is back at `start`. Gives the side that follows.
+    #[inline(always)]
+    fn walk_straight(
+        &mut self,
+        map: RegionMap,
+        region: u32,
+        [mut cell, start]: [Cell; 2],
+        heading: Heading,
+    ) -> (Cell, Heading) {
+        let ground = map.ground;
+        let mut beyond = ground.step(cell, heading.right());
+        loop {
+            if heading == Heading::MinusZ {
+                self.passed[ground.index(cell)] = true;
+            }
+            let is_rough = ground.is_rough(beyond.unwrap_or(cell));
+            let side = Side { heading, cell, detail: Detail::default(), is_rough };
+            self.walk.push((side, beyond.filter(|&it| ground.has_room(it))));
+            let Some(ahead) = map.step_within(region, cell, heading) else { return (cell, heading.left()) };
+            (cell, beyond) = (ahead, ground.step(ahead, heading.right()));
+            if let Some(round) = beyond.filter(|&it| map.region(it) == Some(region)) {
+                return (round, heading.right());
+            } else if heading == Heading::MinusZ && cell == start {
+                return (cell, heading);
             }
         }
     }
@@ -131,9 +157,12 @@ impl Tracer {
     fn find_junctions(&mut self, map: RegionMap) {
         let (walk, count) = (&self.walk, self.walk.len());
         self.junctions.clear();
-        let befores = walk[count - 1..].iter().chain(walk);
-        self.junctions
-            .extend(befores.zip(walk).enumerate().filter(|(_, (a, b))| !map.goes_on(a, b)).map(|(at, _)| at));
+        let mut before = &walk[count - 1];
+        for (at, side) in walk.iter().enumerate() {
+            if !map.goes_on(std::mem::replace(&mut before, side), side) {
+                self.junctions.push(at);
+            }
+        }
         if self.junctions.is_empty() {
             // A region beyond would choose the same corner.
             let start = |side: Side| corner_of(map.ground.position(side.cell), side.heading);

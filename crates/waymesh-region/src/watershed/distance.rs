@@ -1,28 +1,32 @@
 //! How far each cell is from the edge of the ground: a chamfer distance in two sweeps (Borgefors,
-//! "Distance transformations in digital images", 1986), eight cells at a time.
+//! "Distance transformations in digital images", 1986), sixteen cells at a time.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
-use waymesh_voxel::{Contact, Ground, LANES, Run, counting_from, lanes_below, load, store};
+use fearless_simd::{Simd, i16x16, prelude::*};
+use waymesh_voxel::{Contact, Ground, Run};
 
-const DIAGONAL: f32 = 1.5;
+pub(super) const LANES: usize = 16;
+/// Distances count half cells, and so fit in 16 bits.
+const STRAIGHT: i16 = 2;
+const DIAGONAL: i16 = 3;
 
 /// Both arrays start with a spare value, so that a vector can start just before any cell.
 #[derive(Default)]
 pub(super) struct Distances {
-    from_rows_before: Vec<f32>,
-    whole: Vec<f32>,
+    from_rows_before: Vec<i16>,
+    whole: Vec<i16>,
 }
 
 impl Distances {
     #[inline(always)]
-    pub fn at(&self, run: &Run, x: i32) -> f32 {
+    pub fn at(&self, run: &Run, x: i32) -> i16 {
         self.whole[run.index(x) + 1]
     }
 
-    /// Where each of eight cells is farther from the edge than the cell before it.
+    /// A bit for each of sixteen cells that is farther from the edge than the cell before it.
     #[inline(always)]
-    pub fn rises<S: Simd>(&self, simd: S, run: &Run, x: i32) -> fearless_simd::mask32x8<S> {
-        load(simd, &self.whole, run.index(x) + 1).simd_gt(load(simd, &self.whole, run.index(x)))
+    pub fn rises<S: Simd>(&self, simd: S, run: &Run, x: i32) -> u64 {
+        let cells = &self.whole[run.index(x)..run.index(x) + LANES + 1];
+        load(simd, cells, 1).simd_gt(load(simd, cells, 0)).to_bitmask()
     }
 
     /// Cells that no sweep reaches are at the edge, and keep their first value.
@@ -30,36 +34,47 @@ impl Distances {
     pub fn measure<S: Simd>(&mut self, simd: S, ground: &Ground) {
         for distances in [&mut self.from_rows_before, &mut self.whole] {
             distances.clear();
-            distances.resize(ground.cell_count + 2 + LANES, 1.0);
+            distances.resize(ground.cell_count + 2 + LANES, STRAIGHT);
         }
+        let (from_rows_before, whole) = (&mut self.from_rows_before[..], &mut self.whole[..]);
         for contact in &ground.contacts {
-            let [from, to] = contact.runs.map(|run| ground.run(run));
-            for x in (contact.start..contact.end).step_by(LANES) {
-                let xs = counting_from(simd, x as f32);
-                let along_row = (xs - (to.start - 1) as f32).min(-xs + to.end as f32);
-                sweep(&mut self.from_rows_before, contact, [from, to], x, along_row);
+            let (from, to, mut x) = (ground.run(contact.runs[0]), ground.run(contact.runs[1]), contact.start);
+            while x < contact.end {
+                let xs = counting(simd) + x as i16;
+                let along_row = (xs - (to.start - 1) as i16).min(-xs + to.end as i16) * STRAIGHT;
+                sweep(from_rows_before, contact, [from, to], x, along_row);
+                x += LANES as i32;
             }
         }
         for contact in ground.contacts.iter().rev() {
-            let [to, from] = contact.runs.map(|run| ground.run(run));
-            for x in (contact.start..contact.end).step_by(LANES) {
-                let so_far = load(simd, &self.from_rows_before, to.index(x) + 1);
-                sweep(&mut self.whole, contact, [from, to], x, so_far);
+            let (to, from, mut x) = (ground.run(contact.runs[0]), ground.run(contact.runs[1]), contact.start);
+            while x < contact.end {
+                sweep(whole, contact, [from, to], x, load(simd, from_rows_before, to.index(x) + 1));
+                x += LANES as i32;
             }
         }
     }
 }
 
-/// Sets eight cells of `to` by their three neighbours in `from`, but to no more than `most`. A value
+/// Sets sixteen cells of `to` by their three neighbours in `from`, but to no more than `most`. A value
 /// read past the end of `from` does no harm, as the end itself has the least distance there is.
 #[inline(always)]
-fn sweep<S: Simd>(distances: &mut [f32], contact: &Contact, [from, to]: [&Run; 2], x: i32, most: f32x8<S>) {
+fn sweep<S: Simd>(distances: &mut [i16], contact: &Contact, [from, to]: [&Run; 2], x: i32, most: i16x16<S>) {
     let (simd, source, target) = (most.simd, from.index(x), to.index(x) + 1);
-    let diagonal = load(simd, distances, source).min(load(simd, distances, source + 2)) + DIAGONAL;
-    let nearest = (load(simd, distances, source + 1) + 1.0).min(diagonal).min(most);
-    store(
-        lanes_below(simd, contact.end - x).select(nearest, load(simd, distances, target)),
-        distances,
-        target,
-    );
+    let beside = &distances[source..source + LANES + 2];
+    let diagonal = load(simd, beside, 0).min(load(simd, beside, 2)) + DIAGONAL;
+    let nearest = (load(simd, beside, 1) + STRAIGHT).min(diagonal).min(most);
+    let (cells, is_in_contact) =
+        (&mut distances[target..target + LANES], counting(simd).simd_lt((contact.end - x) as i16));
+    is_in_contact.select(nearest, load(simd, cells, 0)).store_slice(cells);
+}
+
+#[inline(always)]
+fn counting<S: Simd>(simd: S) -> i16x16<S> {
+    i16x16::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[i16], at: usize) -> i16x16<S> {
+    i16x16::from_slice(simd, &values[at..at + LANES])
 }

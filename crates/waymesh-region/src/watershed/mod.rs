@@ -25,8 +25,8 @@ pub(crate) struct Watershed {
     /// The column of each strip's peak.
     summits: Vec<i32>,
     /// The distance at each strip's peak; for a root, at its group's.
-    peaks: Vec<f32>,
-    /// The bits of a pass's height, then its border's number, so that they sort as one integer.
+    peaks: Vec<i16>,
+    /// A pass's height with its bits flipped, then its border's number, so that they sort as one integer.
     passes: Vec<u64>,
 }
 
@@ -40,7 +40,7 @@ impl Watershed {
         self.summits.clear();
         for strip in &self.uncut {
             let (run, mut rest, mut summit) = (ground.run(strip.run), *strip, strip.start);
-            stretches(
+            stretches::<{ distance::LANES }>(
                 strip.start + 1..strip.end,
                 #[inline(always)]
                 |x| self.distances.rises(simd, run, x),
@@ -65,7 +65,7 @@ impl Watershed {
         self.passes.retain(|&pass| {
             let Some(roots) = groups.apart(border_of(pass)) else { return false };
             let [a, b] = roots.map(|root| self.peaks[root as usize]);
-            let is_shallow = a.min(b) < PROMINENCE * f32::from_bits(!(pass >> 32) as u32);
+            let is_shallow = f32::from(a.min(b)) < PROMINENCE * f32::from(!(pass >> 32) as u16);
             let joined = is_shallow && groups.join_if_flat(roots, strips, ground, rules);
             if joined {
                 self.peaks[roots[1] as usize] = a.max(b);
@@ -91,15 +91,15 @@ impl Watershed {
         let height = |border: &Border| {
             // Each strip is highest as near its summit as the border allows.
             let (first, last) = (border.start.min(border.end - 1), border.start.max(border.end - 1));
-            let [a, b] = border.strips.map(|strip| {
+            let on = |strip: u32| {
                 let run = ground.run(strips.all[strip as usize].run);
                 distances.at(run, summits[strip as usize].max(first).min(last))
-            });
-            a.min(b)
+            };
+            on(border.strips[0]).min(on(border.strips[1]))
         };
         let joinable = (0_u64..).zip(&strips.borders).filter(|(_, border)| strips.may_join(border));
         passes.clear();
-        passes.extend(joinable.map(|(number, border)| u64::from(!height(border).to_bits()) << 32 | number));
+        passes.extend(joinable.map(|(number, border)| u64::from(!height(border) as u16) << 32 | number));
         passes.sort_unstable();
     }
 }

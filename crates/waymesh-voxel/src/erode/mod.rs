@@ -4,6 +4,7 @@
 //! door or a plank is open or shut by its true width at any angle, and paths keep the radius and no more. The work is in
 //! proportion to the ground's rim, not to its area.
 
+mod brush;
 mod drops;
 mod open_edges;
 mod ridges;
@@ -12,10 +13,11 @@ mod stamp;
 mod support;
 
 use fearless_simd::Simd;
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use crate::clearance::Clearance;
-use crate::lanes::{LANES, set_bits};
+use crate::face_grid::FaceGrids;
+use crate::lanes::{LANES, out_of_line, set_bits};
 use crate::raster::{WallLine, Walls};
 use crate::{Cell, Contact, Ground, Heading, VoxelFace, VoxelRules};
 use drops::Drops;
@@ -38,7 +40,7 @@ impl Eroder {
     pub fn erode<S: Simd>(
         &mut self,
         simd: S,
-        faces: &[VoxelFace],
+        (faces, grids): (&[VoxelFace], &mut FaceGrids),
         walls: &Walls,
         rules: &VoxelRules,
         ground: &mut Ground,
@@ -54,12 +56,12 @@ impl Eroder {
             ground.clearances[run.indices(run.start..run.end)].fill(0);
             ground.is_eroded = true;
         }
-        self.drops.follow(faces, rules, ground, &mut self.strokes);
-        self.strokes.stamp(simd, ground, rules.reach());
+        self.drops.follow(faces, grids, rules, ground, &mut self.strokes);
+        out_of_line!(simd, self.strokes.stamp(simd, ground, rules.reach()));
 
         // A cell that has a drop in it is nearer to that than to anything beyond its rims.
         let least = Clearance::of(if rules.is_thin() { 0.0 } else { 0.51 });
-        self.rims.find(simd, least, ground, rules);
+        out_of_line!(simd, self.rims.find(simd, least, ground, rules));
         self.part_steps(ground, rules);
         self.follow_walls(walls, ground);
         for rim in self.rims.without_walls() {
@@ -68,8 +70,8 @@ impl Eroder {
         for cell in ground.contacts.iter().flat_map(|contact| twists(ground, contact)) {
             self.strokes.push(Stroke::new(cell, [Vec2::ZERO, Vec2::X]));
         }
-        self.strokes.stamp(simd, ground, rules.reach());
-        ridges::keep(simd, rules, ground);
+        out_of_line!(simd, self.strokes.stamp(simd, ground, rules.reach()));
+        out_of_line!(simd, ridges::keep(simd, rules, ground));
     }
 
     /// An agent thinner than a cell or so would keep the cells on both sides of a step that it cannot
@@ -85,17 +87,21 @@ impl Eroder {
     }
 
     fn follow_walls(&mut self, walls: &Walls, ground: &Ground) {
+        let mut lines = WallLines::default();
         for (wall, chunks) in walls.iter() {
-            let mut line = None;
+            let mut is_measured = false;
             for chunk in chunks {
                 for lane in set_bits((chunk.touched & self.rims.faced_among(chunk.column)).into()) {
-                    let mut facing = self.rims.facing(chunk.column + lane as u32, wall.floor);
+                    let (mut facing, lane) =
+                        (self.rims.facing(chunk.column + lane as u32, wall.floor), lane % LANES);
                     while let Some(rim) =
                         self.rims.next_blocked_by(&mut facing, chunk.low[lane], chunk.high[lane])
                     {
-                        let line = line.get_or_insert_with(|| wall.line());
-                        if rim.meets_new_wall(line.map(|line| line.ends)) {
-                            self.strokes.add(wall_beside(rim, line.as_ref(), ground), rim.heading, ground);
+                        if !std::mem::replace(&mut is_measured, true) {
+                            lines.go_on_to(wall.line());
+                        }
+                        if rim.meets_new_wall(lines.number) {
+                            add_wall_beside(rim, lines.last.as_ref(), ground, &mut self.strokes);
                         }
                     }
                 }
@@ -104,13 +110,31 @@ impl Eroder {
     }
 }
 
-/// The part of a wall in the column beyond `rim`. A leaning wall fills the column.
+/// Numbers the lines of walls in turn. Walls in a row on one line share a number.
+#[derive(Default)]
+struct WallLines {
+    last: Option<WallLine>,
+    number: u32,
+}
+
+impl WallLines {
+    #[inline(always)]
+    fn go_on_to(&mut self, line: Option<WallLine>) {
+        self.number += u32::from(line.map(|it| it.ends) != self.last.map(|it| it.ends));
+        self.last = line;
+    }
+}
+
+/// Adds the part of a wall in the column beyond `rim`. A leaning wall has no line, and fills the column.
 #[inline(always)]
-fn wall_beside(rim: &Rim, line: Option<&WallLine>, ground: &Ground) -> Stroke {
-    let Some(line) = line else { return Stroke::of_side(rim.cell, rim.heading) };
+fn add_wall_beside(rim: &Rim, line: Option<&WallLine>, ground: &Ground, strokes: &mut Strokes) {
+    let Some(line) = line else {
+        return strokes.add(Stroke::of_side(rim.cell, rim.heading), rim.heading, ground);
+    };
     let offset = rim.heading.offset();
-    let [from, to] = line.within(ground.window.origin + ground.position(rim.cell) + offset);
-    Stroke::new(rim.cell, [from + offset.as_vec2(), to + offset.as_vec2()])
+    let [from, to] = line.within(ground.window.origin + IVec2::new(rim.cell.x, rim.z) + offset);
+    let stroke = Stroke::new(rim.cell, [from + offset.as_vec2(), to + offset.as_vec2()]);
+    if line.slants() { strokes.push(stroke) } else { strokes.add(stroke, rim.heading, ground) }
 }
 
 /// At the axis of a spiral, four cells join round a corner and end a storey up, with no rim to

@@ -29,7 +29,7 @@ impl OpenEdges {
         let size = (4 * floors().count()).next_power_of_two();
         self.slots.resize(size.max(self.slots.len()), Slot::default());
         for (face, VoxelFace { corners: [a, b, c], .. }) in floors() {
-            let hashes = [hash(a), hash(b), hash(c)];
+            let hashes = [a.hash(), b.hash(), c.hash()];
             for (corner, next) in [(0, 1), (1, 2), (2, 0)] {
                 let (from, to) = (hashes[corner], hashes[next]);
                 let key = from.wrapping_add(to) | 1;
@@ -63,14 +63,4 @@ impl OpenEdges {
             at += 1;
         }
     }
-}
-
-#[inline(always)]
-fn hash(point: &LatticePoint) -> u64 {
-    let fold = |value: u64| {
-        let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;
-        (product >> 64) as u64 ^ product as u64
-    };
-    let plan = u64::from(point.plan.x as u32) << 32 | u64::from(point.plan.y as u32);
-    fold(fold(plan ^ 0x2545_f491_4f6c_dd1d) ^ u64::from(point.y.to_bits()))
 }

@@ -6,9 +6,9 @@
 use fearless_simd::{Simd, prelude::*};
 use glam::{IVec2, Vec2};
 
-use crate::clearance::{INSIDE, Obstacle, Ridge};
+use crate::clearance::{Clearance, INSIDE, Obstacle, Ridge};
 use crate::lanes::{LANES, lanes_below, set_bits};
-use crate::{Cell, Ground, Heading, VoxelRules};
+use crate::{Cell, Ground, Heading, Run, VoxelRules};
 
 /// A ridge that misses a cell by this little may pass through it, but for rounding.
 const SLACK: f32 = 0.06;
@@ -23,7 +23,8 @@ pub(super) fn keep<S: Simd>(simd: S, rules: &VoxelRules, ground: &mut Ground) {
     let span = tile.start - 1..tile.end + 1;
     for (number, run) in (0..).zip(&ground.runs).filter(|(_, run)| span.contains(&run.z)) {
         let end = run.end.min(span.end);
-        for x in (run.start.max(span.start)..end).step_by(LANES) {
+        let mut x = run.start.max(span.start);
+        while x < end {
             let nearly = ground.nearly_have_room(simd, run.index(x)) & !ground.have_room(simd, run.index(x));
             for lane in set_bits((nearly & lanes_below(simd, end - x)).to_bitmask()) {
                 let cell = Cell { run: number, x: x + lane as i32 };
@@ -31,6 +32,7 @@ pub(super) fn keep<S: Simd>(simd: S, rules: &VoxelRules, ground: &mut Ground) {
                     ridges.extend(ridge_in(cell, rules, ground));
                 }
             }
+            x += LANES as i32;
         }
     }
     for ridge in &ridges {
@@ -45,31 +47,50 @@ pub(super) fn keep<S: Simd>(simd: S, rules: &VoxelRules, ground: &mut Ground) {
 fn is_hemmed_in(cell: Cell, ground: &Ground) -> bool {
     let own = ground.clearance(cell);
     let direction = own.direction();
-    let is_opposed = |other: Cell| {
-        let other = ground.clearance(other);
-        other < ground.least_clearance
-            && !(own.is_rough() && other.is_rough())
-            && other.direction().dot(direction) < direction.length_squared() / 2
+    let is_opposed = |run: Option<&Run>, x: i32| {
+        run.filter(|run| run.has(x)).is_some_and(|run| {
+            let other = Clearance(ground.clearances[run.index(x)]);
+            other < ground.least_clearance
+                && !(own.is_rough() && other.is_rough())
+                && other.direction().dot(direction) < direction.length_squared() / 2
+        })
     };
-    steps_away(direction).into_iter().any(|step| neighbour(cell, step, ground).is_some_and(is_opposed))
+    // These are the cells of `steps_away`, with fewer looks at runs.
+    let run = ground.run(cell.run);
+    let beyond = |heading| ground.run_beyond(run, cell.x, heading);
+    let (x, away) =
+        (cell.x + direction.x.signum(), if direction.y > 0 { Heading::PlusZ } else { Heading::MinusZ });
+    if direction.x.abs() > direction.y.abs() {
+        is_opposed(Some(run), x)
+            || is_opposed(beyond(Heading::PlusZ), x)
+            || is_opposed(beyond(Heading::MinusZ), x)
+            || (is_diagonal(direction) && is_opposed(beyond(away), cell.x))
+    } else {
+        let ahead = beyond(away);
+        is_opposed(ahead, cell.x)
+            || is_opposed(ahead, cell.x - 1)
+            || is_opposed(ahead, cell.x + 1)
+            || (is_diagonal(direction) && is_opposed(Some(run), x))
+    }
 }
 
-/// The step along an axis that is nearest to `direction`, and the diagonal ones beside it.
+/// The step along an axis that is nearest to `direction`, the diagonal ones beside it, and the step along the other
+/// axis if that is nearly as near.
 #[inline(always)]
-fn steps_away(direction: IVec2) -> [IVec2; 3] {
+fn steps_away(direction: IVec2) -> [IVec2; 4] {
     let signs = direction.signum();
     let ahead = if direction.x.abs() > direction.y.abs() { signs.with_y(0) } else { signs.with_x(0) };
-    [ahead, ahead + ahead.perp(), ahead - ahead.perp()]
+    [
+        ahead,
+        ahead + ahead.perp(),
+        ahead - ahead.perp(),
+        if is_diagonal(direction) { signs - ahead } else { ahead },
+    ]
 }
 
 #[inline(always)]
-fn neighbour(cell: Cell, step: IVec2, ground: &Ground) -> Option<Cell> {
-    let cell = match step.y {
-        0 => cell,
-        rows => ground.step_in_column(cell, if rows > 0 { Heading::PlusZ } else { Heading::MinusZ })?,
-    };
-    let (run, x) = (ground.run(cell.run), cell.x + step.x);
-    (run.start..run.end).contains(&x).then_some(Cell { x, ..cell })
+fn is_diagonal(direction: IVec2) -> bool {
+    3 * direction.abs().min_element() > 2 * direction.abs().max_element()
 }
 
 /// Only neighbours with no room are asked, as their obstacles are near enough for every tile to see.
@@ -78,12 +99,12 @@ fn ridge_in(cell: Cell, rules: &VoxelRules, ground: &Ground) -> Option<Ridge> {
     let at_centre = ground.clearance(cell);
     let own = at_centre.obstacle(Vec2::ZERO)?;
     let obstacle_at = |step: IVec2| {
-        let other = neighbour(cell, step, ground).filter(|&it| !ground.has_room(it))?;
+        let other = ground.neighbour(cell, step).filter(|&it| !ground.has_room(it))?;
         ground.clearance(other).obstacle(step.as_vec2())
     };
     let steps = steps_away(at_centre.direction());
     // With no ground straight ahead, nothing has measured the obstacle there.
-    neighbour(cell, steps[0], ground)?;
+    ground.neighbour(cell, steps[0])?;
     let opposite = steps.map(obstacle_at);
     // The ridge out of a room's corner leads nowhere, but a small agent's doorway has one as wide at its mouth.
     let is_opposed = |other: &&Obstacle| {

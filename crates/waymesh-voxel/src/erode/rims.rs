@@ -10,20 +10,22 @@ const NONE: u32 = u32::MAX;
 
 pub(super) struct Rim {
     pub cell: Cell,
+    /// The cell's row.
+    pub z: i32,
     pub heading: Heading,
     /// The heights between which a wall beyond the rim is in the agent's way.
     pub low: f32,
     high: f32,
     /// The next rim up that faces the same column.
     above: u32,
-    last_wall: Option<Option<[IVec2; 2]>>,
+    last_line: u32,
 }
 
 impl Rim {
     /// The two halves of a wall's quad have one line, which need be measured only once.
     #[inline(always)]
-    pub fn meets_new_wall(&mut self, line: Option<[IVec2; 2]>) -> bool {
-        self.last_wall.replace(line) != Some(line)
+    pub fn meets_new_wall(&mut self, line: u32) -> bool {
+        std::mem::replace(&mut self.last_line, line) != line
     }
 }
 
@@ -58,7 +60,7 @@ impl Rims {
                     (ground.position(cell) + heading.offset(), ground.body(ground.index(cell), rules));
                 self.insert(
                     ground.window.column(beyond),
-                    Rim { cell, heading, low, high, above: NONE, last_wall: None },
+                    Rim { cell, z: ground.run(cell.run).z, heading, low, high, above: NONE, last_line: NONE },
                 );
             },
         );
@@ -123,6 +125,6 @@ impl Rims {
 
     #[inline(always)]
     pub fn without_walls(&self) -> impl Iterator<Item = &Rim> {
-        self.rims.iter().filter(|rim| rim.last_wall.is_none())
+        self.rims.iter().filter(|rim| rim.last_line == NONE)
     }
 }

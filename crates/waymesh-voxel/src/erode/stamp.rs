@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
+use fearless_simd::Simd;
 use glam::{DVec2, Vec2};
 
-use crate::clearance::Clearance;
-use crate::lanes::{LANES, counting_from};
+use super::brush::Brush;
 use crate::{Cell, Ground, Heading};
 
 /// A stroke's end, so coarse that counting it from another cell nearby changes no distance.
@@ -21,21 +20,49 @@ pub(crate) fn rounded(point: DVec2) -> Vec2 {
 #[derive(Default)]
 pub(super) struct Strokes {
     all: Vec<Stroke>,
-    last_by_heading: [Option<usize>; 4],
+    open_ends: [Option<OpenEnd>; 4],
+}
+
+/// What would lengthen a stroke that runs towards +x or +z.
+#[derive(Clone, Copy)]
+struct OpenEnd {
+    stroke: usize,
+    cell: Cell,
+    /// From the centre of that cell.
+    start: Vec2,
+    is_rough: bool,
 }
 
 impl Strokes {
-    /// `heading` is the way from the ground to the obstacle.
+    /// Adds a stroke beside one cell, from which `heading` is the way to the obstacle. Distances to lines along
+    /// the grid are exact, so no result depends on which pieces were joined.
     #[inline(always)]
     pub fn add(&mut self, stroke: Stroke, heading: Heading, ground: &Ground) {
-        let last = &mut self.last_by_heading[heading as usize];
-        let along = if heading.offset().x == 0 { Heading::PlusX } else { Heading::PlusZ };
-        if !last.is_some_and(|last| self.all[last].extend(&stroke, along, ground)) {
-            *last = Some(self.all.len());
-            self.all.push(stroke);
+        let Stroke { first: cell, segment: [start, end], is_rough, .. } = stroke;
+        let (along, step, aside) = match heading {
+            Heading::PlusZ | Heading::MinusZ => (Heading::PlusX, Vec2::X, end.y - start.y),
+            Heading::PlusX | Heading::MinusX => (Heading::PlusZ, Vec2::Y, end.x - start.x),
+        };
+        if aside != 0.0 {
+            return self.all.push(stroke);
         }
+        let open_end = &mut self.open_ends[heading as usize];
+        let number = match *open_end {
+            Some(open) if (open.cell == cell) & (open.start == start) & (open.is_rough == is_rough) => {
+                let longer = &mut self.all[open.stroke];
+                (longer.last, longer.segment[1]) = (cell, longer.segment[1] + (end - start));
+                open.stroke
+            }
+            _ => {
+                self.all.push(stroke);
+                self.all.len() - 1
+            }
+        };
+        let open = |cell| OpenEnd { stroke: number, cell, start: end - step, is_rough };
+        *open_end = ground.step(cell, along).map(open);
     }
 
+    #[inline(always)]
     pub fn push(&mut self, stroke: Stroke) {
         self.all.push(stroke);
     }
@@ -44,24 +71,27 @@ impl Strokes {
     #[inline(always)]
     pub fn stamp<S: Simd>(&mut self, simd: S, ground: &mut Ground, reach: f32) {
         ground.is_eroded |= !self.all.is_empty();
-        self.last_by_heading = [None; 4];
-        for stroke in self.all.drain(..) {
-            stroke.stamp(simd, ground, reach);
+        let mut clearances = std::mem::take(&mut ground.clearances);
+        for stroke in &self.all {
+            stroke.stamp(simd, ground, &mut clearances, reach);
         }
+        ground.clearances = clearances;
+        self.all.clear();
+        self.open_ends = [None; 4];
     }
 }
 
 /// A piece of an obstacle, beside the cells from `first` to `last`: one cell, or a straight line of them.
 #[derive(Clone, Copy)]
 pub(super) struct Stroke {
-    first: Cell,
+    pub first: Cell,
     last: Cell,
     /// From the centre of `first`.
     segment: [Vec2; 2],
     /// How far the obstacle is known to reach to the segment's left, or if negative to its right.
-    depth: f32,
+    pub depth: f32,
     /// Whether it only stands in for an obstacle somewhere in the cell behind it.
-    is_rough: bool,
+    pub is_rough: bool,
 }
 
 impl Stroke {
@@ -80,38 +110,17 @@ impl Stroke {
         Self { last, depth, ..Self::new(first, segment) }
     }
 
-    /// Takes in `next` if it carries straight on towards +x or +z. Distances to such lines are
-    /// exact, so no result depends on which pieces were joined.
-    #[inline(always)]
-    fn extend(&mut self, next: &Self, along: Heading, ground: &Ground) -> bool {
-        let ([from, to], [start, end]) = (self.segment, next.segment);
-        let (shift, aside) = (
-            (ground.position(next.first) - ground.position(self.first)).as_vec2(),
-            along.left().offset().as_vec2(),
-        );
-        let is_in_line =
-            (start + shift == to) & ((to - from).dot(aside) == 0.0) & ((end - start).dot(aside) == 0.0);
-        let is_forwards = (from.cmple(to) & start.cmple(end)).all();
-        let carries_on = is_in_line & is_forwards & (self.is_rough == next.is_rough)
-            && ground.step(self.last, along) == Some(next.first);
-        if carries_on {
-            (self.last, self.segment[1]) = (next.first, end + shift);
-        }
-        carries_on
-    }
-
     /// Measures from the cells within `reach`. They are reached along a column and then along their
     /// own row, which keeps to one storey. A cell hidden from that walk is nearer to what hides it.
     #[inline(always)]
-    fn stamp<S: Simd>(&self, simd: S, ground: &mut Ground, reach: f32) {
-        let brush = Brush::new(self.segment, self, reach);
-        brush.paint_row(simd, ground, self.first.run, 0.0);
-        for (heading, rows) in [(Heading::PlusZ, brush.rows[1]), (Heading::MinusZ, brush.rows[0])] {
-            if self.first.x == self.last.x {
-                brush.paint_column(simd, ground, self.first, heading, rows);
-            } else {
-                self.stamp_columns(simd, &brush, ground, (heading, rows), reach);
-            }
+    fn stamp<S: Simd>(&self, simd: S, ground: &Ground, clearances: &mut [i32], reach: f32) {
+        let brush = Brush::new(simd, self.segment, self, reach);
+        if self.first.x == self.last.x && brush.fits_a_vector() {
+            return brush.paint_column(simd, ground, clearances, self.first);
+        }
+        brush.paint_row(simd, ground.run(self.first.run), clearances, 0.0);
+        for rows in [(Heading::PlusZ, brush.rows[1]), (Heading::MinusZ, brush.rows[0])] {
+            self.stamp_columns(simd, &brush, (ground, clearances), rows, reach);
         }
     }
 
@@ -121,7 +130,7 @@ impl Stroke {
         &self,
         simd: S,
         whole_brush: &Brush,
-        ground: &mut Ground,
+        (ground, clearances): (&Ground, &mut [i32]),
         (heading, rows): (Heading, i32),
         reach: f32,
     ) {
@@ -130,10 +139,13 @@ impl Stroke {
         while !columns.is_empty() {
             let mut cell = Cell { x: columns.start, ..self.first };
             for row in 1..rows + 1 {
-                columns.end = ground.end_of_link(simd, cell, heading, columns.end);
+                if columns.len() > 1 {
+                    columns.end = ground.end_of_link(simd, cell, heading, columns.end);
+                }
                 let Some(next) = ground.step_in_column(cell, heading) else { break };
-                let brush = if columns == whole { *whole_brush } else { self.brush_for(&columns, reach) };
-                brush.paint_row(simd, ground, next.run, (row * heading.offset().y) as f32);
+                let brush =
+                    if columns == whole { *whole_brush } else { self.brush_for(simd, &columns, reach) };
+                brush.paint_row(simd, ground.run(next.run), clearances, (row * heading.offset().y) as f32);
                 cell = next;
             }
             columns = columns.end..whole.end;
@@ -142,83 +154,9 @@ impl Stroke {
 
     /// For the part of a stroke along x that is beside `columns`.
     #[inline(always)]
-    fn brush_for(&self, columns: &Range<i32>, reach: f32) -> Brush {
+    fn brush_for<S: Simd>(&self, simd: S, columns: &Range<i32>, reach: f32) -> Brush {
         let ([from, to], side) = (self.segment, |column: i32| (column - self.first.x) as f32 - 0.5);
         let part = [from.with_x(from.x.max(side(columns.start))), to.with_x(to.x.min(side(columns.end)))];
-        Brush::new(part, self, reach)
-    }
-}
-
-/// A rectangle, which may have no depth, and the cells within reach of it.
-#[derive(Clone, Copy)]
-struct Brush {
-    from: Vec2,
-    direction: Vec2,
-    length: f32,
-    /// The least and the most that it reaches to the left.
-    depths: [f32; 2],
-    is_rough: bool,
-    source_x: i32,
-    start: i32,
-    end: i32,
-    /// How many rows before and after the source's.
-    rows: [i32; 2],
-}
-
-impl Brush {
-    #[inline(always)]
-    fn new([from, to]: [Vec2; 2], stroke: &Stroke, reach: f32) -> Self {
-        let (depth, source_x, is_rough) = (stroke.depth, stroke.first.x, stroke.is_rough);
-        let length = from.distance(to);
-        let direction = if length > 0.0 { (to - from) / length } else { Vec2::X };
-        let aside = direction.perp() * depth;
-        // Casts round towards zero, which here is towards the source.
-        let first = (from.min(to) + aside.min(Vec2::ZERO) - reach).as_ivec2();
-        let last = (from.max(to) + aside.max(Vec2::ZERO) + reach).as_ivec2();
-        let (start, end, depths) =
-            (source_x + first.x, source_x + last.x + 1, [depth.min(0.0), depth.max(0.0)]);
-        Self { from, direction, length, depths, is_rough, source_x, start, end, rows: [-first.y, last.y] }
-    }
-
-    #[inline(always)]
-    fn paint_column<S: Simd>(
-        &self,
-        simd: S,
-        ground: &mut Ground,
-        mut cell: Cell,
-        heading: Heading,
-        rows: i32,
-    ) {
-        let (mut z, step) = (0.0, heading.offset().y as f32);
-        for _ in 0..rows {
-            let Some(next) = ground.step_in_column(cell, heading) else { return };
-            (cell, z) = (next, z + step);
-            self.paint_row(simd, ground, cell.run, z);
-        }
-    }
-
-    #[inline(always)]
-    fn paint_row<S: Simd>(&self, simd: S, ground: &mut Ground, run: u32, z: f32) {
-        let run = ground.run(run);
-        let (start, end) = (self.start.max(run.start), self.end.min(run.end));
-        let (mut index, last) = (run.index(start), run.index(end.max(start)));
-        let (mut xs, limit) =
-            (counting_from(simd, (start - self.source_x) as f32), (end - self.source_x) as f32);
-        while index < last {
-            let cells = &mut ground.clearances[index..index + LANES];
-            let old = i32x8::from_slice(simd, cells);
-            xs.simd_lt(limit).select(self.clearances(xs, z).min(old), old).store_slice(cells);
-            (index, xs) = (index + LANES, xs + LANES as f32);
-        }
-    }
-
-    #[inline(always)]
-    fn clearances<S: Simd>(&self, xs: f32x8<S>, z: f32) -> i32x8<S> {
-        let (xs, z, Vec2 { x: cos, y: sin }) = (xs - self.from.x, z - self.from.y, self.direction);
-        let (ahead, left) = (xs * cos + z * sin, xs * -sin + z * cos);
-        let past = ahead - ahead.max(0.0).min(self.length);
-        let beside = left - left.max(self.depths[0]).min(self.depths[1]);
-        let offset = [past * cos - beside * sin, past * sin + beside * cos];
-        Clearance::of_lanes(past * past + beside * beside, offset, !past.simd_eq(0.0), self.is_rough)
+        Brush::new(simd, part, self, reach)
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use crate::face_grid::FaceGrid;
+use crate::face_grid::FaceGrids;
 use crate::{Facing, LatticePoint, VoxelFace, VoxelRules, Window};
 
 const STEP: f64 = 1.0 / LatticePoint::STEPS as f64;
@@ -73,7 +73,6 @@ impl FloorEdge {
 
 #[derive(Default)]
 pub(super) struct SupportScratch {
-    grid: FaceGrid,
     /// The face that last supported a whole edge. It is likely to support the next.
     likeliest: Option<usize>,
     gaps: Vec<Stretch>,
@@ -82,6 +81,7 @@ pub(super) struct SupportScratch {
 
 pub(super) struct Support<'a> {
     faces: &'a [VoxelFace],
+    grids: &'a mut FaceGrids,
     window: Window,
     rules: &'a VoxelRules,
     scratch: &'a mut SupportScratch,
@@ -90,13 +90,13 @@ pub(super) struct Support<'a> {
 impl<'a> Support<'a> {
     pub fn new(
         faces: &'a [VoxelFace],
+        grids: &'a mut FaceGrids,
         window: Window,
         rules: &'a VoxelRules,
         scratch: &'a mut SupportScratch,
     ) -> Self {
-        scratch.grid.clear();
         scratch.likeliest = None;
-        Self { faces, window, rules, scratch }
+        Self { faces, grids, window, rules, scratch }
     }
 
     /// The parts of `stretch` at which the floor drops away.
@@ -120,15 +120,15 @@ impl<'a> Support<'a> {
 
     /// Sets `gaps` to the parts of `stretch` that have no support from `nearest` outwards.
     fn find_gaps(&mut self, edge: &FloorEdge, stretch: Stretch, nearest: f64, gaps: &mut Vec<Stretch>) {
-        let (faces, rules, SupportScratch { grid, likeliest, .. }) =
-            (self.faces, self.rules, &mut *self.scratch);
+        let (faces, rules, likeliest) = (self.faces, self.rules, &mut self.scratch.likeliest);
         gaps.clear();
-        let supported = |face: usize| supported_by(&faces[face], edge, nearest, rules);
-        if likeliest.and_then(supported).is_some_and(|it| it[0] <= stretch[0] && stretch[1] <= it[1]) {
+        let supported =
+            |face: usize, gaps: &[Stretch]| supported_by(&faces[face], edge, gaps, nearest, rules);
+        let is_whole = |it: Stretch| it[0] <= stretch[0] && stretch[1] <= it[1];
+        if likeliest.and_then(|face| supported(face, &[stretch])).is_some_and(is_whole) {
             return;
         }
         gaps.push(stretch);
-        grid.fill(faces, |face| face.facing != Facing::Down && face.double_area() != 0, self.window);
         let [from, to] = stretch.map(|distance| edge.at(distance, self.window.origin));
         let out = edge.direction.perp() * f64::from(rules.widest_crack);
         let cells = [from.min(to) + out.min(DVec2::ZERO) - STEP, from.max(to) + out.max(DVec2::ZERO) + STEP]
@@ -136,36 +136,50 @@ impl<'a> Support<'a> {
         let [one, other] = stretch.map(|distance| edge.height_at(distance));
         let heights =
             [one.min(other) - rules.climb - rules.rounding, one.max(other) + rules.headroom + rules.rounding];
-        let _ = grid.near(cells, heights).try_for_each(|face| {
-            supported(face).inspect(|&support| subtract(gaps, support));
-            if gaps.is_empty() {
-                *likeliest = Some(face);
-                return None;
+        self.grids.tops(faces, self.window).search(cells, heights, |face| {
+            if let Some(support) = supported(face, gaps) {
+                subtract(gaps, support);
             }
-            Some(())
+            *likeliest = if gaps.is_empty() { Some(face) } else { *likeliest };
+            gaps.is_empty()
         });
     }
 }
 
-/// Anything above the edge counts too: the agent meets that before it can fall, and rims measure to it.
-#[inline]
-fn supported_by(face: &VoxelFace, edge: &FloorEdge, nearest: f64, rules: &VoxelRules) -> Option<Stretch> {
+/// The stretch that a face supports, if that may be in any of `gaps`. Anything above the edge counts too: the
+/// agent meets that before it can fall, and rims measure to it.
+fn supported_by(
+    face: &VoxelFace,
+    edge: &FloorEdge,
+    gaps: &[Stretch],
+    nearest: f64,
+    rules: &VoxelRules,
+) -> Option<Stretch> {
     let farthest = f64::from(rules.widest_crack);
     // A slope that falls by more than the climb within a crack's width is a cliff.
     let nearest = if face.facing == Facing::Steep { farthest - STEP } else { nearest };
-    let [a, b, c] = face.corners.map(|corner| edge.measure(corner));
+    let [a, b, c] = &face.corners;
+    let (a, b, c) = (edge.measure(*a), edge.measure(*b), edge.measure(*c));
     let (least, most) = (a.min(b).min(c), a.max(b).max(c));
     let (lowest, highest) = (-f64::from(rules.climb), f64::from(rules.headroom));
-    if most.z < nearest || least.z > farthest || most.y < lowest || least.y > highest {
+    let is_beside = |gap: &Stretch| least.x - STEP < gap[1] && gap[0] < most.x + STEP;
+    if most.z < nearest
+        || least.z > farthest
+        || most.y < lowest
+        || least.y > highest
+        || !gaps.iter().any(is_beside)
+    {
         return None;
     }
-    let mut part = Polygon { corners: [a, b, c, a, a, a, a], count: 3 };
+    let whole = Polygon { corners: [a, b, c, a, a, a, a], count: 3 };
+    let (mut one, mut other) = (whole, whole);
+    let mut part = Clipper { kept: &mut one, spare: &mut other };
     part.clip(least.z < nearest, |at| at.z - nearest);
     part.clip(most.z > farthest, |at| farthest - at.z);
     part.clip(least.y < lowest, |at| at.y - lowest);
     part.clip(most.y > highest, |at| highest - at.y);
-    let along = part.corners[..part.count].iter().map(|corner| [corner.x - STEP, corner.x + STEP]);
-    along.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    let along = part.kept.corners().iter().map(|corner| [corner.x - STEP, corner.x + STEP]);
+    along.reduce(|a, b| [if a[0] < b[0] { a[0] } else { b[0] }, if a[1] > b[1] { a[1] } else { b[1] }])
 }
 
 fn subtract(gaps: &mut Vec<Stretch>, [start, end]: Stretch) {
@@ -185,27 +199,37 @@ struct Polygon {
     count: usize,
 }
 
-impl Polygon {
+/// Cuts from one polygon into the other and back, which saves copying.
+struct Clipper<'a> {
+    kept: &'a mut Polygon,
+    spare: &'a mut Polygon,
+}
+
+impl Clipper<'_> {
     /// Keeps the part in which `depth` is not negative.
     #[inline(always)]
     fn clip(&mut self, is_needed: bool, depth: impl Fn(DVec3) -> f64) {
-        if !is_needed || self.count == 0 {
-            return;
-        }
-        let whole = *self;
-        let mut from = whole.corners[whole.count - 1];
-        self.count = 0;
-        for &to in &whole.corners[..whole.count] {
+        let Some(&(mut from)) = self.kept.corners().last().filter(|_| is_needed) else { return };
+        self.spare.count = 0;
+        for &to in self.kept.corners() {
             if (depth(from) < 0.0) != (depth(to) < 0.0) {
                 // From the inside out, so that the order of a face's corners changes no rounding.
                 let (inner, outer) = if depth(to) < 0.0 { (from, to) } else { (to, from) };
-                self.push(inner + (outer - inner) * (depth(inner) / (depth(inner) - depth(outer))));
+                self.spare.push(inner + (outer - inner) * (depth(inner) / (depth(inner) - depth(outer))));
             }
             if depth(to) >= 0.0 {
-                self.push(to);
+                self.spare.push(to);
             }
             from = to;
         }
+        std::mem::swap(&mut self.kept, &mut self.spare);
+    }
+}
+
+impl Polygon {
+    #[inline(always)]
+    fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.count]
     }
 
     #[inline(always)]

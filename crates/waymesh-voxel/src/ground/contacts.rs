@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, i32x8, mask32x8, prelude::*};
+use fearless_simd::{Simd, i32x8, prelude::*};
 use glam::IVec2;
 
 use super::runs::joins;
 use super::stairs::{CellFloor, Stairs};
 use super::{Contact, Ground, NO_RUN, Run};
-use crate::lanes::{LANES, lanes_below, load, set_bits, stretches};
+use crate::lanes::{LANES, fill, lanes_below, load, set_bits, stretches};
 
 /// Up to eight runs of a row, laid out so that one of the row before is compared with them all at once.
 #[derive(Default)]
@@ -87,7 +87,7 @@ impl Ground {
             let (cell, at) = (IVec2::new(x, run.z), run.index(x));
             CellFloor { cell, height: heights[at], foot: feet[at], limit: limits[at] }
         };
-        stretches(
+        stretches::<LANES>(
             overlap.start..overlap.end,
             #[inline(always)]
             |x| {
@@ -96,28 +96,28 @@ impl Ground {
                 let joined = joins(here, there);
                 let nearly = joins((here.0, here.1 + extra), (there.0, there.1 + extra)) & !joined;
                 if nearly.all_false() {
-                    return joined;
+                    return joined.to_bitmask();
                 }
                 let mut bits = joined.to_bitmask();
                 for lane in set_bits((nearly & lanes_below(simd, overlap.end - x)).to_bitmask()) {
                     let x = x + lane as i32;
                     bits |= u64::from(stairs.join(floor(&a, x), floor(&b, x))) << lane;
                 }
-                mask32x8::from_bitmask(simd, bits)
+                bits
             },
             |columns| self.contacts.push(Contact { start: columns.start, end: columns.end, ..overlap }),
         );
     }
 
     #[inline(always)]
-    pub(super) fn link_cells(&mut self) {
+    pub(super) fn link_cells<S: Simd>(&mut self, simd: S) {
         for (side, links) in self.links.iter_mut().enumerate() {
             links.clear();
             links.resize(self.cell_count + LANES, NO_RUN);
             for contact in &self.contacts {
                 let run = &mut self.runs[contact.runs[side] as usize];
                 run.linked[side] += (contact.end - contact.start) as u16;
-                links[run.indices(contact.start..contact.end)].fill(contact.runs[1 - side]);
+                fill(simd, links, run.indices(contact.start..contact.end), contact.runs[1 - side]);
             }
         }
     }

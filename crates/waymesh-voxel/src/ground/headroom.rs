@@ -23,6 +23,7 @@ impl Headroom {
         ground.headrooms.clear();
         let Some(max_height) = rules.max_height else { return };
         self.overhead.clear();
+        self.overhead.resize(Ground::FIRST_INDEX, f32::INFINITY);
         self.overhead.extend(ground.cells().map(|cell| {
             Some(overhead(cell, solids, rules, ground)).filter(|&it| it < max_height).unwrap_or(f32::INFINITY)
         }));

@@ -17,47 +17,14 @@ use fearless_simd::{Simd, i32x8, prelude::*, u32x8};
 use glam::IVec2;
 
 use crate::clearance::{Clearance, Ridge};
-use crate::lanes::{LANES, lanes_below, set_bits};
+use crate::face_grid::FaceGrids;
+use crate::lanes::{LANES, lanes_below, out_of_line, set_bits};
 use crate::raster::SolidSpans;
-use crate::{Mark, Marker, VoxelFace, VoxelRules, Window};
+use crate::{Heading, LIKELY_STOREYS, Mark, Marker, VoxelFace, VoxelRules, Window};
 pub(crate) use headroom::Headroom;
 pub(crate) use islands::Islands;
-use stairs::{StairScratch, Stairs};
+use stairs::{StairEdge, Stairs};
 pub(crate) use thin_volumes::ThinVolumes;
-
-/// One of the four directions along the grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Heading {
-    PlusX,
-    PlusZ,
-    MinusX,
-    MinusZ,
-}
-
-impl Heading {
-    pub const ALL: [Self; 4] = [Self::PlusX, Self::PlusZ, Self::MinusX, Self::MinusZ];
-
-    /// A quarter turn from x towards z.
-    #[inline]
-    pub fn left(self) -> Self {
-        Self::ALL[(self as usize + 1) % 4]
-    }
-
-    #[inline]
-    pub fn back(self) -> Self {
-        Self::ALL[(self as usize + 2) % 4]
-    }
-
-    #[inline]
-    pub fn right(self) -> Self {
-        Self::ALL[(self as usize + 3) % 4]
-    }
-
-    #[inline]
-    pub fn offset(self) -> IVec2 {
-        [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y][self as usize]
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
@@ -85,7 +52,12 @@ impl Run {
     /// Where the run's cell in column `x` is, in any array with a value for each cell.
     #[inline(always)]
     pub fn index(&self, x: i32) -> usize {
-        (self.base + x) as usize
+        (self.base + x) as u32 as usize
+    }
+
+    #[inline(always)]
+    pub fn has(&self, x: i32) -> bool {
+        (self.start <= x) & (x < self.end)
     }
 
     #[inline(always)]
@@ -109,7 +81,7 @@ pub struct Contact {
     pub end: i32,
 }
 
-/// Arrays of cells are longer than `cell_count`, so that a vector can start at any cell.
+/// Arrays of cells have a spare vector at each end, so that one can start or end at any cell.
 #[derive(Default)]
 pub struct Ground {
     pub window: Window,
@@ -117,6 +89,7 @@ pub struct Ground {
     pub runs: Vec<Run>,
     /// Row by row.
     pub contacts: Vec<Contact>,
+    /// The index after the last cell's.
     pub cell_count: usize,
     pub heights: Vec<f32>,
     /// The bits of each centre's [`Clearance`].
@@ -146,6 +119,20 @@ pub struct Ground {
 const NO_RUN: u32 = u32::MAX;
 
 impl Ground {
+    pub(crate) const FIRST_INDEX: usize = LANES;
+
+    fn reset(&mut self, window: Window) {
+        (self.window, self.cell_count) = (window, Self::FIRST_INDEX);
+        self.runs.clear();
+        self.contacts.clear();
+        self.first_of_row.clear();
+        self.first_of_row.push(0);
+        let cells = LIKELY_STOREYS * window.cell_count();
+        [&mut self.heights, &mut self.feet, &mut self.limits].into_iter().for_each(|it| set_aside(it, cells));
+        [&mut self.marks, &mut self.clearances].into_iter().for_each(|it| set_aside(it, cells));
+        self.links.iter_mut().for_each(|it| set_aside(it, cells));
+    }
+
     #[inline(always)]
     pub fn run(&self, run: u32) -> &Run {
         &self.runs[run as usize]
@@ -192,12 +179,24 @@ impl Ground {
     #[inline]
     pub(crate) fn cell_near(&self, position: IVec2, height: f32, range: f32) -> Option<Cell> {
         let row = self.first_of_row[position.y as usize]..self.first_of_row[position.y as usize + 1];
-        let is_near = |run: &Run| {
-            (run.start..run.end).contains(&position.x)
-                && (self.heights[run.index(position.x)] - height).abs() <= range
-        };
+        let is_near =
+            |run: &Run| run.has(position.x) && (self.heights[run.index(position.x)] - height).abs() <= range;
         let place = self.runs[row.start as usize..row.end as usize].iter().position(is_near)?;
         Some(Cell { run: row.start + place as u32, x: position.x })
+    }
+
+    /// The same, but only if it is in the run of `cell` or in the one that a step along z leads to.
+    #[inline(always)]
+    pub(crate) fn cell_beside(&self, cell: Cell, position: IVec2, height: f32, range: f32) -> Option<Cell> {
+        let cell = match position.y - self.run(cell.run).z {
+            0 => cell,
+            1 => self.step_in_column(cell, Heading::PlusZ)?,
+            -1 => self.step_in_column(cell, Heading::MinusZ)?,
+            _ => return None,
+        };
+        let run = self.run(cell.run);
+        (run.has(position.x) && (self.heights[run.index(position.x)] - height).abs() <= range)
+            .then_some(Cell { x: position.x, ..cell })
     }
 
     /// The neighbour that can be walked to, whether or not the agent has room there.
@@ -216,6 +215,22 @@ impl Ground {
     pub fn step_in_column(&self, cell: Cell, heading: Heading) -> Option<Cell> {
         let run = self.links[heading as usize / 2][self.index(cell)];
         (run != NO_RUN).then_some(Cell { run, ..cell })
+    }
+
+    /// One of the eight cells round `cell`, by a step along z and then one along x.
+    #[inline(always)]
+    pub(crate) fn neighbour(&self, cell: Cell, step: IVec2) -> Option<Cell> {
+        let cell = match step.y {
+            0 => cell,
+            rows => self.step_in_column(cell, if rows > 0 { Heading::PlusZ } else { Heading::MinusZ })?,
+        };
+        self.run(cell.run).has(cell.x + step.x).then_some(Cell { x: cell.x + step.x, ..cell })
+    }
+
+    /// The run that column `x` of `run` leads to, along z.
+    #[inline(always)]
+    pub fn run_beyond(&self, run: &Run, x: i32, heading: Heading) -> Option<&Run> {
+        self.runs.get(self.links[heading as usize / 2][run.index(x)] as usize)
     }
 
     /// Where, before column `end`, the cells from `cell` on stop leading to one run along `heading`.
@@ -276,12 +291,16 @@ impl Ground {
     }
 }
 
+fn set_aside<T>(values: &mut Vec<T>, capacity: usize) {
+    values.reserve(capacity.saturating_sub(values.len()));
+}
+
 #[derive(Default)]
 pub(crate) struct GroundBuilder {
     floors: floors::Floors,
     joiner: runs::RunJoiner,
     batches: Vec<contacts::RunBatch>,
-    stairs: StairScratch,
+    stair_edges: Vec<StairEdge>,
 }
 
 impl GroundBuilder {
@@ -289,31 +308,26 @@ impl GroundBuilder {
     pub fn build<S: Simd>(
         &mut self,
         simd: S,
-        faces: &[VoxelFace],
+        (faces, grids): (&[VoxelFace], &mut FaceGrids),
         solids: &SolidSpans,
         markers: &[&Marker],
         rules: &VoxelRules,
         ground: &mut Ground,
     ) {
-        ground.window = solids.window;
-        ground.cell_count = 0;
-        ground.runs.clear();
-        ground.contacts.clear();
-        ground.first_of_row.clear();
-        ground.first_of_row.push(0);
-        let stairs = &mut Stairs::new(faces, solids, rules, &mut self.stairs);
+        ground.reset(solids.window);
+        let stairs = &mut Stairs { faces, grids, solids, rules, edges: &mut self.stair_edges };
         let mut row_before = 0..0;
         for z in 0..solids.window.size {
-            self.floors.find_in_row(simd, solids, z, rules);
+            out_of_line!(simd, self.floors.find_in_row(simd, solids, z, rules));
             for marker in markers {
                 self.floors.apply(simd, marker, solids.window, z);
             }
-            self.joiner.add_runs(simd, self.floors.layers(), z, stairs, ground);
+            out_of_line!(simd, self.joiner.add_runs(simd, self.floors.layers(), z, stairs, ground));
             let row = row_before.end..ground.runs.len();
             ground.add_contacts(simd, row_before, row.clone(), &mut self.batches, stairs);
             ground.first_of_row.push(row.end as u32);
             row_before = row;
         }
-        ground.link_cells();
+        ground.link_cells(simd);
     }
 }

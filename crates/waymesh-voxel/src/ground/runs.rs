@@ -9,7 +9,7 @@ use glam::IVec2;
 use super::floors::FloorRow;
 use super::stairs::{CellFloor, Stairs};
 use super::{Ground, Run};
-use crate::lanes::{LANES, lanes_below, load, set_bits, store};
+use crate::lanes::{LANES, chunks, chunks_mut, columns_from, set_bits};
 
 const NONE: u32 = u32::MAX;
 
@@ -47,11 +47,14 @@ impl RunJoiner {
         for (number, layer) in layers.iter().enumerate() {
             self.find_pieces(simd, layer, number);
         }
+        if self.pieces.is_empty() {
+            return;
+        }
         if layers.len() > 1 || self.pieces.windows(2).any(|pair| pair[0].end == pair[1].start) {
             self.join_pieces(layers, z, stairs);
         }
         self.order_runs(layers);
-        ground.make_room(layers.iter().map(|layer| layer.feet.len()).sum());
+        ground.make_room(layers.len() * layers[0].feet.len());
         for &(_, start, first) in &self.heads {
             let mut run = OpenRun::new(simd, start, ground.cell_count);
             let mut next = first;
@@ -68,13 +71,19 @@ impl RunJoiner {
     fn find_pieces<S: Simd>(&mut self, simd: S, layer: &FloorRow, number: usize) {
         let (mut feet_before, mut limits_before) =
             (f32x8::splat(simd, f32::INFINITY), f32x8::splat(simd, 0.0));
-        let mut start = 0;
-        for x in (0..layer.feet.len()).step_by(LANES) {
-            let (feet, limits) = (load(simd, &layer.feet, x), load(simd, &layer.limits, x));
+        let (mut start, columns) = (0, layer.columns.start..layer.columns.end + LANES);
+        let (feet, limits) = (&layer.feet[columns.clone()], &layer.limits[columns.clone()]);
+        for (chunk, (feet, limits)) in chunks(feet).iter().zip(chunks(limits)).enumerate() {
+            let (feet, limits) = (f32x8::load_array_ref(simd, feet), f32x8::load_array_ref(simd, limits));
             let (left_feet, left_limits) = (feet_before.slide::<7>(feet), limits_before.slide::<7>(limits));
-            let apart = !joins((feet, limits), (left_feet, left_limits));
-            let starts = (apart & feet.simd_lt(f32::INFINITY)).to_bitmask();
-            let ends = (apart & left_feet.simd_lt(f32::INFINITY)).to_bitmask();
+            (feet_before, limits_before) = (feet, limits);
+            let joined = joins((feet, limits), (left_feet, left_limits));
+            if joined.all_true() {
+                continue;
+            }
+            let starts = (!joined & feet.simd_lt(f32::INFINITY)).to_bitmask();
+            let ends = (!joined & left_feet.simd_lt(f32::INFINITY)).to_bitmask();
+            let x = columns.start + chunk * LANES;
             for lane in set_bits(starts | ends) {
                 if ends >> lane & 1 == 1 {
                     let end = x + lane;
@@ -89,7 +98,6 @@ impl RunJoiner {
                 }
                 start = x + lane;
             }
-            (feet_before, limits_before) = (feet, limits);
         }
     }
 
@@ -151,28 +159,46 @@ struct OpenRun<S: Simd> {
     heights: Extremes<S>,
     feet: Extremes<S>,
     limits: Extremes<S>,
-    is_marked: bool,
+    /// The bits of all its marks.
+    marks: i32x8<S>,
 }
 
 impl<S: Simd> OpenRun<S> {
     #[inline(always)]
     fn new(simd: S, start: usize, first_index: usize) -> Self {
         let none = Extremes([f32x8::splat(simd, f32::INFINITY), f32x8::splat(simd, f32::NEG_INFINITY)]);
-        Self { start, end: start, first_index, heights: none, feet: none, limits: none, is_marked: false }
+        Self {
+            start,
+            end: start,
+            first_index,
+            heights: none,
+            feet: none,
+            limits: none,
+            marks: i32x8::splat(simd, 0),
+        }
     }
 
     /// Copies whole vectors. What spills past `end` is overwritten by the next piece.
     #[inline(always)]
     fn extend(&mut self, layer: &FloorRow, end: usize, ground: &mut Ground) {
-        let simd = self.feet.0[0].simd;
-        for x in (self.end..end).step_by(LANES) {
-            let (index, wanted) = (self.first_index + x - self.start, lanes_below(simd, (end - x) as i32));
-            store(self.heights.include(load(simd, &layer.heights, x), wanted), &mut ground.heights, index);
-            store(self.feet.include(load(simd, &layer.feet, x), wanted), &mut ground.feet, index);
-            store(self.limits.include(load(simd, &layer.limits, x), wanted), &mut ground.limits, index);
-            let marks = i32x8::from_slice(simd, &layer.marks[x..x + LANES]);
-            marks.store_slice(&mut ground.marks[index..index + LANES]);
-            self.is_marked |= (marks.simd_ne(0) & wanted).any_true();
+        let (simd, count) = (self.feet.0[0].simd, (end - self.end).div_ceil(LANES));
+        let (from, to) = (self.end, self.first_index + self.end - self.start);
+        let (sources, targets) = (from..from + count * LANES, to..to + count * LANES);
+        let heights =
+            (chunks(&layer.heights[sources.clone()]), chunks_mut(&mut ground.heights[targets.clone()]));
+        let feet = (chunks(&layer.feet[sources.clone()]), chunks_mut(&mut ground.feet[targets.clone()]));
+        let limits =
+            (chunks(&layer.limits[sources.clone()]), chunks_mut(&mut ground.limits[targets.clone()]));
+        let marks = (chunks(&layer.marks[sources]), chunks_mut(&mut ground.marks[targets]));
+        let mut xs = columns_from(simd, from as i32);
+        for chunk in 0..count {
+            let wanted = xs.simd_lt(end as i32);
+            heights.1[chunk] = self.heights.include(heights.0[chunk], wanted);
+            feet.1[chunk] = self.feet.include(feet.0[chunk], wanted);
+            limits.1[chunk] = self.limits.include(limits.0[chunk], wanted);
+            marks.1[chunk] = marks.0[chunk];
+            self.marks = wanted.select(self.marks | i32x8::load_array(simd, marks.0[chunk]), self.marks);
+            xs += LANES as i32;
         }
         self.end = end;
     }
@@ -188,7 +214,7 @@ impl<S: Simd> OpenRun<S> {
             base: self.first_index as i32 - start,
             low,
             high,
-            is_marked: self.is_marked,
+            is_marked: !self.marks.simd_eq(0).all_true(),
             is_on_level_island: false,
             is_on_tiny_island: false,
             linked: [0; 2],
@@ -204,9 +230,9 @@ struct Extremes<S: Simd>([f32x8<S>; 2]);
 
 impl<S: Simd> Extremes<S> {
     #[inline(always)]
-    fn include(&mut self, values: f32x8<S>, wanted: mask32x8<S>) -> f32x8<S> {
-        let [least, greatest] = self.0;
-        self.0 = [wanted.select(least.min(values), least), wanted.select(greatest.max(values), greatest)];
+    fn include(&mut self, values: [f32; LANES], wanted: mask32x8<S>) -> [f32; LANES] {
+        let ([least, greatest], lanes) = (self.0, f32x8::load_array(self.0[0].simd, values));
+        self.0 = [wanted.select(least.min(lanes), least), wanted.select(greatest.max(lanes), greatest)];
         values
     }
 
@@ -217,6 +243,7 @@ impl<S: Simd> Extremes<S> {
 }
 
 impl Ground {
+    #[inline(always)]
     fn make_room(&mut self, more_cells: usize) {
         let length = self.cell_count + more_cells + LANES;
         if self.heights.len() < length {

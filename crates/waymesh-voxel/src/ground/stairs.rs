@@ -8,7 +8,7 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::face_grid::FaceGrid;
+use crate::face_grid::{FaceGrid, FaceGrids};
 use crate::raster::SolidSpans;
 use crate::{LatticePoint, VoxelFace, VoxelRules};
 
@@ -23,39 +23,23 @@ pub(super) struct CellFloor {
 
 /// The part of a triangle's edge that is in the higher cell.
 #[derive(Clone, Copy)]
-struct StairEdge {
+pub(super) struct StairEdge {
     /// From the lower cell's centre in plan view, in the level's units.
     distance: f32,
     height: f32,
     bounds_floor: bool,
 }
 
-#[derive(Default)]
-pub(super) struct StairScratch {
-    floors: FaceGrid,
-    others: FaceGrid,
-    edges: Vec<StairEdge>,
-}
-
 pub(super) struct Stairs<'a> {
-    faces: &'a [VoxelFace],
-    solids: &'a SolidSpans,
-    rules: &'a VoxelRules,
-    scratch: &'a mut StairScratch,
+    pub faces: &'a [VoxelFace],
+    pub grids: &'a mut FaceGrids,
+    pub solids: &'a SolidSpans,
+    pub rules: &'a VoxelRules,
+    /// Working memory.
+    pub edges: &'a mut Vec<StairEdge>,
 }
 
-impl<'a> Stairs<'a> {
-    pub fn new(
-        faces: &'a [VoxelFace],
-        solids: &'a SolidSpans,
-        rules: &'a VoxelRules,
-        scratch: &'a mut StairScratch,
-    ) -> Self {
-        scratch.floors.clear();
-        scratch.others.clear();
-        Self { faces, solids, rules, scratch }
-    }
-
+impl Stairs<'_> {
     /// How far a cell's foot can be above the limit of a neighbour that stairs join it to.
     #[inline(always)]
     pub fn extra_climb(&self) -> f32 {
@@ -75,28 +59,29 @@ impl<'a> Stairs<'a> {
     #[inline(never)]
     fn lead_up(&mut self, low: CellFloor, cell: IVec2, top: f32) -> bool {
         let (rules, window) = (self.rules, self.solids.window);
-        let StairScratch { floors, others, edges } = &mut *self.scratch;
-        floors.fill(self.faces, VoxelFace::is_floor, window);
+        let (faces, edges, tops) = (self.faces, &mut *self.edges, self.grids.tops(self.faces, window));
         // Most such neighbours are at a plain ledge, with no floor at a height between theirs.
         let first_tread = [low.height, (low.height + rules.climb).min(top.next_down())];
-        if floors.near([cell; 2], first_tread).next().is_none()
+        if !tops.search([cell; 2], first_tread, |face| faces[face].is_floor())
             || self.solids.is_solid_between(low.cell, low.foot + rules.climb, top + rules.headroom)
         {
             return false;
         }
         edges.clear();
-        let mut is_climbable_with = |grid: &FaceGrid| {
-            let faces = grid.near([cell; 2], [low.height, top]).map(|face| &self.faces[face]);
-            let all = faces.flat_map(|face| edges_in(face, window.origin + low.cell, cell - low.cell, rules));
-            edges
-                .extend(all.filter(|edge| edge.height > low.height && edge.height <= top + rules.mark_depth));
+        let mut is_climbable_with = |grid: &FaceGrid, are_floors: bool| {
+            grid.search([cell; 2], [low.height, top], |face| {
+                if faces[face].is_floor() == are_floors {
+                    let all = edges_in(&faces[face], window.origin + low.cell, cell - low.cell, rules);
+                    edges.extend(
+                        all.filter(|it| it.height > low.height && it.height <= top + rules.mark_depth),
+                    );
+                }
+                false
+            });
             top <= highest_tread(edges, low.height, rules) + rules.climb
         };
         // Walls can only be in the way, so they are not looked at until the floors make a stair.
-        is_climbable_with(floors) && {
-            others.fill(self.faces, |face| !face.is_floor(), window);
-            is_climbable_with(others)
-        }
+        is_climbable_with(tops, true) && is_climbable_with(self.grids.unwalkable(faces, window), false)
     }
 }
 

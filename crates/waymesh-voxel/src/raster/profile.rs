@@ -18,6 +18,9 @@ impl<S: Simd> TriangleProfile<f32x8<S>> {
     #[inline(always)]
     pub fn new(x: [f32x8<S>; 3], y: [f32x8<S>; 3]) -> Self {
         let [left, mut middle, right] = sorted([[x[0], y[0]], [x[1], y[1]], [x[2], y[2]]]);
+        // Both halves of an upright rectangle must round alike in plan view.
+        let is_doubled = middle[0].simd_eq(right[0]) & middle[1].simd_eq(right[1]);
+        middle = [is_doubled.select(left[0], middle[0]), is_doubled.select(left[1], middle[1])];
         // Seen edge on, the triangle is the line between its two extremes.
         middle[1] = left[0].simd_eq(right[0]).select(right[1], middle[1]);
         let slopes = [slope(left, right), slope(left, middle), slope(middle, right)];

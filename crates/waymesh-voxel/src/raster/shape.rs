@@ -4,18 +4,19 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
 use glam::IVec2;
+use waymesh_core::Area;
 
 use super::profile::{TriangleProfile, sorted};
 use super::{Spans, Tag};
-use crate::lanes::{LANES, counting_from};
-use crate::{Facing, LatticePoint, VoxelFace, VoxelRules, Window};
+use crate::lanes::LANES;
+use crate::{LatticePoint, VoxelFace, VoxelRules, Window};
 
 /// Plan-view coordinates count from each face's own first cell, its anchor, and not from the
 /// window, so that they round alike in every tile.
 pub(super) struct RasterTriangles<S: Simd> {
-    pub x_over_z: TriangleProfile<f32x8<S>>,
-    pub y_over_z: TriangleProfile<f32x8<S>>,
-    pub y_over_x: TriangleProfile<f32x8<S>>,
+    x_over_z: TriangleProfile<f32x8<S>>,
+    y_over_z: TriangleProfile<f32x8<S>>,
+    y_over_x: TriangleProfile<f32x8<S>>,
     /// The first and last cell of each face, along x and z.
     cells: [[i32x8<S>; 2]; 2],
     heights: [f32x8<S>; 2],
@@ -40,12 +41,18 @@ pub(super) struct RasterTriangle {
     pub last: IVec2,
     pub low: f32,
     pub high: f32,
+    pub plan_view: TriangleProfile<f32>,
     plane: HeightPlane<f32>,
-    /// Set if the face is a floor.
-    tag: Option<Tag>,
+}
+
+/// A face that looks up.
+pub(super) struct RasterFloor<'a> {
+    shape: &'a RasterTriangle,
+    tag: Tag,
     lift: f32,
-    /// The most that walkable ground falls from the corner of a cell to its centre.
-    dip: f32,
+    /// An agent stands at a cell's centre, not on its highest corner. So a small face uphill of the centre counts
+    /// as low as its plane is there, even below its own corners, but no lower than this.
+    lowest: f32,
 }
 
 impl<S: Simd> RasterTriangles<S> {
@@ -73,32 +80,31 @@ impl<S: Simd> RasterTriangles<S> {
 
     /// `None` if the face misses the window.
     #[inline(always)]
-    pub fn lane(
-        &self,
-        lane: usize,
-        face: &VoxelFace,
-        window: Window,
-        rules: &VoxelRules,
-    ) -> Option<RasterTriangle> {
+    pub fn lane(&self, lane: usize, window: Window) -> Option<RasterTriangle> {
         let cell =
             |end: usize| IVec2::new(self.cells[0][end][lane], self.cells[1][end][lane]) - window.origin;
         let (first, last) = (cell(0).max(IVec2::ZERO), cell(1).min(IVec2::splat(window.size - 1)));
         let gradient = [self.plane.gradient[0][lane], self.plane.gradient[1][lane]];
-        // The cell where a ramp ends has the height of its top, which may be at that cell's far corner.
-        let [x, z] = gradient.map(f32::abs);
-        let rises_fast = (1.5 * x + 0.5 * z > rules.climb) | (0.5 * x + 1.5 * z > rules.climb);
-        let tag = (face.facing == Facing::Up).then_some(Tag::new(face.area, rises_fast));
         first.cmple(last).all().then_some(RasterTriangle {
             anchor: cell(0),
             first,
             last,
             low: self.heights[0][lane],
             high: self.heights[1][lane],
+            plan_view: self.x_over_z.lane(lane),
             plane: HeightPlane { height: self.plane.height[lane], gradient, spread: self.plane.spread[lane] },
-            tag,
-            lift: tag.map_or(0.0, |tag| tag.lift(rules)),
-            dip: FRAC_1_SQRT_2 * rules.cell_size * rules.steepest as f32,
         })
+    }
+
+    #[inline(always)]
+    pub fn simd(&self) -> S {
+        self.heights[0].simd
+    }
+
+    /// One face, seen along x and along z.
+    #[inline(always)]
+    pub fn side_views(&self, lane: usize) -> [TriangleProfile<f32>; 2] {
+        [self.y_over_z.lane(lane), self.y_over_x.lane(lane)]
     }
 }
 
@@ -135,33 +141,47 @@ impl<S: Simd> HeightPlane<f32x8<S>> {
 }
 
 impl RasterTriangle {
-    /// The first and last column of the window that each range of x touches.
+    /// The least and greatest height in a side view, over eight rows or columns that count from the anchor.
+    /// Rounding does not carry them past the face's own, so that two halves make up just their rectangle.
     #[inline(always)]
-    pub fn columns_touched<S: Simd>(&self, (left, right): (f32x8<S>, f32x8<S>)) -> (i32x8<S>, i32x8<S>) {
-        // Rounding must not carry a face past its own cells, least of all one of no width.
-        let first = left.floor().max(0.0).to_int::<i32x8<S>>() + self.anchor.x;
-        let last = (right.ceil().to_int::<i32x8<S>>() + (self.anchor.x - 1)).max(first);
-        (first.max(self.first.x), last.min(self.last.x))
+    pub fn heights_in<S: Simd>(&self, view: &TriangleProfile<f32>, lines: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+        let (low, high) = view.range(lines);
+        (low.max(self.low).min(self.high), high.min(self.high).max(self.low))
     }
 
-    /// The face's spans in the eight cells from `cell` on, where it lies between `floor` and `roof`.
+    /// The face's spans in eight cells of row `z`, where it lies between `floor` and `roof`.
     #[inline(always)]
-    pub fn spans<S: Simd>(&self, cell: IVec2, floor: f32x8<S>, roof: f32x8<S>) -> Spans<S> {
-        let (simd, offset) = (floor.simd, (cell - self.anchor).as_vec2());
-        let HeightPlane { height, gradient, spread } = self.plane;
-        let middle = counting_from(simd, offset.x) * gradient[0] + (offset.y * gradient[1] + height);
-        let mut spans = Spans::empty(simd);
-        spans.low = (middle - spread).max(floor).min(roof);
-        if let Some(tag) = self.tag {
-            // An agent stands at the cell's centre, not on its highest corner. So a small face
-            // uphill of the centre counts as low as its plane is there, even below its own corners.
-            spans.high = middle.max(floor - self.dip).min(roof);
-            spans.low = spans.low.min(spans.high);
-            spans.surface = spans.high + self.lift;
-            spans.tag = i32x8::splat(simd, tag.0);
-        } else {
-            spans.high = (middle + spread).max(floor).min(roof);
-        }
-        spans
+    pub fn spans<S: Simd>(&self, xs: i32x8<S>, z: i32, floor: f32x8<S>, roof: f32x8<S>) -> Spans<S> {
+        let (middle, spread) = (self.at_centres(xs, z), self.plane.spread);
+        let (low, high) = ((middle - spread).max(floor).min(roof), (middle + spread).max(floor).min(roof));
+        Spans { low, high, ..Spans::empty(xs.simd) }
+    }
+
+    #[inline(always)]
+    fn at_centres<S: Simd>(&self, xs: i32x8<S>, z: i32) -> f32x8<S> {
+        let HeightPlane { height, gradient, .. } = self.plane;
+        (xs - self.anchor.x).to_float::<f32x8<S>>() * gradient[0]
+            + ((z - self.anchor.y) as f32 * gradient[1] + height)
+    }
+
+    #[inline(always)]
+    pub fn as_floor(&self, area: Area, rules: &VoxelRules) -> RasterFloor<'_> {
+        // The cell where a ramp ends has the height of its top, which may be at that cell's far corner.
+        let [x, z] = self.plane.gradient.map(f32::abs);
+        let tag = Tag::new(area, (1.5 * x + 0.5 * z > rules.climb) | (0.5 * x + 1.5 * z > rules.climb));
+        let corner_to_centre = FRAC_1_SQRT_2 * rules.cell_size * rules.steepest as f32;
+        RasterFloor { shape: self, tag, lift: tag.lift(rules), lowest: self.low - corner_to_centre }
+    }
+}
+
+impl RasterFloor<'_> {
+    /// Its spans in eight cells of row `z`.
+    #[inline(always)]
+    pub fn spans<S: Simd>(&self, xs: i32x8<S>, z: i32) -> Spans<S> {
+        let (shape, middle) = (self.shape, self.shape.at_centres(xs, z));
+        let high = middle.max(self.lowest).min(shape.high);
+        let low = (middle - shape.plane.spread).max(shape.low).min(high);
+        let tag = i32x8::splat(xs.simd, self.tag.0);
+        Spans { low, high, surface: high + self.lift, tag, ..Spans::empty(xs.simd) }
     }
 }

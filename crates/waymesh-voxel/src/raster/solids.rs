@@ -7,8 +7,8 @@ use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
 use glam::IVec2;
 use waymesh_core::Area;
 
-use crate::lanes::LANES;
-use crate::{VoxelRules, Window};
+use crate::lanes::{LANES, out_of_line};
+use crate::{LIKELY_STOREYS, VoxelRules, Window};
 
 /// A floor's area, and whether it can rise by more than the climb from one cell to the next.
 #[derive(Clone, Copy)]
@@ -85,7 +85,7 @@ impl<S: Simd> Spans<S> {
 
 /// Stored [`Spans`], and the chunk with the spans below them.
 #[derive(Clone, Copy)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 struct Chunk {
     heights: [[f32; LANES]; 3],
     counts: [[i32; LANES]; 2],
@@ -132,14 +132,30 @@ impl SolidSpans {
     pub fn reset(&mut self, window: Window, headroom: f32) {
         (self.window, self.headroom) = (window, headroom);
         self.chunks.clear();
-        self.chunks.resize((window.size as usize).div_ceil(LANES) * window.size as usize, Chunk::EMPTY);
+        let tops = window.chunks_across() * window.size as usize;
+        self.chunks.reserve(LIKELY_STOREYS * tops);
+        self.chunks.resize(tops, Chunk::EMPTY);
     }
 
-    /// Adds spans to the eight columns that `cell` is among.
+    /// Adds spans to the eight columns of a chunk of the window. Unless `ARE_FLOORS`, they have no surface.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, cell: IVec2, mut new: Spans<S>) {
+    pub fn add<S: Simd, const ARE_FLOORS: bool>(&mut self, at: usize, new: Spans<S>) {
+        let (simd, chunk) = (new.low.simd, &mut self.chunks[at]);
+        let old = chunk.load(simd);
+        let gap = (new.low - old.high).max(old.low - new.high);
+        if (gap.simd_ge(self.headroom) & gap.simd_lt(f32::INFINITY)).any_true() {
+            // A copy, so that the usual way need not keep `new` in memory.
+            let new = Spans { ..new };
+            return out_of_line!(simd, self.insert(at, new));
+        }
+        let merged = old.merged(new);
+        chunk.store(if ARE_FLOORS { merged } else { Spans { surface: old.surface, tag: old.tag, ..merged } });
+    }
+
+    /// Adds spans of which some stand clear of the top ones.
+    #[inline(always)]
+    fn insert<S: Simd>(&mut self, mut at: usize, mut new: Spans<S>) {
         let simd = new.low.simd;
-        let mut at = self.top(cell);
         loop {
             let chunk = &mut self.chunks[at];
             let old = chunk.load(simd);
@@ -162,10 +178,11 @@ impl SolidSpans {
         }
     }
 
-    /// The spans of the eight columns that `cell` is among, from the top down.
+    /// The spans of each eight columns of row `z`.
     #[inline(always)]
-    pub fn stack(&self, cell: IVec2) -> Stack<'_> {
-        Stack { chunks: &self.chunks, next: self.top(cell) as u32 }
+    pub fn row(&self, z: i32) -> impl Iterator<Item = Stack<'_>> {
+        let tops = &self.chunks[self.top(IVec2::new(0, z))..][..self.window.chunks_across()];
+        tops.iter().map(|top| Stack { chunks: &self.chunks, at: top })
     }
 
     /// Whether anything in the column at `cell` is above `low` and below `high`.
@@ -207,7 +224,7 @@ impl SolidSpans {
 
     #[inline(always)]
     fn top(&self, cell: IVec2) -> usize {
-        self.window.column(cell) / LANES
+        self.window.chunk(cell)
     }
 
     #[inline(always)]
@@ -220,16 +237,21 @@ impl SolidSpans {
     }
 }
 
+/// A place among the spans of eight columns. It starts at the top.
 pub(crate) struct Stack<'a> {
     chunks: &'a [Chunk],
-    next: u32,
+    at: &'a Chunk,
 }
 
 impl Stack<'_> {
     #[inline(always)]
-    pub fn pop<S: Simd>(&mut self, simd: S) -> Option<Spans<S>> {
-        let chunk = self.chunks.get(self.next as usize)?;
-        self.next = chunk.below;
-        Some(chunk.load(simd))
+    pub fn spans<S: Simd>(&self, simd: S) -> Spans<S> {
+        self.at.load(simd)
+    }
+
+    /// Says whether there was anywhere to go.
+    #[inline(always)]
+    pub fn go_down(&mut self) -> bool {
+        self.chunks.get(self.at.below as usize).map(|below| self.at = below).is_some()
     }
 }

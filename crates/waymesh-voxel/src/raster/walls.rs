@@ -9,7 +9,7 @@ use glam::{DVec2, IVec2, Vec2};
 use super::Spans;
 use crate::erode::{OVERLAP, rounded};
 use crate::lanes::LANES;
-use crate::{LatticePoint, VoxelFace};
+use crate::{LIKELY_STOREYS, LatticePoint, VoxelFace, Window};
 
 /// A face that leans by less than this many steps counts as upright.
 const MOST_LEAN: i64 = LatticePoint::STEPS as i64 / 8;
@@ -32,9 +32,7 @@ impl WallFace {
         let place = |at: &IVec2| if extent.x > extent.y { (at.x, at.y) } else { (at.y, at.x) };
         let ends =
             [min_by_key(min_by_key(a, b, place), c, place), max_by_key(max_by_key(a, b, place), c, place)];
-        let along = (ends[1] - ends[0]).as_dvec2() / f64::from(LatticePoint::STEPS);
-        let per_cell = DVec2::select(along.cmpeq(DVec2::ZERO), DVec2::ZERO, along.recip());
-        (lean <= MOST_LEAN * i64::from(extent.max_element())).then_some(WallLine { ends, along, per_cell })
+        (lean <= MOST_LEAN * i64::from(extent.max_element())).then(|| WallLine::between(ends))
     }
 }
 
@@ -42,24 +40,44 @@ impl WallFace {
 pub(crate) struct WallLine {
     /// In steps.
     pub ends: [IVec2; 2],
+    /// `None` if it runs along the grid.
+    slant: Option<Slant>,
+}
+
+#[derive(Clone, Copy)]
+struct Slant {
     /// In cells.
     along: DVec2,
-    /// The share of the line that one cell is, along each axis on which it moves.
+    /// The share of the line that one cell is, along each axis.
     per_cell: DVec2,
 }
 
 impl WallLine {
+    #[inline]
+    fn between(ends: [IVec2; 2]) -> Self {
+        let along = (ends[1] - ends[0]).as_dvec2() / f64::from(LatticePoint::STEPS);
+        Self { ends, slant: (along.x * along.y != 0.0).then(|| Slant { along, per_cell: along.recip() }) }
+    }
+
+    #[inline(always)]
+    pub fn slants(&self) -> bool {
+        self.slant.is_some()
+    }
+
     /// The part within a cell, from that cell's centre, and its [`OVERLAP`] if it slants.
     #[inline(always)]
     pub fn within(&self, cell: IVec2) -> [Vec2; 2] {
-        let start = (self.ends[0] - (cell << LatticePoint::STEP_BITS)).as_dvec2()
-            / f64::from(LatticePoint::STEPS)
-            - 0.5;
-        let middle = -start * self.per_cell;
-        let is_still = self.per_cell.cmpeq(DVec2::ZERO);
-        let reach = if is_still.any() { 0.5 } else { 0.5 + f64::from(OVERLAP) };
-        let half = DVec2::select(is_still, DVec2::ONE, self.per_cell.abs() * reach);
-        let at = |share: f64| rounded(start + self.along * share.clamp(0.0, 1.0));
+        const HALF: i32 = LatticePoint::STEPS / 2;
+        let centre = (cell << LatticePoint::STEP_BITS) + HALF;
+        let Some(Slant { along, per_cell }) = self.slant else {
+            let in_cell = |end: IVec2| {
+                (end - centre).as_vec2().clamp(Vec2::splat(-HALF as f32), Vec2::splat(HALF as f32))
+            };
+            return [in_cell(self.ends[0]), in_cell(self.ends[1])].map(|it| it / LatticePoint::STEPS as f32);
+        };
+        let start = (self.ends[0] - centre).as_dvec2() / f64::from(LatticePoint::STEPS);
+        let (middle, half) = (-start * per_cell, per_cell.abs() * (0.5 + f64::from(OVERLAP)));
+        let at = |share: f64| rounded(start + along * share.clamp(0.0, 1.0));
         [at((middle - half).max_element()), at((middle + half).min_element())]
     }
 }
@@ -82,9 +100,10 @@ pub(crate) struct Walls {
 }
 
 impl Walls {
-    pub fn clear(&mut self) {
+    pub fn reset(&mut self, window: Window) {
         self.walls.clear();
         self.chunks.clear();
+        self.chunks.reserve(LIKELY_STOREYS * window.cell_count() / 2);
     }
 
     #[inline(always)]
@@ -95,9 +114,9 @@ impl Walls {
 
     /// Adds the lanes in `touched` to the wall begun last.
     #[inline(always)]
-    pub fn add_chunk<S: Simd>(&mut self, column: usize, touched: u64, spans: &Spans<S>) {
+    pub fn add_chunk<S: Simd>(&mut self, chunk: usize, touched: u64, spans: &Spans<S>) {
         let (low, high) = (spans.low.to_array(), spans.high.to_array());
-        self.chunks.push(WallChunk { column: column as u32, touched: touched as u8, low, high });
+        self.chunks.push(WallChunk { column: (chunk * LANES) as u32, touched: touched as u8, low, high });
     }
 
     #[inline(always)]

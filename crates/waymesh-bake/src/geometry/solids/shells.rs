@@ -4,9 +4,9 @@
 //! a random-looking weight that changes sign with its direction, and a closed surface is one whose
 //! weights sum to zero. That needs no table of edges.
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use glam::Vec3A;
+use parry3d::bounding_volume::Aabb;
 use waymesh_core::sets::Sets;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::WeldedTriangle;
 use crate::geometry::ClassifiedMesh;
@@ -107,7 +107,9 @@ impl Shells {
         }
         let number = self.sets[root].shell - 1;
         let shell = &mut self.closed[number as usize];
-        shell.bounds.merge(&Aabb::new(a.min(b).min(c), a.max(b).max(c)));
+        let [low, high, one, other, third] = [shell.bounds.mins, shell.bounds.maxs, a, b, c].map(Vec3A::from);
+        let (low, high) = (low.min(one).min(other).min(third), high.max(one).max(other).max(third));
+        shell.bounds = Aabb::new(low.into(), high.into());
         let offset = |corner: glam::Vec3| corner.as_dvec3() - shell.origin;
         shell.volume += offset(a).dot(offset(b).cross(offset(c)));
         self.members.push((triangle, number));
@@ -116,11 +118,18 @@ impl Shells {
 
 #[inline]
 fn weight_of_edges([a, b, c]: [u32; 3]) -> u64 {
-    let scramble = |vertex: u32| xxh3_64(&vertex.to_le_bytes());
-    let (a, b, c) = (scramble(a), scramble(b), scramble(c));
+    let (a, b, c) = (scrambled(a), scrambled(b), scrambled(c));
     // The edge from p to q weighs p × turn(q) - q × turn(p). This is that sum, gathered by vertex.
     let term = |at: u64, next: u64, previous: u64| {
         at.wrapping_mul(next.rotate_left(32).wrapping_sub(previous.rotate_left(32)))
     };
     term(a, b, c).wrapping_add(term(b, c, a)).wrapping_add(term(c, a, b))
+}
+
+/// Far from any polynomial in `vertex`, so that the weights of a regular grid's edges do not cancel.
+#[inline(always)]
+fn scrambled(vertex: u32) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let once = u64::from(!vertex).wrapping_mul(ODD);
+    (once ^ once >> 29).wrapping_mul(ODD)
 }
