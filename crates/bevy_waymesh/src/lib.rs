@@ -20,7 +20,7 @@ pub use waymesh;
 use waymesh::Scene;
 use waymesh::world::Mode;
 
-pub use agents::{NavAgent, NavEvent, NavOrder, NavStatus};
+pub use agents::{NavAgent, NavEvent, NavFormation, NavOrder, NavStatus};
 pub use baked::{BakedFolder, BakedLevel};
 pub use components::{NavGate, NavLink, NavObstacle, NavVolume};
 pub use moving::NavMovingSurface;

@@ -167,6 +167,56 @@ static void walk_upstairs(const WmNavMesh *navmesh) {
     wm_crowd_free(crowd);
 }
 
+static WmAgentInfo after(int seconds, WmCrowd *crowd, const WmNavMesh *navmesh, WmAgentId agent) {
+    WmAgentInfo info;
+    for (int frame = 0; frame < 20 * seconds; frame++) TRY(wm_crowd_step(crowd, &navmesh, 1, 0.05f));
+    TRY(wm_agent_info(crowd, agent, &info, sizeof info));
+    return info;
+}
+
+static void command_a_squad(WmQuery *query, const WmNavMesh *navmesh) {
+    WmCrowd *crowd;
+    WmAgentSettings settings;
+    WmAgentId squad[3];
+    TRY(wm_crowd_new(&navmesh, 1, &crowd));
+    TRY(wm_agent_settings_init(&settings, sizeof settings, navmesh));
+    for (int i = 0; i < 3; i++) TRY(wm_crowd_add(crowd, (WmVec3){2, 4.5f - 1.5f * i, 0}, &settings, &squad[i]));
+
+    // They face along x with z up, so their right is towards -y.
+    const WmSlot wedge[3] = {{-1.5f, -1}, {0, 0}, {1.5f, -1}};
+    WmFormation formation;
+    TRY(wm_formation_init(&formation, sizeof formation, WM_FORMATION_SLOTS));
+    formation.slots = wedge, formation.slot_count = 2, formation.facing = (WmVec3){1, 0, 0};
+    EXPECT(wm_crowd_send(crowd, squad, 3, (WmVec3){7, 3, 0}, &formation) == WM_INVALID_ARGUMENT);
+    formation.slot_count = 3;
+    TRY(wm_crowd_send(crowd, squad, 3, (WmVec3){7, 3, 0}, &formation));
+    WmAgentInfo info = after(10, crowd, navmesh, squad[2]);
+    EXPECT(fabsf(info.position.x - 6) < 0.3f && fabsf(info.position.y - 1.5f) < 0.3f && info.facing.x > 0.99f);
+
+    // The door is locked against one of them, and another is slow.
+    uint64_t hashes[2];
+    TRY(wm_crowd_hash(crowd, &hashes[0]));
+    TRY(wm_query_lock_gate(query, navmesh, "door"));
+    TRY(wm_crowd_set_filter(crowd, 1, query, navmesh));
+    TRY(wm_query_reset_filter(query));
+    TRY(wm_agent_set_filter(crowd, squad[0], 1));
+    TRY(wm_agent_set_area_speed(crowd, squad[1], WM_AREA_WALK, 0.5f));
+    TRY(wm_agent_set_moves_sideways(crowd, squad[1], false));
+    TRY(wm_crowd_send(crowd, squad, 3, (WmVec3){15, 3, 0}, NULL));
+    info = after(2, crowd, navmesh, squad[1]);
+    EXPECT(hypotf(info.velocity.x, info.velocity.y) < 0.51f * settings.max_speed);
+    EXPECT(after(10, crowd, navmesh, squad[0]).state == WM_AGENT_NO_PATH);
+    TRY(wm_crowd_hash(crowd, &hashes[1]));
+    EXPECT(hashes[0] != hashes[1]);
+
+    TRY(wm_agent_set_filter(crowd, squad[0], WM_NO_FILTER));
+    TRY(wm_agent_surround(crowd, squad[0], squad[1], 0));
+    EXPECT(after(10, crowd, navmesh, squad[0]).position.x > 12);
+    TRY(wm_agent_flee(crowd, squad[0], (WmVec3){18, 3, 0}, 12));
+    EXPECT(after(10, crowd, navmesh, squad[0]).position.x < 7);
+    wm_crowd_free(crowd);
+}
+
 static void make_mistakes(WmWorld *world, WmQuery *query, const WmNavMesh *navmesh) {
     WmPathInfo path;
     EXPECT(wm_query_path(query, NULL, WEST, EAST, &path, sizeof path) == WM_INVALID_ARGUMENT);
@@ -261,6 +311,7 @@ int main(int count, char **arguments) {
     shut_the_door_and_restore(world, query, navmesh);
     add_a_ladder_and_a_raft(world, query, navmesh);
     walk_upstairs(navmesh);
+    command_a_squad(query, navmesh);
     make_mistakes(world, query, navmesh);
     find_nothing_after_a_failure(query, navmesh);
     mix_up_ids(world, navmesh);

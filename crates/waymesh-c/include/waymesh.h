@@ -19,6 +19,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Stands for no filter of the crowd's.
+#define WM_NO_FILTER -1
+
 // How a call ended. Later versions may add codes.
 typedef enum WmStatus {
   WM_OK = 0,
@@ -377,6 +380,26 @@ typedef struct WmEvent {
   WmArea area;
 } WmEvent;
 
+// A place in a formation, from its goal. Right is as seen from above with right-handed axes.
+typedef struct WmSlot {
+  float right;
+  float forward;
+} WmSlot;
+
+typedef uint32_t WmFormationShape;
+
+typedef struct WmFormation {
+  size_t size;
+  // At least one for each agent.
+  const struct WmSlot *slots;
+  size_t slot_count;
+  WmFormationShape shape;
+  // The room between bodies. The default, which is below 0, is one radius.
+  float gap;
+  // The way to face at the goal. The default, which is all 0, is the way that they came.
+  struct WmVec3 facing;
+} WmFormation;
+
 #define WM_Y_UP 0
 
 #define WM_Z_UP 1
@@ -448,6 +471,15 @@ typedef struct WmEvent {
 #define WM_AVOIDANCE_HIGH 3
 
 #define WM_AVOIDANCE_HIGHEST 4
+
+#define WM_FORMATION_LINE 0
+
+#define WM_FORMATION_COLUMN 1
+
+#define WM_FORMATION_BLOCK 2
+
+// The caller's own `slots`.
+#define WM_FORMATION_SLOTS 3
 
 #ifdef __cplusplus
 extern "C" {
@@ -824,6 +856,16 @@ enum WmStatus wm_crowd_step(struct WmCrowd *crowd,
 // How many search steps each step of the crowd may spend on paths. With 0 it plans none.
 enum WmStatus wm_crowd_set_planning_budget(struct WmCrowd *crowd, size_t budget);
 
+// Copies the costs, mask, flags and locked gates of `query` as the crowd's filter with this number. It takes effect
+// at once for the agents that have it.
+enum WmStatus wm_crowd_set_filter(struct WmCrowd *crowd,
+                                  uint8_t number,
+                                  const struct WmQuery *query,
+                                  const struct WmNavMesh *navmesh);
+
+// Equal on the machines of a lockstep game for as long as they agree.
+enum WmStatus wm_crowd_hash(const struct WmCrowd *crowd, uint64_t *hash);
+
 // Every agent. `size` is that of one.
 enum WmStatus wm_crowd_agents(const struct WmCrowd *crowd,
                               struct WmAgentInfo *agents,
@@ -861,6 +903,15 @@ enum WmStatus wm_agent_set_settings(struct WmCrowd *crowd,
 // What an area costs this agent, in place of the level's own cost.
 enum WmStatus wm_agent_set_area_cost(struct WmCrowd *crowd, WmAgentId agent, WmArea area, float cost);
 
+// What its top speed is multiplied by on an area.
+enum WmStatus wm_agent_set_area_speed(struct WmCrowd *crowd, WmAgentId agent, WmArea area, float factor);
+
+// Gives it one of the filters of `wm_crowd_set_filter`, or WM_NO_FILTER. Its own mask and costs apply on top.
+enum WmStatus wm_agent_set_filter(struct WmCrowd *crowd, WmAgentId agent, int32_t number);
+
+// If false, it moves only the way that it faces, as cavalry and vehicles do. The default is true.
+enum WmStatus wm_agent_set_moves_sideways(struct WmCrowd *crowd, WmAgentId agent, bool moves_sideways);
+
 enum WmStatus wm_agent_set_destination(struct WmCrowd *crowd, WmAgentId agent, struct WmVec3 goal);
 
 // Has it move at a velocity, avoiding others and walls.
@@ -875,6 +926,18 @@ enum WmStatus wm_agent_set_facing(struct WmCrowd *crowd, WmAgentId agent, struct
 
 enum WmStatus wm_agent_follow(struct WmCrowd *crowd, WmAgentId agent, WmAgentId target);
 
+// Has it follow with this much room between their bodies.
+enum WmStatus wm_agent_follow_at(struct WmCrowd *crowd, WmAgentId agent, WmAgentId target, float distance);
+
+// Has it take a free place round `target`, this far from its body, or wait behind those that have one.
+enum WmStatus wm_agent_surround(struct WmCrowd *crowd, WmAgentId agent, WmAgentId target, float distance);
+
+// Has it get this far from a point.
+enum WmStatus wm_agent_flee(struct WmCrowd *crowd, WmAgentId agent, struct WmVec3 threat, float distance);
+
+// Has it turn to face this way whenever it is at rest, until its next order.
+enum WmStatus wm_agent_face(struct WmCrowd *crowd, WmAgentId agent, struct WmVec3 direction);
+
 // Says that the game has taken it over its link.
 enum WmStatus wm_agent_finish_crossing(struct WmCrowd *crowd, WmAgentId agent);
 
@@ -886,6 +949,21 @@ enum WmStatus wm_agent_stop(struct WmCrowd *crowd, WmAgentId agent);
 
 // Lets it go on after `wm_agent_stop`.
 enum WmStatus wm_agent_resume(struct WmCrowd *crowd, WmAgentId agent);
+
+enum WmStatus wm_formation_init(struct WmFormation *formation, size_t size, WmFormationShape shape);
+
+// Sends agents to one goal, for little more than the cost of one. With a NULL `formation` they gather round it.
+enum WmStatus wm_crowd_send(struct WmCrowd *crowd,
+                            const WmAgentId *agents,
+                            size_t count,
+                            struct WmVec3 goal,
+                            const struct WmFormation *formation);
+
+// Sends each of `count` agents to its own goal. They march as one, at the pace of the slowest.
+enum WmStatus wm_crowd_send_together(struct WmCrowd *crowd,
+                                     const WmAgentId *agents,
+                                     size_t count,
+                                     const struct WmVec3 *goals);
 
 #ifdef __cplusplus
 }  // extern "C"

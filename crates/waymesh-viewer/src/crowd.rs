@@ -4,9 +4,10 @@ use std::f32::consts::TAU;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
 use serde_json::json;
 use waymesh::Vec3;
-use waymesh::crowd::{AgentState, Crowd};
+use waymesh::crowd::{AgentState, Crowd, Formation, FormationShape};
 use waymesh::query::debug::Colour;
 use waymesh::query::{Extents, NavMesh, Query};
 
@@ -19,16 +20,38 @@ const LONGEST_STEP: f32 = 0.1;
 /// The page stops stepping once nobody has been under way for this many seconds.
 const SETTLING: f32 = 1.0;
 
+/// How quickly cavalry turn, in degrees a second.
+const MOUNTED_TURN_RATE: f32 = 120.0;
+/// How far agents flee, in their own heights.
+const FLIGHT: f32 = 8.0;
+
+/// What a click tells the crowd to do.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order {
+    #[default]
+    Gather,
+    Line,
+    Column,
+    Block,
+    /// One goes there, and the rest surround it.
+    Surround,
+    /// One goes there, and the rest follow it.
+    Follow,
+    Flee,
+}
+
 pub struct CrowdTool {
     crowd: Crowd,
-    goal: Option<Vec3>,
+    is_mounted: bool,
+    goal: Option<(Vec3, Order)>,
     seconds_at_rest: f32,
     step_time: Duration,
 }
 
 impl CrowdTool {
     /// As many as there is room for, up to `count`, in a spiral round `point` and on its island.
-    pub fn gather(query: Query, point: Vec3, count: usize) -> Result<Self> {
+    pub fn gather(query: Query, point: Vec3, count: usize, is_mounted: bool) -> Result<Self> {
         const GOLDEN_ANGLE: f32 = 0.381_966 * TAU;
         ensure!((1..=MAX_AGENTS).contains(&count), "a crowd has from 1 to {MAX_AGENTS} agents");
         let (navmesh, agent) = (query.navmesh(), query.navmesh().agent_type());
@@ -44,30 +67,54 @@ impl CrowdTool {
             (island_of(spot) == island_of(center)).then(|| spot.position())
         };
         let places: Vec<_> = (0..20 * count).filter_map(place).take(count).collect();
-        Self::standing_at(&query, if places.is_empty() { vec![center.position()] } else { places })
+        Self::standing_at(
+            &query,
+            if places.is_empty() { vec![center.position()] } else { places },
+            is_mounted,
+        )
     }
 
     /// They have the size that `query` answers for.
-    fn standing_at(query: &Query, places: Vec<Vec3>) -> Result<Self> {
+    fn standing_at(query: &Query, places: Vec<Vec3>, is_mounted: bool) -> Result<Self> {
         let mut crowd = Crowd::new(query.navmesh());
         let mut settings = crowd.default_settings();
         (settings.radius, settings.height) = (settings.radius.max(query.radius()), query.height());
+        if is_mounted {
+            (settings.moves_sideways, settings.turn_rate) = (false, MOUNTED_TURN_RATE);
+        }
         places.into_iter().try_for_each(|place| crowd.add(place, settings.clone()).map(drop))?;
-        Ok(Self { crowd, goal: None, seconds_at_rest: 0.0, step_time: Duration::ZERO })
+        Ok(Self { crowd, is_mounted, goal: None, seconds_at_rest: 0.0, step_time: Duration::ZERO })
     }
 
     /// The same crowd on the navmesh of another bake, or with another size.
     pub fn moved_to(&self, query: &Query) -> Result<Self> {
-        let mut moved = Self::standing_at(query, self.crowd.agents().map(|it| it.position()).collect())?;
-        self.goal.iter().try_for_each(|&goal| moved.send(goal))?;
+        let places = self.crowd.agents().map(|it| it.position()).collect();
+        let mut moved = Self::standing_at(query, places, self.is_mounted)?;
+        if let Some((goal, order)) = self.goal {
+            moved.send(goal, order)?;
+        }
         Ok(moved)
     }
 
-    pub fn send(&mut self, goal: Vec3) -> Result<()> {
-        for id in self.crowd.agents().map(|agent| agent.id()).collect::<Vec<_>>() {
-            self.crowd.agent_mut(id)?.set_destination(goal)?;
-        }
-        self.goal = Some(goal);
+    pub fn send(&mut self, goal: Vec3, order: Order) -> Result<()> {
+        let (all, crowd) = (self.crowd.agents().map(|agent| agent.id()).collect::<Vec<_>>(), &mut self.crowd);
+        let (leader, rest) = all.split_first().context("the crowd is empty")?;
+        let height = crowd.agent(*leader)?.settings().height;
+        match order {
+            Order::Gather => crowd.send(&all, goal),
+            Order::Line => crowd.send_in_formation(&all, goal, &Formation::new(FormationShape::Line)),
+            Order::Column => crowd.send_in_formation(&all, goal, &Formation::new(FormationShape::Column)),
+            Order::Block => crowd.send_in_formation(&all, goal, &Formation::new(FormationShape::Block)),
+            Order::Flee => all.iter().try_for_each(|&it| crowd.agent_mut(it)?.flee(goal, FLIGHT * height)),
+            Order::Surround | Order::Follow => {
+                crowd.send(&[*leader], goal)?;
+                rest.iter().try_for_each(|&it| match order {
+                    Order::Follow => crowd.agent_mut(it)?.follow_at(*leader, height),
+                    _ => crowd.agent_mut(it)?.surround(*leader, height / 2.0),
+                })
+            }
+        }?;
+        self.goal = Some((goal, order));
         self.wake();
         Ok(())
     }
@@ -91,16 +138,15 @@ impl CrowdTool {
             "agents": self.crowd.len(),
             "arrived": count(ARRIVED),
             "stranded": count(STRANDED),
-            "goal": self.goal.map(<[f32; 3]>::from),
+            "goal": self.goal.map(|goal| goal.0.to_array()),
             "is_moving": self.seconds_at_rest < SETTLING,
             "step_ms": milliseconds(self.step_time),
         });
         let places = self.crowd.agents().map(|agent| (agent.position(), colour(agent.state())));
         let mut size = navmesh.agent_type().clone();
-        self.crowd
-            .agents()
-            .take(1)
-            .for_each(|it| (size.radius, size.height) = (it.settings().radius, it.settings().height));
+        if let Some(first) = self.crowd.agents().next() {
+            (size.radius, size.height) = (first.settings().radius, first.settings().height);
+        }
         figures::pawn(&size).into_copies(facts, places)
     }
 }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use waymesh::import::AgentTypeOverrides;
 
+use crate::crowd::Order;
 use crate::obstacles::DroppedObstacle;
 
 #[derive(Deserialize)]
@@ -51,9 +52,13 @@ pub enum Action {
     Gather {
         at: [f32; 3],
         count: usize,
+        #[serde(default)]
+        is_mounted: bool,
     },
     Send {
         to: [f32; 3],
+        #[serde(default)]
+        order: Order,
     },
     Step {
         seconds: f32,

@@ -133,12 +133,12 @@ impl Session {
                 tab.inspected = at.map(Vec3::from);
                 tab.show_stages(&self.subject, &self.obstacles, board)?;
             }
-            Action::Gather { at, count } => {
-                tab.crowd = Some(CrowdTool::gather(self.subject.query(), at.into(), count)?);
+            Action::Gather { at, count, is_mounted } => {
+                tab.crowd = Some(CrowdTool::gather(self.subject.query(), at.into(), count, is_mounted)?);
                 tab.show_crowd(navmesh, board);
             }
-            Action::Send { to } => {
-                tab.crowd.iter_mut().try_for_each(|crowd| crowd.send(to.into()))?;
+            Action::Send { to, order } => {
+                tab.crowd.iter_mut().try_for_each(|crowd| crowd.send(to.into(), order))?;
                 tab.show_crowd(navmesh, board);
             }
             Action::Step { seconds } => {

@@ -51,6 +51,30 @@ pub enum NavOrder {
     Follow(#[entities] Entity),
     /// Move at this velocity, avoiding others and walls.
     Drive(Vec3),
+    /// As `Follow`, with this much room between the bodies of two agents.
+    FollowAt(#[entities] Entity, f32),
+    /// Take a free place round another agent, this far from its body, or wait behind. Round any other entity, gather.
+    Surround(#[entities] Entity, f32),
+    /// Get this far from a point.
+    Flee(Vec3, f32),
+    /// March to a point, in one formation with all that get the same order in the same frame.
+    March(Vec3, NavFormation),
+    /// Come to rest, and turn to face this way.
+    Face(Vec3),
+}
+
+/// The shape of a [march](NavOrder::March). For slots of your own, use the [crowd](crate::Navigation::crowd_mut).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum NavFormation {
+    /// Side by side.
+    Line,
+    /// One behind another.
+    Column,
+    /// About as deep as it is wide.
+    #[default]
+    Block,
 }
 
 /// How an agent is getting on. The plugin writes it.

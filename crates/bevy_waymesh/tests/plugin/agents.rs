@@ -2,7 +2,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::{prelude::*, vec3};
 use bevy_transform::prelude::*;
 use bevy_waymesh::waymesh::crowd::{AgentState, EventKind};
-use bevy_waymesh::{NavAgent, NavEvent, NavMovingSurface, NavOrder, NavStatus};
+use bevy_waymesh::{NavAgent, NavEvent, NavFormation, NavMovingSurface, NavOrder, NavStatus};
 
 use crate::game::Game;
 
@@ -64,6 +64,30 @@ fn agents_follow_other_agents_and_plain_entities() {
             game.position(leader).distance(place) < 1.0 && game.position(follower).distance(place) < 3.0
         });
     }
+}
+
+#[test]
+fn a_squad_marches_in_a_line_and_then_surrounds_and_flees() {
+    let mut game = Game::new();
+    game.floor(40.0, 40.0, Vec3::ZERO);
+    game.settle();
+    let march = NavOrder::March(vec3(0.0, 0.0, 10.0), NavFormation::Line);
+    let squad = [-3.0, -1.0, 1.0, 3.0].map(|x| game.agent(vec3(x, 0.0, -10.0), march));
+    squad.into_iter().for_each(|agent| game.until_state(agent, AgentState::Arrived));
+    let places = squad.map(|agent| game.position(agent));
+    assert!(
+        places.iter().all(|at| (at.z - 10.0).abs() < 0.3) && places.is_sorted_by_key(|at| at.x),
+        "{places:?}"
+    );
+
+    let foe = game.agent(Vec3::ZERO, NavOrder::Face(Vec3::X));
+    for (order, range) in
+        [(NavOrder::Surround(foe, 1.0), 1.7..2.3), (NavOrder::Flee(Vec3::ZERO, 8.0), 8.0..20.0)]
+    {
+        squad.into_iter().for_each(|agent| *game.get::<NavOrder>(agent) = order);
+        game.until(|game| squad.into_iter().all(|agent| range.contains(&game.position(agent).length())));
+    }
+    assert!(game.get::<Transform>(foe).forward().dot(Vec3::X) > 0.99 && game.errors().is_empty());
 }
 
 #[test]

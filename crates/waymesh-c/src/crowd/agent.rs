@@ -1,13 +1,14 @@
 //! Reading one agent, and giving it orders.
 
-use waymesh::crowd::AgentMut;
+use waymesh::Area;
+use waymesh::crowd::{AgentId, AgentMut, CrowdError};
 
 use super::reports::WmAgentInfo;
 use super::settings::WmAgentSettings;
 use super::{WmAgentId, WmCrowd, agent_id};
 use crate::arguments::{require, write};
 use crate::geometry::{self, Axes, WmArea, WmVec3};
-use crate::status::{Outcome, WmStatus, guard};
+use crate::status::{Outcome, WmStatus, guard, invalid};
 
 fn order(
     crowd: Option<&mut WmCrowd>,
@@ -73,11 +74,55 @@ pub extern "C" fn wm_agent_set_area_cost(
 ) -> WmStatus {
     order(crowd, agent, |agent, _| {
         let area = geometry::area(area)?;
-        Ok(agent.edit(|settings| {
-            settings.area_costs.retain(|entry| entry.0 != area);
-            settings.area_costs.push((area, cost));
-        })?)
+        Ok(agent.edit(|settings| set_entry(&mut settings.area_costs, area, cost))?)
     })
+}
+
+/// What its top speed is multiplied by on an area.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_agent_set_area_speed(
+    crowd: Option<&mut WmCrowd>,
+    agent: WmAgentId,
+    area: WmArea,
+    factor: f32,
+) -> WmStatus {
+    order(crowd, agent, |agent, _| {
+        let area = geometry::area(area)?;
+        Ok(agent.edit(|settings| set_entry(&mut settings.area_speeds, area, factor))?)
+    })
+}
+
+fn set_entry(entries: &mut Vec<(Area, f32)>, area: Area, value: f32) {
+    entries.retain(|entry| entry.0 != area);
+    entries.push((area, value));
+}
+
+/// Stands for no filter of the crowd's.
+pub const WM_NO_FILTER: i32 = -1;
+
+/// Gives it one of the filters of `wm_crowd_set_filter`, or WM_NO_FILTER. Its own mask and costs apply on top.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_agent_set_filter(
+    crowd: Option<&mut WmCrowd>,
+    agent: WmAgentId,
+    number: i32,
+) -> WmStatus {
+    order(crowd, agent, |agent, _| {
+        let filter = (number != WM_NO_FILTER).then(|| u8::try_from(number)).transpose();
+        let filter =
+            filter.map_err(|_| invalid(format!("`number` is {number}, but must be from 0 to 255")))?;
+        Ok(agent.edit(|settings| settings.filter = filter)?)
+    })
+}
+
+/// If false, it moves only the way that it faces, as cavalry and vehicles do. The default is true.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_agent_set_moves_sideways(
+    crowd: Option<&mut WmCrowd>,
+    agent: WmAgentId,
+    moves_sideways: bool,
+) -> WmStatus {
+    order(crowd, agent, |agent, _| Ok(agent.edit(|settings| settings.moves_sideways = moves_sideways)?))
 }
 
 #[unsafe(no_mangle)]
@@ -133,11 +178,62 @@ pub extern "C" fn wm_agent_follow(
     agent: WmAgentId,
     target: WmAgentId,
 ) -> WmStatus {
+    order_towards(crowd, [agent, target], |agent, target| agent.follow(target))
+}
+
+/// Has it follow with this much room between their bodies.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_agent_follow_at(
+    crowd: Option<&mut WmCrowd>,
+    agent: WmAgentId,
+    target: WmAgentId,
+    distance: f32,
+) -> WmStatus {
+    order_towards(crowd, [agent, target], |agent, target| agent.follow_at(target, distance))
+}
+
+/// Has it take a free place round `target`, this far from its body, or wait behind those that have one.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_agent_surround(
+    crowd: Option<&mut WmCrowd>,
+    agent: WmAgentId,
+    target: WmAgentId,
+    distance: f32,
+) -> WmStatus {
+    order_towards(crowd, [agent, target], |agent, target| agent.surround(target, distance))
+}
+
+fn order_towards(
+    crowd: Option<&mut WmCrowd>,
+    [agent, target]: [WmAgentId; 2],
+    order: impl FnOnce(&mut AgentMut, AgentId) -> Result<(), CrowdError>,
+) -> WmStatus {
     guard(|| {
         require!(crowd);
         let [agent, target] = [agent_id(&crowd.crowd, agent)?, agent_id(&crowd.crowd, target)?];
-        Ok(crowd.crowd.agent_mut(agent)?.follow(target)?)
+        Ok(order(&mut crowd.crowd.agent_mut(agent)?, target)?)
     })
+}
+
+/// Has it get this far from a point.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_agent_flee(
+    crowd: Option<&mut WmCrowd>,
+    agent: WmAgentId,
+    threat: WmVec3,
+    distance: f32,
+) -> WmStatus {
+    order(crowd, agent, |agent, axes| Ok(agent.flee(axes.inward(threat), distance)?))
+}
+
+/// Has it turn to face this way whenever it is at rest, until its next order.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_agent_face(
+    crowd: Option<&mut WmCrowd>,
+    agent: WmAgentId,
+    direction: WmVec3,
+) -> WmStatus {
+    order(crowd, agent, |agent, axes| Ok(agent.face(axes.inward(direction))?))
 }
 
 /// Says that the game has taken it over its link.

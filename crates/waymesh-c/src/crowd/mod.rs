@@ -4,6 +4,7 @@ mod reports;
 mod settings;
 
 mod agent;
+mod groups;
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -15,6 +16,7 @@ use crate::arguments::{fill, fill_growable, give, list, null, require, write};
 use crate::geometry::{Axes, WmVec3};
 use crate::ids;
 use crate::navmesh::WmNavMesh;
+use crate::query::WmQuery;
 use crate::status::{Failure, Outcome, WmStatus, guard, invalid};
 use reports::{WmAgentInfo, WmEvent};
 use settings::WmAgentSettings;
@@ -127,6 +129,31 @@ pub extern "C" fn wm_crowd_set_planning_budget(crowd: Option<&mut WmCrowd>, budg
         require!(crowd);
         crowd.crowd.set_planning_budget(budget);
         Ok(())
+    })
+}
+
+/// Copies the costs, mask, flags and locked gates of `query` as the crowd's filter with this number. It takes effect
+/// at once for the agents that have it.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_crowd_set_filter(
+    crowd: Option<&mut WmCrowd>,
+    number: u8,
+    query: Option<&WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+) -> WmStatus {
+    guard(|| {
+        require!(crowd, query, navmesh);
+        crowd.crowd.set_filter(number, query.filter_on(&navmesh.mesh).clone());
+        Ok(())
+    })
+}
+
+/// Equal on the machines of a lockstep game for as long as they agree.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_crowd_hash(crowd: Option<&WmCrowd>, hash: Option<&mut MaybeUninit<u64>>) -> WmStatus {
+    guard(|| {
+        require!(crowd, hash);
+        give(hash, crowd.crowd.state_hash())
     })
 }
 

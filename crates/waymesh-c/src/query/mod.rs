@@ -54,6 +54,10 @@ pub(crate) fn quality(quality: WmQuality) -> Outcome<Quality> {
 }
 
 impl WmQuery {
+    pub(crate) fn filter_on<'a>(&'a self, navmesh: &'a NavMesh) -> &'a Filter {
+        self.filter.as_ref().unwrap_or(navmesh.filter())
+    }
+
     fn ask(
         query: Option<&mut Self>,
         navmesh: Option<&WmNavMesh>,
@@ -86,7 +90,7 @@ impl WmQuery {
     ) -> WmStatus {
         Self::set(query, |query| {
             require!(navmesh);
-            let filter = query.filter.as_ref().unwrap_or(navmesh.mesh.filter()).clone();
+            let filter = query.filter_on(&navmesh.mesh).clone();
             query.filter = Some(change(filter, &navmesh.mesh)?);
             Ok(())
         })

@@ -191,15 +191,20 @@ test("a crowd walks to where it is sent, through a rebake", async (t) => {
   await visit.click([18, 0, 10]);
   await visit.set("radius", "0.6");
   await visit.text("#crowd-facts", "6 agents, 6 arrived");
-  const distances = await visit.page.evaluate(() => {
-    const { buffer, byteOffset } = globalThis.viewer.parts.all.get("crowd").arrays.places;
-    const places = Array.from(
-      { length: 6 },
-      (_, agent) => new Float32Array(buffer, byteOffset + 16 * agent, 3),
-    );
-    return places.map(([x, , z]) => Math.hypot(x - 18, z - 10));
-  });
-  distances.forEach((distance) => near(distance, 0, 4));
+  const places = () =>
+    visit.page.evaluate(() => {
+      const { buffer, byteOffset } = globalThis.viewer.parts.all.get("crowd").arrays.places;
+      return Array.from({ length: 6 }, (_, agent) => [
+        ...new Float32Array(buffer, byteOffset + 16 * agent, 3),
+      ]);
+    });
+  (await places()).forEach(([x, , z]) => near(Math.hypot(x - 18, z - 10), 0, 4));
+
+  await visit.page.selectOption("#crowd-order", "line");
+  await visit.click([8, 0, 10]);
+  await visit.text("#crowd-facts", "6 agents, 0 arrived");
+  await visit.text("#crowd-facts", "6 agents, 6 arrived");
+  (await places()).forEach(([x]) => near(x, 8, 1));
 });
 
 test("each stage of a tile is shown", async (t) => {

@@ -25,7 +25,7 @@ export class CrowdTool {
   #describe(crowd) {
     const goals = crowd?.goal ? [{ at: crowd.goal, node: this.#flag }] : [];
     this.context.viewport.markers.set("crowd", goals);
-    say("crowd-hint", crowd ? "Click to send them there." : "Click where the crowd starts.");
+    say("crowd-hint", crowd ? "Click to give the order." : "Click where the crowd starts.");
     if (!crowd) return say("crowd-facts");
     const { agents, arrived, stranded, step_ms } = crowd;
     const counts = [counted(agents, "agent"), `${short(arrived)} arrived`];
@@ -37,9 +37,9 @@ export class CrowdTool {
   click({ point }) {
     const { server, parts } = this.context;
     const { value: count, fault } = readNumber(inputById("crowd-size").value, true);
-    if (parts.facts("crowd")) server.ask({ do: "send", to: point });
+    if (parts.facts("crowd")) server.ask({ do: "send", to: point, order: inputById("crowd-order").value });
     else if (fault) say("refusal", `The number of agents ${fault}.`);
-    else server.ask({ do: "gather", at: point, count });
+    else server.ask({ do: "gather", at: point, count, is_mounted: inputById("crowd-mounted").checked });
   }
 
   clear() {
