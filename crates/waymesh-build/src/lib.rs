@@ -21,6 +21,8 @@
 //! | `sources` | The files that a level was baked from, and whether they have changed |
 //! | [`validate`] | Checks how polygons and tiles fit together |
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod bake;
 mod cull;
 mod error;

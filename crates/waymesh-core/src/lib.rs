@@ -6,6 +6,8 @@
 //! Games use the types at the root. The modules are what Waymesh's own crates build on, and may change in
 //! any release.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod agent;
 mod area;
 pub mod codec;

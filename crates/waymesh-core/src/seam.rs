@@ -1,5 +1,6 @@
 //! When two [seams](crate::tile::Across::Seam) join. Queries and exports both follow this rule.
 
+use crate::plan::squared;
 use glam::DVec2;
 
 use crate::Index;
@@ -23,10 +24,10 @@ pub fn shared_stretch(ours: [DVec2; 2], theirs: [DVec2; 2], tolerance: f64) -> O
     let start = if (theirs[1] - ours[0]).dot(span) > 0.0 { theirs[1] } else { ours[0] };
     let end = if (theirs[0] - ours[1]).dot(span) < 0.0 { theirs[0] } else { ours[1] };
     let is_on = |[from, to]: [DVec2; 2], point: DVec2| {
-        (to - from).perp_dot(point - from).powi(2) <= tolerance.powi(2) * from.distance_squared(to)
+        squared((to - from).perp_dot(point - from)) <= squared(tolerance) * from.distance_squared(to)
     };
     let is_shared = (end - start).dot(span) > 0.0
-        && start.distance_squared(end) > tolerance.powi(2)
+        && start.distance_squared(end) > squared(tolerance)
         && [start, end].into_iter().all(|point| is_on(ours, point) && is_on(theirs, point));
     is_shared.then_some([start, end])
 }

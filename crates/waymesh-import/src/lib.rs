@@ -21,6 +21,8 @@
 //! writer for the format, or else a refusal, which `fuzz/lib.rs` must then expect. List the extension in
 //! [`ImportError::UnknownFormat`] and in the command's help, and give it a target in `fuzz/`.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod backs;
 mod brush;
 pub mod check;

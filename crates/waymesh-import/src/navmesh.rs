@@ -122,7 +122,7 @@ fn grid_around(tile: &Tile) -> Option<TileGrid> {
     let points = corners.map(|corner| tile.vertex(corner.vertex).xz());
     let (low, high) = (points.clone().reduce(DVec2::min)?, points.reduce(DVec2::max)?);
     // Multiples of a power of two, which a Detour tile set can state exactly.
-    let step = ((high - low).max_element() / 16.0).log2().ceil().exp2();
+    let step = libm::exp2(libm::log2((high - low).max_element() / 16.0).ceil());
     let (first, last) = ((low / step).floor() - 1.0, (high / step).ceil() + 1.0);
     TileGrid::new(first * step, (last - first) * step)
 }

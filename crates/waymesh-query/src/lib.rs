@@ -18,6 +18,8 @@
 //! | `clearance` | Agents that are wider than the baked one |
 //! | `corridor` | A path that is kept up to date while it is walked |
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod clearance;
 mod corridor;
 pub mod debug;

@@ -3,6 +3,8 @@
 //! A [`Store`] is one bake of a level, even if the folder is being baked again meanwhile. Games seldom
 //! need one: `NavMesh::load` and `World::load` take a path, and their `from_bytes` a file's contents.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod blob;
 mod error;
 mod files;

@@ -33,6 +33,8 @@
 //!
 //! Gates' states and placements' poses bypass the builder, and are copied into its snapshot when it comes back.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod builder;
 mod component;
 mod error;

@@ -1,9 +1,10 @@
 //! One version of a world's navmeshes.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::component::Part;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use waymesh_core::{Gate, Pose, Tile, TileKey};
 use waymesh_query::{EditError, LinkId, NavMesh, PreparedTile, SurfaceId};
 
@@ -46,7 +47,7 @@ pub(crate) struct Snapshot {
     /// One for each agent type.
     pub navmeshes: Vec<NavMesh>,
     /// By id.
-    attached: Arc<FxHashMap<u64, AttachedPart>>,
+    attached: Arc<BTreeMap<u64, AttachedPart>>,
     pub diff: SnapshotDiff,
 }
 
@@ -102,7 +103,7 @@ impl Snapshot {
     }
 
     pub fn swap_tiles(&mut self, mut tiles: Vec<(TileKey, Option<PreparedTile>)>) {
-        tiles.sort_unstable_by_key(|tile| tile.0);
+        tiles.sort_by_key(|tile| tile.0);
         for alike in tiles.chunk_by(|a, b| (a.0.agent_type, a.0.layer) == (b.0.agent_type, b.0.layer)) {
             let (navmesh, layer) = (&mut self.navmeshes[alike[0].0.agent_type], alike[0].0.layer);
             for (key, _) in alike.iter().filter(|tile| tile.1.is_none()) {

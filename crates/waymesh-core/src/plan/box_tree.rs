@@ -105,6 +105,7 @@ impl BoxTree {
         let branch = self.0.len();
         self.0.push(BoxNode { bounds, end: 0, item: Self::BRANCH });
         if leaves.len() <= Self::LEAVES_PER_BRANCH {
+            leaves.sort_by_key(|leaf| leaf.1);
             let ends = branch as u32 + 2..;
             self.0.extend(leaves.iter().zip(ends).map(|(&(bounds, item), end)| BoxNode {
                 bounds,
@@ -114,7 +115,8 @@ impl BoxTree {
         } else {
             let (axis, half) = ((bounds.max - bounds.min).max_position(), leaves.len() / 2);
             let middle = |leaf: &(Bounds, u32)| leaf.0.min[axis] + leaf.0.max[axis];
-            leaves.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)));
+            #[allow(clippy::disallowed_methods, reason = "no two tie, and each branch sorts its leaves")]
+            leaves.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)).then(a.1.cmp(&b.1)));
             let (low, high) = leaves.split_at_mut(half);
             self.add_branch(low);
             self.add_branch(high);

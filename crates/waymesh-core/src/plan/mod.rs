@@ -13,6 +13,12 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 pub use box_tree::{Bounds, BoxTree};
 pub(crate) use convex::{convex_pieces, is_convex};
 
+/// `powi` does not promise the same bits on every machine.
+#[inline(always)]
+pub fn squared<T: Copy + std::ops::Mul<Output = T>>(value: T) -> T {
+    value * value
+}
+
 /// A point in plan view.
 #[inline]
 pub fn project(point: Vec3) -> DVec2 {

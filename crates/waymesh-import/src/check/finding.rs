@@ -164,7 +164,7 @@ pub(crate) fn printable(name: &str) -> String {
 
 /// A length to three significant digits, or a whole number.
 pub(crate) fn short(length: f64) -> String {
-    let decimals = (2.0 - length.abs().log10().floor()).clamp(0.0, 9.0) as usize;
+    let decimals = (2.0 - libm::log10(length.abs()).floor()).clamp(0.0, 9.0) as usize;
     format!("{length:.decimals$}").parse::<f64>().unwrap_or(length).to_string()
 }
 

@@ -130,6 +130,7 @@ fn scale(triangles: &[&CheckedTriangle], agent_height: f64) -> Option<Defect> {
     let [low, high] = bounds(triangles.iter().flat_map(|it| it.points));
     let mut edges: Vec<f64> = triangles.iter().map(|it| it.points[0].distance(it.points[1])).collect();
     let middle = edges.len().checked_sub(1)? / 2;
+    #[allow(clippy::disallowed_methods, reason = "those that tie are equal")]
     let usual_edge = *edges.select_nth_unstable_by(middle, f64::total_cmp).1;
     let across = (high - low).max_element();
     let heights = across / agent_height;

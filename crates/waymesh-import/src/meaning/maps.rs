@@ -60,7 +60,8 @@ pub(crate) fn level_of_maps(maps: &MapSet, rules: &[Rule], blank: Scene) -> Resu
     scene.set_player_movement(movement).map_err(crate::level::in_file(file))?;
     let mut warnings = warnings.finish(file);
     warnings.extend(skipped_models(file, &geometry.skipped_models));
-    let files = maps.files.iter().map(|it| it.path.clone()).chain(geometry.models.into_keys()).collect();
+    let models = BTreeMap::from_iter(geometry.models).into_keys();
+    let files = maps.files.iter().map(|it| it.path.clone()).chain(models).collect();
     Ok(Level { scene, warnings, files, player: Some(terrain.player), ..Level::default() })
 }
 

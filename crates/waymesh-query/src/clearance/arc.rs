@@ -1,6 +1,7 @@
 //! Discs, the tangents between them, and the corners that stand for an arc.
 
 use glam::DVec2;
+use waymesh_core::plan::squared;
 
 use super::walls::PlanWall;
 use crate::filter::FilteredMesh;
@@ -89,7 +90,7 @@ pub(super) struct ArcCutter {
 
 impl ArcCutter {
     pub fn new(view: FilteredMesh) -> Self {
-        let cosine = |sag: f64| (2.0 * (view.margin() / (view.margin() + sag)).powi(2) - 1.0).max(1e-9);
+        let cosine = |sag: f64| (2.0 * squared(view.margin() / (view.margin() + sag)) - 1.0).max(1e-9);
         Self { coarse: cosine(most_sag(view)), fine: cosine(view.mesh.seam_tolerance() / 4.0) }
     }
 

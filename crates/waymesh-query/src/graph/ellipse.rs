@@ -1,6 +1,7 @@
 //! The ground that a path of bounded length can cross.
 
 use glam::DVec2;
+use waymesh_core::plan::squared;
 
 use super::Pair;
 
@@ -36,7 +37,7 @@ impl Ellipse {
         ends.within(1.0) != 0 || {
             let ([ax, bx], [ay, by]) = (ends.x.to_array(), ends.y.to_array());
             let (a, b) = (DVec2::new(ax, ay), DVec2::new(bx, by));
-            (a.perp_dot(b).powi(2) <= a.distance_squared(b)) & (a.dot(b - a) * b.dot(b - a) <= 0.0)
+            (squared(a.perp_dot(b)) <= a.distance_squared(b)) & (a.dot(b - a) * b.dot(b - a) <= 0.0)
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
-use waymesh_core::plan::nearest_on_segment;
+use waymesh_core::plan::{nearest_on_segment, squared};
 use waymesh_core::{Area, Layer};
 
 use super::topology::Topology;
@@ -57,7 +57,7 @@ impl Portal {
 
     /// Whether this portal, which leads back to where `out` starts, is on the same stretch as `out`.
     pub fn reverses(&self, out: &Self) -> bool {
-        self.left.distance_squared(out.right) < f64::from(out.width / 2.0).powi(2)
+        self.left.distance_squared(out.right) < squared(f64::from(out.width / 2.0))
     }
 
     /// A number that sorts the portals along one line from right to left.

@@ -76,7 +76,7 @@ fn drape(mesh: &NavMesh, polygon: Key, [from, to]: [DVec2; 2], points: &mut Vec<
         }
     }
     let along = |point: &Vec3| heading.dot(project(*point) - from);
-    points[first_fold..].sort_unstable_by(|a, b| along(a).total_cmp(&along(b)));
+    points[first_fold..].sort_by(|a, b| along(a).total_cmp(&along(b)));
     points.push(lift(to, mesh.height(polygon, to)));
 }
 

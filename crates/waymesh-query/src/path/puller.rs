@@ -1,7 +1,7 @@
 //! From the polygons that a search found to the corners of a path.
 
 use glam::{DVec2, Vec3};
-use waymesh_core::plan::{nearest_on_segment, rounding};
+use waymesh_core::plan::{nearest_on_segment, rounding, squared};
 
 use super::channel::{LinkHop, PolygonChannel, Turn};
 use super::{AreaChange, Crossing, CrossingKind, Path, PathEnds, PathPolygon, Refraction};
@@ -236,7 +236,7 @@ fn write_area_changes(mesh: &NavMesh, start: Spot, path: &mut Path) {
 pub(crate) fn leg_crossing(corner: DVec2, next: DVec2, reached: DVec2, [right, left]: [DVec2; 2]) -> DVec2 {
     let (heading, span) = (next - corner, left - right);
     // A line that runs along the portal is through it as soon as it touches it.
-    if heading.perp_dot(span).powi(2) <= 1e-10 * heading.length_squared() * span.length_squared() {
+    if squared(heading.perp_dot(span)) <= 1e-10 * heading.length_squared() * span.length_squared() {
         return nearest_on_segment(reached, next, nearest_on_segment(right, left, reached));
     }
     let share = span.perp_dot(right - reached) / span.perp_dot(next - reached);

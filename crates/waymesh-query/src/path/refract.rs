@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use glam::DVec2;
-use waymesh_core::plan::{crossing, nearest_on_segment};
+use waymesh_core::plan::{crossing, nearest_on_segment, squared};
 
 use crate::funnel::{Bend, bends};
 
@@ -125,7 +125,7 @@ pub(crate) fn cheapest_crossing(
 ) -> DVec2 {
     const MOST_STEPS: usize = 12;
     let (along, width) = (left - right).normalize_and_length();
-    let feet = points.map(|point| (along.dot(point - right), along.perp_dot(point - right).powi(2)));
+    let feet = points.map(|point| (along.dot(point - right), squared(along.perp_dot(point - right))));
     // The cost's first and second derivatives along the portal.
     let derivatives = |at: f64| {
         let [a, b] = [0, 1].map(|side| {

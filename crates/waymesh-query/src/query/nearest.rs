@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 use waymesh_core::Layer;
-use waymesh_core::plan::{Bounds, project, rounding};
+use waymesh_core::plan::{Bounds, project, rounding, squared};
 
 use super::{Extents, Place, Query, Scratch, Spot};
 use crate::mesh::Key;
@@ -188,7 +188,7 @@ impl<'a> Nearest<'a> {
         let rise = (spot.height - height).abs();
         let counted =
             if across_squared == 0.0 { (rise - self.mesh.agent_type().max_climb).max(0.0) } else { rise };
-        let score = (across_squared + f64::from(counted).powi(2), rise);
+        let score = (across_squared + squared(f64::from(counted)), rise);
         let is_best = rise <= self.up && score < self.score && accepted(spot);
         if is_best {
             (self.score, self.spot) = (score, Some(spot));

@@ -125,6 +125,7 @@ impl Query<'_> {
                 it.polygon.key.index,
             )
         };
+        #[allow(clippy::disallowed_methods, reason = "no two tie")]
         reached.sort_unstable_by_key(|it| (it.polygon != start.polygon, place(it)));
         Ok(&buffers.reached)
     }

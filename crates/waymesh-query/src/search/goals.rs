@@ -30,6 +30,7 @@ impl Goals {
     /// Works out the other fields from `spots`.
     pub fn prepare(&mut self, view: FilteredMesh) {
         let mesh = view.mesh;
+        #[allow(clippy::disallowed_methods, reason = "no two tie")]
         self.spots.sort_unstable_by_key(|goal| (goal.0.key(), goal.1));
         let ends = [self.spots.first(), self.spots.last()];
         self.goal_range = ends.map(|goal| goal.map_or(u64::MAX, |goal| goal.0.key().packed()));

@@ -40,7 +40,7 @@ impl Listing {
             let ends = link_ends_on(view.mesh, edges[0].from.polygon);
             listing.nodes.extend(ends.map(|end| GraphNode::free(end.id, end.at)));
         }
-        listing.nodes.sort_unstable_by_key(|node| node.id);
+        listing.nodes.sort_by_key(|node| node.id);
         listing.nodes.dedup_by_key(|node| node.id);
         listing.corners = fans.into_iter().map(|fans| listing.corner(view, fans).packed()).collect();
         listing

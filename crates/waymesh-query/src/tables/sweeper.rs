@@ -90,6 +90,7 @@ impl ListSweeper {
         self.found.retain(|edge| {
             edge.node.index & Tables::LISTED != 0 && tables.node(edge.node).id(edge.node.slot) != node.id
         });
+        #[allow(clippy::disallowed_methods, reason = "those that tie are equal")]
         self.found.sort_unstable_by_key(|edge| (edge.node, edge.side, edge.rate.to_bits(), edge.area));
         self.found.dedup_by_key(|edge| (edge.node, edge.side));
         self.found.sort_by(|a, b| rank(node, a, side, tolerance).total_cmp(&rank(node, b, side, tolerance)));

@@ -106,7 +106,7 @@ impl Culling {
     /// Makes the navmesh, without the small islands.
     fn join_tiles(&mut self, scene: &Scene, limit: WorkLimit) {
         for (place, mut tiles) in std::mem::take(&mut self.baked).into_iter().enumerate() {
-            tiles.sort_unstable_by_key(Tile::coord);
+            tiles.sort_by_key(Tile::coord);
             let small =
                 |it: &Tile| (it.coord(), ConnectedComponent::small_at_seams(it, &self.index.agent_type));
             let small = BTreeMap::from_iter(limit.map(&tiles, small));

@@ -1,6 +1,7 @@
 //! Where tiles are wanted.
 
 use waymesh_core::glam::{DVec2, Vec3Swizzles};
+use waymesh_core::plan::squared;
 use waymesh_core::{TileCoord, TileGrid, Vec3};
 
 /// How many slacks beyond the radius a loaded tile stays.
@@ -43,7 +44,7 @@ impl Focus {
         let reach = f64::from(self.radius + KEPT_FOR * self.slack);
         let rings = (reach / grid.tile_extent().min_element()).floor() + 1.0;
         let around = move |point: &Vec3| grid.tile_at(point.xz().as_dvec2()).and_around(rings as i32);
-        let count = (2.0 * rings + 1.0).powi(2) * self.points.len() as f64;
+        let count = squared(2.0 * rings + 1.0) * self.points.len() as f64;
         (count <= most as f64).then(|| self.points.iter().flat_map(around))
     }
 

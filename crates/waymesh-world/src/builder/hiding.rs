@@ -74,6 +74,7 @@ impl WholeTile {
 impl Hiding {
     /// Takes over what `earlier` knew of the tiles that a later bake leaves as they are shown.
     pub fn succeed(&mut self, earlier: &mut Self, inputs: &Inputs) {
+        #[allow(clippy::disallowed_methods, reason = "they go into another map")]
         self.tiles.extend(earlier.tiles.drain().filter(|(key, _)| inputs.is_shown(*key)));
     }
 

@@ -55,7 +55,7 @@ struct TileInput {
 /// Every part's geometry, sorted into tiles.
 pub(super) struct Inputs {
     pub level: Arc<BaseLevel>,
-    tiles: FxHashMap<TileKey, TileInput>,
+    tiles: BTreeMap<TileKey, TileInput>,
     listed: FxHashMap<u64, Vec<PreparedGeometry>>,
     vast: BTreeMap<u64, Vec<PreparedGeometry>>,
     /// The polygons of the level's own tiles that no seed point reaches, in order.

@@ -41,6 +41,7 @@ impl JumpLinks {
     /// Takes over the links that `earlier` placed.
     pub fn succeed(&mut self, earlier: &mut Self) {
         self.placed = std::mem::take(&mut earlier.placed);
+        #[allow(clippy::disallowed_methods, reason = "they go into a set")]
         self.due.extend(self.placed.keys());
     }
 
@@ -78,6 +79,10 @@ impl JumpLinks {
             tiles.extend(snapshot.tile(near).cloned());
             geometry.extend(inputs.geometry_at(near)?);
         }
+        #[allow(
+            clippy::disallowed_methods,
+            reason = "the search asks only whether any of them is in the way"
+        )]
         geometry.sort_unstable_by_key(Arc::as_ptr);
         geometry.dedup_by_key(|part| Arc::as_ptr(part));
         let search =

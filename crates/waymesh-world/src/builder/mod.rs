@@ -115,6 +115,7 @@ impl Rebuilder {
     /// Takes over the navmeshes that `earlier` made of an earlier bake. `changes` are to the new level.
     /// The tiles that differ will appear together.
     pub fn succeed(&mut self, earlier: &mut Self, changes: Changes, focus: Focus) {
+        #[allow(clippy::disallowed_methods, reason = "each is only marked")]
         self.inputs.succeed(&earlier.inputs, earlier.pending.iter().copied());
         self.hiding.succeed(&mut earlier.hiding, &self.inputs);
         self.hidden_links = mem::take(&mut earlier.hidden_links);
