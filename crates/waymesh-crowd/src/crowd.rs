@@ -69,6 +69,7 @@ impl Crowd {
         let feet = position.into() - Vec3::Y * profile.settings.base_offset;
         let spot = profile.query(&self.navmeshes).nearest(feet)?;
         let controller = Controller::new(spot, &self.navmeshes[profile.settings.agent_type]);
+        self.workspace.touch(self.roster.members.len());
         Ok(self.roster.insert(profile, controller))
     }
 
@@ -77,6 +78,7 @@ impl Crowd {
     /// # Errors
     /// The handle is stale.
     pub fn remove(&mut self, agent: AgentId) -> Result<(), CrowdError> {
+        self.workspace.swap_remove(self.roster.index_of(agent)?);
         self.roster.remove(agent)
     }
 
@@ -93,6 +95,7 @@ impl Crowd {
     /// # Errors
     /// The handle is stale.
     pub fn agent_mut(&mut self, agent: AgentId) -> Result<AgentMut<'_>, CrowdError> {
+        self.workspace.touch(self.roster.index_of(agent)?);
         let Self { navmeshes, roster, profiles, clock, .. } = self;
         Ok(AgentMut { member: roster.get_mut(agent)?, navmeshes, profiles, now: *clock })
     }
@@ -140,6 +143,7 @@ impl Crowd {
         let renewed: Vec<_> = renewed.collect::<Result<_, _>>()?;
         self.roster.members.iter_mut().zip(renewed).for_each(|(member, profile)| member.profile = profile);
         self.profiles = profiles;
+        self.workspace.touch_all(self.roster.members.len());
         Ok(())
     }
 

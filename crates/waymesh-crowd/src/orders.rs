@@ -132,7 +132,8 @@ impl AgentMut<'_> {
 
     /// Lets the agent go on after [`stop`](Self::stop).
     pub fn resume(&mut self) {
-        self.member.controller.nav.is_stopped = false;
+        let nav = &mut self.member.controller.nav;
+        nav.calm = if std::mem::take(&mut nav.is_stopped) { 0.0 } else { nav.calm };
     }
 
     /// Puts the agent at rest on the ground nearest `position`. It keeps its orders, and plans afresh.
@@ -211,7 +212,7 @@ impl AgentMut<'_> {
         if changed.settings.stopping_distance < profile.settings.stopping_distance {
             controller.nav.rest = None;
         }
-        *profile = changed;
+        (*profile, controller.nav.calm, controller.motion.steady) = (changed, 0.0, 0.0);
         Ok(())
     }
 

@@ -144,12 +144,16 @@ pub(crate) enum Occupancy {
     Reserved { seconds: f32 },
 }
 
+/// What the grid reads comes first, in one cache line.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Disc {
     pub at: DVec2,
     pub floor: f32,
     pub top: f32,
     pub radius: f32,
+    /// How far from its center it notices the rim of another.
+    pub sight: f32,
     pub number: u32,
     pub priority: u8,
     pub velocity: Vec2,

@@ -143,26 +143,23 @@ impl Surroundings {
         if sight == 0.0 {
             return;
         }
-        match grid.is_overfull(me) {
-            true => grid.find_some(me.at, me.radius + grid.largest[0], MOST, &mut self.found),
-            false => grid.find(me.at, sight + grid.largest[0], &mut self.found),
-        }
-        for &disc in &self.found {
+        // In a pile, any few of those that overlap will do.
+        let (reach, enough) = if grid.is_overfull(me) { (me.radius, MOST) } else { (sight, usize::MAX) };
+        grid.all_near(me.at, reach + grid.largest[0], |disc| {
             let other = grid.disc(disc);
             let (offset, span) = ((other.at - me.at).as_vec2(), me.radius + other.radius);
             let distance = offset.length();
-            let is_reserved = matches!(other.occupancy, Occupancy::Reserved { seconds } if seconds <= NOTICE);
-            self.is_clearing_landing |= is_reserved && distance < span && me.shares_storey(other);
-            if other.number != me.number
-                && distance < sight + other.radius
-                && me.heeds(other, distance < span)
-            {
+            if let Occupancy::Reserved { seconds } = other.occupancy {
+                self.is_clearing_landing |= seconds <= NOTICE && distance < span && me.shares_storey(other);
+            }
+            if other.number != me.number && distance < sight + other.radius && me.heeds(other, distance < span) {
                 let toward = if distance > TOUCH * span { offset / distance } else { tie_break(me, other) };
                 let (gap, response) = (distance - span, Response::None);
                 self.neighbours.push(NearAgent { disc, toward, gap, span, response });
             }
-        }
-        let by_gap = |a: &NearAgent, b: &NearAgent| a.gap.total_cmp(&b.gap);
+            self.neighbours.len() < enough
+        });
+        let by_gap = |a: &NearAgent, b: &NearAgent| a.gap.total_cmp(&b.gap).then(a.disc.cmp(&b.disc));
         if self.neighbours.len() > MOST {
             self.neighbours.select_nth_unstable_by(MOST, by_gap);
             self.neighbours.truncate(MOST);

@@ -9,7 +9,7 @@ use super::{
 };
 
 /// The shortest time, in seconds, in which an agent that gives way lets a gap close.
-const YIELD_TIME: f32 = 0.3;
+pub(super) const YIELD_TIME: f32 = 0.3;
 /// The greatest depth to which a priority is inherited.
 const DEEPEST: u8 = 90;
 

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 use super::{COMFORT, NearAgent, NearWall, Response, SteeringInput, Surroundings};
 
 /// How many seconds ahead a near miss counts.
-const HORIZON: f32 = 1.6;
+pub(super) const HORIZON: f32 = 1.6;
 /// How many seconds ahead a wall turns a velocity aside.
 const WALL_HORIZON: f32 = 0.4;
 /// The cost of changing velocity, where straying from the preferred velocity costs 1.

@@ -2,8 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
+use super::sampling::HORIZON;
 use super::unpiling::DEEP;
-use super::{Disc, DiscGrid, Occupancy, Surroundings};
+use super::{Disc, DiscGrid, Occupancy, SteeringInput, Surroundings};
 
 impl Surroundings {
     /// The position of the nearest neighbour that is in the way and will stay there.
@@ -21,6 +22,19 @@ impl Surroundings {
                 || other.is_cornered()
         })?;
         Some(Vec3::new(disc.at.x as f32, disc.floor, disc.at.y as f32))
+    }
+
+    /// Whether the agent can go as it prefers, with no neighbour close or near its way for a while.
+    pub(super) fn are_all_harmless(&self, input: &SteeringInput) -> bool {
+        input.preferred != Vec2::ZERO && self.neighbours.iter().all(|near| {
+            let other = input.grid.disc(near.disc);
+            let (offset, closing) = (near.toward * (near.gap + near.span), input.preferred - other.velocity);
+            let when = (offset.dot(closing) / (closing.length_squared() + f32::MIN_POSITIVE)).clamp(0.0, HORIZON);
+            near.gap > 2.0 * input.seconds * (input.disc.velocity - other.velocity).length()
+                && (offset - when * closing).length_squared() > (1.16 * near.span) * (1.16 * near.span)
+                && other.occupancy == Occupancy::Solid
+                && other.signals.jam == 0.0
+        })
     }
 
     pub fn has_cornered_someone(&self, grid: &DiscGrid) -> bool {

@@ -11,8 +11,9 @@ use super::{
 /// For how many seconds a platoon keeps the deadline of an agent that has left it. Each change of direction at a
 /// door wastes time, but the other side must get its turn.
 const PLATOON_LIFE: f32 = 15.0;
-/// About how many seconds pass between two searches for far neighbours.
-const LOOK_INTERVAL: f32 = 0.12;
+/// About how many seconds pass between two searches for far neighbours: for an agent that is hindered, one that
+/// is not, and one whose last search found none to heed.
+const LOOK_INTERVALS: [f32; 3] = [0.12, 0.2, 0.3];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SteeringState {
@@ -24,6 +25,10 @@ pub(crate) struct SteeringState {
     bend: Option<Vec2>,
     /// Seconds since the last search for far neighbours. It is 0 in a substep that has one.
     since_look: f32,
+    /// Whether that search found none to heed.
+    is_quiet: bool,
+    /// Whether the agent was free to cruise when it last steered.
+    pub is_flowing: bool,
     perturbation: Perturbation,
 }
 
@@ -31,15 +36,43 @@ impl SteeringState {
     /// How far to search for neighbours in this substep. Between far searches, only those that may soon touch
     /// count.
     pub fn sight(&mut self, input: &SteeringInput) -> f32 {
-        // Agents that were made together must not all look in one step.
-        let interval = LOOK_INTERVAL * (0.7 + 0.1 * (input.disc.number % 7) as f32);
+        let is_due = self.is_due_to_look(input.disc.number, input.seconds);
         self.since_look += input.seconds;
-        if self.since_look >= interval || self.following.side != 0.0 || input.stalled > 1.0 {
+        if is_due || self.following.side != 0.0 || input.stalled > 1.0 {
             self.since_look = 0.0;
             return input.settings.sight();
         }
         // An agent at rest needs notice to get out of the way.
         if input.heading == Vec2::ZERO { input.settings.sight() } else { 2.5 * input.disc.radius }
+    }
+
+    #[inline]
+    pub fn is_due_to_look(&self, number: u32, seconds: f32) -> bool {
+        // Agents that were made together must not all look in one step.
+        let ease = usize::from(self.is_flowing) * (1 + usize::from(self.is_quiet));
+        self.since_look + seconds >= LOOK_INTERVALS[ease] * (0.7 + 0.1 * (number % 7) as f32)
+    }
+
+    /// Lets a substep pass without steering.
+    #[inline]
+    pub fn skip(&mut self, seconds: f32) {
+        self.since_look += seconds;
+        self.signals.keep_right = (self.signals.keep_right - seconds).max(0.0);
+    }
+
+    /// Whether nobody pushes the agent, holds it up or stands in its way.
+    pub fn is_unhindered(&self) -> bool {
+        let Signals { jam, spreading, priority, .. } = self.signals;
+        jam == 0.0 && spreading == 0.0 && priority.depth == 0 && self.following.side == 0.0
+    }
+
+    /// Whether the agent can steer as if it were alone.
+    pub fn has_none_to_heed(&mut self, around: &Surroundings, input: &SteeringInput) -> bool {
+        if !self.is_looking_far() {
+            return around.neighbours.is_empty();
+        }
+        self.is_quiet = around.neighbours.is_empty() || around.are_all_harmless(input) && keep_right::duration(around, input) == 0.0;
+        self.is_quiet
     }
 
     pub fn is_looking_far(&self) -> bool {

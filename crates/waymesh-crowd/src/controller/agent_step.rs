@@ -8,6 +8,8 @@ use crate::{AgentId, AgentSettings, Event, EventKind};
 
 pub(crate) struct AgentStep<'a> {
     pub id: AgentId,
+    /// The agent's index in the roster, and so its disc's.
+    pub index: u32,
     pub profile: &'a AgentProfile,
     /// A shortcut to `profile.settings`.
     pub settings: &'a AgentSettings,

@@ -30,7 +30,7 @@ pub(crate) struct Waypoint {
     /// How much of the leg comes after the corner, if that is little enough to matter.
     pub beyond: Option<f32>,
     /// Seconds until the corridor is looked over for a shortcut.
-    expires: f32,
+    pub(super) expires: f32,
     pub is_outdated: bool,
 }
 
@@ -43,6 +43,8 @@ pub(super) struct Course {
     pub speed: f32,
     /// The distance left before the agent stops. It is infinite if that is far.
     pub left: f32,
+    /// For how many seconds it holds, with no corner or end to brake for.
+    pub steady: f32,
 }
 
 impl Controller {
@@ -58,7 +60,7 @@ impl Controller {
                 }
                 let (heading, speed) =
                     (velocity.try_normalize()?, velocity.length().min(step.settings.max_speed));
-                Course { heading, lookahead: heading, speed, left: f32::INFINITY }
+                Course { heading, lookahead: heading, speed, left: f32::INFINITY, steady: 0.0 }
             }
             AgentOrder::None if !self.nav.has_path => return self.come_to_rest(),
             _ => self.follow_path(step)?,
@@ -71,7 +73,9 @@ impl Controller {
         if self.nav.is_done && priority.depth > 0 && priority.platoon.is_en_route() {
             course.speed *= YIELDING;
         }
-        course.speed *= turning_share(self.motion.facing.dot(course.heading), step.settings);
+        let share = turning_share(self.motion.facing.dot(course.heading), step.settings);
+        let is_changing = share < 1.0 || !step.settings.area_speeds.is_empty();
+        (course.speed, course.steady) = (share * course.speed, if is_changing { 0.0 } else { course.steady });
         Some(course)
     }
 
@@ -115,8 +119,11 @@ impl Controller {
             // The agent approaches a crossing at full speed, and brakes only if it is then kept waiting.
             room = if is_by_hand || self.nav.is_at_crossing { room } else { f32::INFINITY };
         }
-        let cornering = corner_speed(heading.dot(waypoint.onward), waypoint, settings).powi(2)
-            + 2.0 * deceleration * distance;
+        let at_corner = corner_speed(heading.dot(waypoint.onward), waypoint, settings);
+        let cornering = at_corner * at_corner + 2.0 * deceleration * distance;
+        let squared = settings.max_speed * settings.max_speed;
+        let spare = (cornering.min(2.0 * deceleration * left) - squared) / (2.0 * deceleration);
+        let steady = spare.min(distance - settings.radius) / settings.max_speed;
         let speed =
             cornering.min(2.0 * deceleration * room).sqrt().min(room / step.seconds).min(settings.max_speed);
         let past = (8.0 * settings.radius - distance).max(0.0);
@@ -126,6 +133,7 @@ impl Controller {
             heading: swung_wide(heading, distance, waypoint.onward, settings),
             speed,
             left,
+            steady,
         })
     }
 
@@ -194,9 +202,13 @@ impl Controller {
     fn can_renew(&self, waypoint: &Waypoint, step: &AgentStep) -> bool {
         let is_undisturbed =
             self.nav.has_path && !(self.nav.is_unchecked || self.nav.has_strayed || self.nav.is_reroute);
-        let is_on_line =
-            self.offset_to(waypoint.corner).perp_dot(waypoint.approach).abs() < step.settings.radius;
-        is_undisturbed && is_on_line && waypoint.beyond.is_none() && !self.is_near_end(step)
+        is_undisturbed && self.is_on_line_to(waypoint, step.settings) && waypoint.beyond.is_none() && !self.is_near_end(step)
+    }
+
+    /// Whether the agent still comes to the corner from about the direction that it did.
+    pub(super) fn is_on_line_to(&self, waypoint: &Waypoint, settings: &AgentSettings) -> bool {
+        let offset = self.offset_to(waypoint.corner);
+        offset.perp_dot(waypoint.approach).abs() < settings.radius.max(0.1 * offset.dot(waypoint.approach))
     }
 
     /// Whether the agent may have to brake for the end of its leg before a new waypoint expires.

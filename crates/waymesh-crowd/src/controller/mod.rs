@@ -2,7 +2,9 @@
 //!
 //! A leg is the part of a path up to the next crossing, or else up to its end.
 
+mod activity;
 mod agent_step;
+mod cruising;
 mod errand;
 mod following;
 mod motion;
@@ -14,6 +16,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use waymesh_query::{Corridor, LinkId, NavMesh, Spot};
 
+pub(crate) use activity::Activity;
 pub(crate) use agent_step::AgentStep;
 pub(crate) use errand::{AgentOrder, Aim, Errand, OwnPlace};
 use following::Course;
@@ -76,6 +79,8 @@ pub(crate) struct NavState {
     due: f32,
     /// When the agent took the right of way, because it could give no more, and the seconds left of that.
     insisting: Option<[f32; 2]>,
+    /// Seconds for which it has stood with nothing to heed.
+    pub calm: f32,
     /// When the agent was last given a path.
     planned_at: f64,
     pub progress: ProgressMonitor,
@@ -104,7 +109,7 @@ impl Controller {
             errand: Errand::new(spot).into(),
             traversal: None,
             left_link: None,
-            nav: NavState { has_path: true, rest: Some(0.0), is_done: true, ..NavState::default() },
+            nav: NavState { has_path: true, rest: Some(0.0), is_done: true, is_unchecked: true, ..NavState::default() },
             waypoint: None,
             motion: Motion::new(spot, navmesh),
             steering: SteeringState::default(),
@@ -143,6 +148,7 @@ impl Controller {
             floor: feet.y,
             top: feet.y + settings.height,
             radius: settings.radius,
+            sight: settings.sight(),
             number: id.number,
             priority: settings.priority,
             velocity,
@@ -157,22 +163,29 @@ impl Controller {
         }
     }
 
-    /// Updates the agent for one substep.
-    pub fn advance(&mut self, step: &mut AgentStep) {
+    /// Updates the agent for one substep. Returns how the others see it now, and what it needs of the next.
+    #[inline]
+    pub fn advance(&mut self, step: &mut AgentStep) -> (Disc, Activity) {
         let polygon = self.corridor.position().polygon();
+        let mut cruised = None;
         if self.traversal.is_some() {
             self.traverse(step);
         } else if !self.motion.is_off_mesh {
-            self.walk(step);
+            cruised = self.cruise(step);
+            if cruised.is_none() {
+ self.walk(step);
+}
         }
         if let Some((link, user_id)) = self.left_link.take() {
             step.emit(EventKind::LinkLeft { link, user_id });
         }
-        if self.corridor.position().polygon() != polygon || self.steering.is_looking_far() {
+        if self.corridor.position().polygon() != polygon {
             self.notice_area(step);
         }
+        (cruised.unwrap_or_else(|| self.disc(step.id, step.settings)), self.activity(step.settings))
     }
 
+    #[inline(never)]
     fn walk(&mut self, step: &mut AgentStep) {
         let (settings, course) = (step.settings, self.course(step));
         let (input, avoids) = (self.input(step, course), settings.avoidance != Avoidance::None);
@@ -181,20 +194,40 @@ impl Controller {
         let is_still = input.preferred == Vec2::ZERO && self.motion.desired == Vec3::ZERO;
         if is_still && step.around.is_calm(step.grid) {
             self.steering.steer_alone(&input);
+            self.motion.steady = 0.0;
+            self.nav.calm = if course.is_none() { (self.nav.calm + step.seconds).min(1e3) } else { 0.0 };
         } else {
             let avoided = self.areas_to_avoid(step);
             let velocity = self.velocity_among_others(&input, avoided, step);
             self.move_by(velocity, avoided, step);
+            self.nav.calm = 0.0;
+            self.consider_cruising(course, &input, avoided);
         }
         self.turn(course, step);
         self.judge_progress(course, &input.disc, step);
     }
 
     fn velocity_among_others(&mut self, input: &SteeringInput, avoided: u64, step: &mut AgentStep) -> Vec2 {
+        let wanted = if self.steering.has_none_to_heed(step.around, input) {
+            step.around.walls.clear();
+            self.steering.steer_alone(input)
+        } else {
+            self.find_walls(input, avoided, step);
+            self.steering.steer(step.around, input)
+        };
+        let velocity = self.motion.accelerated(wanted, step);
         if step.around.neighbours.is_empty() {
-            let wanted = self.steering.steer_alone(input);
-            return self.motion.accelerated(wanted, step);
+            return velocity;
         }
+        let clamped = step.around.clamp_to_cell(input, velocity);
+        if step.settings.moves_sideways {
+            return clamped;
+        }
+        let along = self.motion.facing * self.motion.facing.dot(clamped);
+        along * step.around.safe_share(along, step.settings)
+    }
+
+    fn find_walls(&mut self, input: &SteeringInput, avoided: u64, step: &mut AgentStep) {
         let (spot, Disc { at, radius, .. }, kept) =
             (self.corridor.position(), input.disc, &mut self.steering.walls);
         let margin = step.query.radius() - step.query.navmesh().agent_type().radius;
@@ -204,14 +237,6 @@ impl Controller {
                 kept.gather(query, spot, at, [radius, margin], &mut around.walls)
             });
         }
-        let wanted = self.steering.steer(step.around, input);
-        let velocity = self.motion.accelerated(wanted, step);
-        let clamped = step.around.clamp_to_cell(input, velocity);
-        if step.settings.moves_sideways {
-            return clamped;
-        }
-        let along = self.motion.facing * self.motion.facing.dot(clamped);
-        along * step.around.safe_share(along, step.settings)
     }
 
     /// The mask of areas that are far costlier than the path. They count as walls, so no agent dodges into a swamp.
@@ -234,9 +259,9 @@ impl Controller {
             }
             is_moving => Deadline::idle(self.nav.progress.idle_rank(is_moving), step.id.number),
         };
-        let Course { heading, lookahead, speed, left } = course.unwrap_or_default();
+        let Course { heading, lookahead, speed, left, .. } = course.unwrap_or_default();
         SteeringInput {
-            disc: self.disc(step.id, step.settings),
+            disc: *step.grid.disc(step.index),
             settings: step.settings,
             grid: step.grid,
             preferred: heading * speed,

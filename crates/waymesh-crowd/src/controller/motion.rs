@@ -9,6 +9,9 @@ use super::{AgentStep, Controller, Course, Traversal};
 use crate::geometry::level;
 use crate::{AgentSettings, EventKind};
 
+/// The share of its top speed below which an agent faces its course more than its motion.
+pub(super) const LEAD: f32 = 0.3;
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Motion {
     #[serde(with = "crate::save::plain")]
@@ -31,6 +34,8 @@ pub(crate) struct Motion {
     #[serde(with = "crate::save::plain")]
     pub area: Area,
     pub is_off_mesh: bool,
+    /// For how many more seconds the agent may cruise.
+    pub steady: f32,
 }
 
 impl Motion {
@@ -110,7 +115,7 @@ impl Controller {
         let (settings, intent) = (step.settings, self.steering.signals.intent);
         let way = match course {
             Some(course) if settings.moves_sideways => {
-                self.motion.desired.xz() + 0.3 * settings.max_speed * course.heading
+                self.motion.desired.xz() + LEAD * settings.max_speed * course.heading
             }
             Some(course) => intent + 0.05 * settings.max_speed * course.heading,
             None if !settings.moves_sideways && intent != Vec2::ZERO => {

@@ -100,7 +100,10 @@ impl Controller {
 
     /// Resets the corridor to `spot`, and abandons any search from the old position.
     pub(super) fn start_from(&mut self, spot: Spot) {
-        self.corridor = Corridor::new(spot);
+        let is_there = self.corridor.polygons().len() == 1 && [self.corridor.position(), self.corridor.end()] == [spot; 2];
+        if !is_there || self.corridor.status() != PathStatus::Complete || self.motion.carrier.is_some() {
+            self.corridor = Corridor::new(spot);
+        }
         (self.nav.has_path, self.nav.is_early, self.nav.is_at_crossing) = (false, false, false);
         let needed = self.nav.request.filter(|request| !request.need.can_wait());
         self.nav.request = needed.map(|request| QueuedPath { since: request.since, ..QueuedPath::default() });
@@ -132,6 +135,7 @@ impl Controller {
         self.motion.halt_at(spot);
         self.steering = Default::default();
         (self.nav.rest, self.nav.is_done, self.nav.progress) = (None, false, ProgressMonitor::default());
+        (self.nav.is_unchecked, self.nav.calm) = (true, 0.0);
         self.start_over();
         self.replan_from(spot);
     }
@@ -263,13 +267,16 @@ impl Controller {
         if has_changed {
             self.note_change();
         }
-        let may_have_moved = self.nav.is_unchecked
-            || self.motion.is_off_mesh
-            || step.query.navmesh().surfaces().next().is_some();
+        let may_have_moved = self.nav.is_unchecked || self.motion.is_off_mesh || self.motion.carrier.is_some();
         if may_have_moved && self.traversal.is_none() {
             self.stay_on_ground(step);
+            self.notice_area(step);
         }
         self.motion.measure(step);
+        if self.nav.is_stopped || !self.nav.order.has_goal() {
+            self.check_path(&step.query);
+        }
+        self.nav.is_stale &= self.nav.order.has_goal();
         let may_retry = self.nav.is_stale && self.nav.has_path && step.now >= self.nav.planned_at + RETRY;
         if may_retry && self.nav.order.has_goal() && self.nav.request.is_none() {
             self.look_for_openings(step);

@@ -67,12 +67,22 @@ impl ProgressMonitor {
         *self = Self { cornered: self.cornered, ..Self::default() };
     }
 
+    pub(super) fn is_unhindered(&self) -> bool {
+        self.crawled == 0.0 && self.queued == 0.0 && self.stalled < 0.5
+    }
+
+    #[inline]
+    pub(super) fn note_advance(&mut self, velocity: Vec2, heading: Vec2, seconds: f32) {
+        self.gained += velocity.dot(heading) * seconds;
+        self.moved += velocity * seconds;
+        self.stalled += seconds;
+    }
+
     fn note(&mut self, velocity: Vec2, course: Course, step: &AgentStep) {
         let speed = velocity.dot(course.heading);
         self.crawled = if speed < 0.25 * course.speed { self.crawled + step.seconds } else { 0.0 };
-        self.gained = (self.gained + speed * step.seconds).max(-4.0 * step.settings.radius);
-        self.moved += velocity * step.seconds;
-        self.stalled += step.seconds;
+        self.note_advance(velocity, course.heading, step.seconds);
+        self.gained = self.gained.max(-4.0 * step.settings.radius);
         self.queued =
             (self.queued + if speed < 0.5 * course.speed { step.seconds } else { -step.seconds }).max(0.0);
         self.hindered += if self.crawled > 0.0 { step.seconds } else { 0.25 * step.seconds };
@@ -212,7 +222,7 @@ impl Controller {
     /// `before` is how long the agent had been stalled before this substep.
     fn try_something_else(&mut self, before: f32, course: Course, disc: &Disc, step: &mut AgentStep) {
         let (patience, progress) = (step.settings.patience, self.nav.progress);
-        let tries = (before / patience).floor();
+        let tries = (before / patience) as u32 as f32;
         let is_due = before <= (tries + 0.5) * patience && (tries + 0.5) * patience < progress.stalled;
         let blocker = if is_due { step.around.blocker(step.grid, disc, course.heading) } else { None };
         if blocker.is_some() && course.left < 4.0 * step.settings.radius && self.nav.aim == Aim::Place {

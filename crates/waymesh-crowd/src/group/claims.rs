@@ -54,6 +54,6 @@ impl<T: Copy> Claims<T> {
     }
 
     fn cell(&self, point: Vec3) -> IVec2 {
-        (point.xz() / (8.0 * self.size[0])).floor().as_ivec2()
+        (point.xz() / (8.0 * self.size[0])).as_ivec2()
     }
 }

@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3Swizzles};
 use waymesh_query::NavMesh;
 
-use crate::controller::Aim;
+use crate::controller::{Activity, Aim};
 use crate::geometry::length_of;
 use crate::roster::Member;
 use crate::step::Context;
@@ -16,7 +16,7 @@ pub(super) fn exchange_places(context: &mut Context) {
     let (members, navmeshes, mut found) = (&mut context.roster.members, context.navmeshes, Vec::new());
     let (count, mut bound_for) = (members.len(), Vec::new());
     for index in 0..members.len() {
-        if !(can_exchange(&members[index]) && members[index].controller.nav.rest.is_none()) {
+        if !(context.activities[index] != Activity::Asleep && can_exchange(&members[index]) && members[index].controller.nav.rest.is_none()) {
             continue;
         }
         bound_for.resize(members.len(), None);
@@ -32,9 +32,11 @@ pub(super) fn exchange_places(context: &mut Context) {
                 best = if gain > best.0 { (gain, Some(other)) } else { best };
             }
         }
-        if let Some(Ok(pair)) = best.1.map(|other| members.get_disjoint_mut([index, other])) {
-            exchange(pair, navmeshes)
-                .then(|| [index, best.1.unwrap_or(index)].map(|it| bound_for[it] = Some(Vec2::NAN)));
+        let Some(other) = best.1 else { continue };
+        if members.get_disjoint_mut([index, other]).is_ok_and(|pair| exchange(pair, navmeshes)) {
+            // Neither exchanges again until it has its new path.
+            (bound_for[index], bound_for[other]) = (Some(Vec2::NAN), Some(Vec2::NAN));
+            context.activities[other] = context.activities[other].max(Activity::Awake);
         }
     }
 }

@@ -8,7 +8,7 @@ use waymesh_query::{NavMesh, Query, Spot};
 use super::claims::{Claim, Claims};
 use super::sites::{Site, SiteSearch};
 use super::{INTERVAL, matching};
-use crate::controller::{AgentOrder, Aim, OwnPlace};
+use crate::controller::{Activity, AgentOrder, Aim, OwnPlace};
 use crate::geometry::{apart, length_of, level};
 use crate::roster::Member;
 use crate::step::Context;
@@ -33,7 +33,7 @@ pub(super) type Taken = Claims<bool>;
 
 pub(super) fn give_places(context: &mut Context) {
     let (mut seekers, mut followers) = (Vec::new(), Vec::new());
-    for (index, member) in context.roster.members.iter_mut().enumerate() {
+    for (index, member) in context.roster.members.iter_mut().enumerate().filter(|it| context.activities[it.0] != Activity::Asleep) {
         let (nav, settings) = (&member.controller.nav, &member.profile.settings);
         if nav.aim == Aim::Place && nav.order.target().is_none() || settings.avoidance == Avoidance::None {
             continue;

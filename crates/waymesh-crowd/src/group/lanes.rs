@@ -9,7 +9,7 @@ use super::claims::Claim;
 use super::gather::places_taken;
 use super::sites::SiteSearch;
 use crate::AgentId;
-use crate::controller::{AgentOrder, Aim};
+use crate::controller::{Activity, AgentOrder, Aim};
 use crate::geometry::apart;
 use crate::passage::Passage;
 use crate::roster::Member;
@@ -37,6 +37,9 @@ pub(super) struct LaneQueue {
 pub(super) fn update(queues: &mut Vec<LaneQueue>, context: &mut Context) {
     queues.retain_mut(|queue| queue.advance(context));
     for index in 0..context.roster.members.len() {
+        if context.activities[index] == Activity::Asleep {
+            continue;
+        }
         let nav = &mut context.roster.members[index].controller.nav;
         if nav.kept_away > HINDERED && nav.aim.is_final() {
             nav.kept_away = -HINDERED;
@@ -196,5 +199,6 @@ fn send_out(indices: &[usize], mouth: Spot, context: &mut Context) {
         taken.insert(Claim { at: refuge.position(), radius, value: false });
         controller.head_for(Aim::Refuge, refuge, settings, query);
         controller.insist(context.now);
+        context.activities[index] = context.activities[index].max(Activity::Awake);
     }
 }

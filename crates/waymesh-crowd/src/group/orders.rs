@@ -107,6 +107,7 @@ impl Crowd {
 
     fn send_each(&mut self, sent: &[Sent]) {
         for &(index, goal) in sent {
+            self.workspace.touch(index);
             let Member { profile, controller, .. } = &mut self.roster.members[index];
             controller.go_to(
                 AgentOrder::Go,
@@ -157,6 +158,7 @@ impl Crowd {
 
     fn begin_march(&mut self, march: March, sent: &[Sent]) {
         for &(index, goal) in sent {
+            self.workspace.touch(index);
             let Member { profile, controller, .. } = &mut self.roster.members[index];
             controller.take_order(AgentOrder::March(march.number), self.clock);
             controller.set_out(goal, &profile.settings, self.clock);

@@ -124,6 +124,11 @@ impl PathJob {
         (work, *work_left == 0)
     }
 
+    #[cfg(feature = "rayon")]
+    pub fn work_left(&self) -> usize {
+        if let JobState::Known(work_left, _) = self.state { work_left } else { 0 }
+    }
+
     /// The path, if it is known.
     pub fn into_path(self) -> Option<PlannedPath> {
         if let JobState::Known(_, planned) = self.state { Some(planned) } else { None }

@@ -1,5 +1,7 @@
 //! The queue of path requests, served by priority with ageing, within a work budget for each step.
 
+#[cfg(feature = "rayon")]
+mod ahead;
 mod bypass;
 mod job;
 mod reroute;
@@ -14,7 +16,7 @@ pub(crate) use job::{PathJob, PlannedPath};
 pub(crate) use reroute::Obstruction;
 use sharing::WaitingAgents;
 
-use crate::controller::Need;
+use crate::controller::{Controller, Need};
 use crate::roster::Member;
 use crate::step::Context;
 use crate::{AgentId, Event};
@@ -22,6 +24,8 @@ use crate::{AgentId, Event};
 const DEFAULT_BUDGET: usize = 6_000;
 /// Searches may take this many steps more than twice the budget, which only those with no tables come near.
 const LEAST_ALLOWANCE: usize = 2_000;
+/// Taking in more new requests than this in one step is itself charged to the budget, at a unit each.
+const FREE_REQUESTS: usize = 2_000;
 /// Requests that can wait get one part in this many of the budget...
 const SPARE_PARTS: usize = 16;
 /// ...or else this much, which is a few short paths.
@@ -45,6 +49,10 @@ pub(crate) struct PathQueue {
     /// substep refills it.
     queue: BinaryHeap<Reverse<(bool, u64, u8, u32)>>,
     waiting: WaitingAgents,
+    /// How many requests are new in this step.
+    new: usize,
+    #[cfg(feature = "rayon")]
+    ahead: ahead::SearchesAhead,
 }
 
 impl PathQueue {
@@ -53,7 +61,7 @@ impl PathQueue {
     }
 
     pub fn begin_step(&mut self) {
-        (self.spent, self.round) = (0, self.round.wrapping_add(1));
+        (self.spent, self.new, self.round) = (0, 0, self.round.wrapping_add(1));
         self.spare = (self.budget / SPARE_PARTS).max(LEAST_SPARE);
         self.allowance = self.budget.saturating_mul(2).saturating_add(LEAST_ALLOWANCE);
     }
@@ -63,6 +71,7 @@ impl PathQueue {
     #[inline]
     pub fn note(&mut self, index: usize, Member { profile, controller, .. }: &mut Member) {
         let Some(request) = &mut controller.nav.request else { return };
+        self.new += usize::from(request.since.is_none() && !request.need.can_wait());
         let (since, can_wait) = (*request.since.get_or_insert(self.round), request.need.can_wait());
         if !request.is_running && controller.traversal.is_none() && !controller.motion.is_off_mesh {
             let priority = profile.settings.priority;
@@ -77,6 +86,7 @@ impl PathQueue {
     }
 
     pub fn serve(&mut self, context: &mut Context) {
+        self.spent = self.spent.max(self.new.saturating_sub(FREE_REQUESTS).min(self.budget / 8 * 7));
         self.job.take_if(|job| !context.roster.get(job.agent).is_ok_and(is_being_served));
         while self.spent < self.budget {
             if self.job.is_none() {
@@ -95,6 +105,8 @@ impl PathQueue {
         }
         self.queue.clear();
         self.waiting.clear();
+        #[cfg(feature = "rayon")]
+        self.ahead.clear();
     }
 
     fn finish(&mut self, job: PathJob, context: &mut Context) {
@@ -129,14 +141,12 @@ impl PathQueue {
             let (id, Some(request)) = (*id, controller.nav.request) else { continue };
             controller.begin_search();
             controller.errand.obstructions.retain(|it| it.until > context.now);
-            let is_plain = matches!(request.need, Need::Path | Need::Recheck)
-                && controller.errand.obstructions.is_empty();
-            if is_plain || controller.is_retrying() {
-                return Some(PathJob::begin(
-                    &context.roster.members[index],
-                    context.navmeshes,
-                    &mut self.search,
-                ));
+            if is_plain(controller) {
+                #[cfg(feature = "rayon")]
+                if let Some(job) = self.take_ahead(index, context) {
+                    return Some(job);
+                }
+                return Some(PathJob::begin(&context.roster.members[index], context.navmeshes, &mut self.search));
             }
             let (planned, work) = reroute::plan(index, request.need, context);
             self.spare = self.spare.saturating_sub(if can_wait { work } else { 0 });
@@ -188,6 +198,12 @@ impl PathQueue {
         self.spare = 0;
         true
     }
+}
+
+/// Whether the agent has a request that a search from end to end will serve.
+fn is_plain(controller: &Controller) -> bool {
+    let is_for_path = controller.nav.request.is_some_and(|it| matches!(it.need, Need::Path | Need::Recheck));
+    is_for_path && controller.errand.obstructions.is_empty() || controller.is_retrying()
 }
 
 fn is_being_served(member: &Member) -> bool {

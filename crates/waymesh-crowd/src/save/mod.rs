@@ -122,6 +122,7 @@ impl Crowd {
         (self.planner.round, self.planner.job) = (round, job);
         self.planner.budget = saved.budget.try_into().unwrap_or(usize::MAX);
         (self.roster, self.clock) = (roster, saved.clock);
+        self.workspace.touch_all(self.roster.members.len());
         self.events.clear();
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Calls that fail, and leave everyone as they were.
 
 use glam::Vec3;
-use waymesh_crowd::{AgentId, AgentSettings, Crowd, CrowdError};
+use waymesh_crowd::{AgentId, AgentSettings, Crowd, CrowdError, Formation, FormationShape};
 
 use crate::kit::*;
 
@@ -117,4 +117,47 @@ fn a_crowd_can_be_shared_between_threads() {
     let crowd = std::sync::Arc::new(run.crowd);
     let expected = crowd.agent(agent).unwrap().position();
     assert_eq!(std::thread::spawn(move || crowd.agent(agent).unwrap().position()).join().unwrap(), expected);
+}
+
+#[test]
+fn a_group_order_that_fails_moves_nobody() {
+    let (mut run, agent) = walking();
+    let (before, stale) = (run.crowd.save(), AgentId::from_bits(0));
+    assert_eq!(run.crowd.send(&[agent, stale], Vec3::ZERO), Err(CrowdError::StaleAgent));
+    assert_eq!(run.crowd.send(&[agent, agent], Vec3::ZERO), Err(CrowdError::RepeatedAgent));
+    assert!(run.crowd.send_together(&[(agent, Vec3::NAN)]).is_err());
+    let changes: [fn(&mut Formation); 3] = [
+        |it| it.gap = Some(-1.0),
+        |it| it.facing = Some(Vec3::Y),
+        |it| it.shape = FormationShape::Slots(vec![glam::Vec2::NAN]),
+    ];
+    for change in changes {
+        let mut formation = Formation::new(FormationShape::Line);
+        change(&mut formation);
+        assert!(run.crowd.send_in_formation(&[agent], Vec3::ZERO, &formation).is_err());
+    }
+    for distance in [f32::NAN, -1.0, 1e30] {
+        let mut order = run.order(agent);
+        assert!(order.surround(stale, distance).is_err() && order.flee(Vec3::ZERO, distance).is_err());
+    }
+    assert!(run.order(agent).edit(|it| it.area_speeds = vec![(MUD, 2.0)]).is_err());
+    run.crowd.send_in_formation(&[], Vec3::ZERO, &Formation::new(FormationShape::Block)).unwrap();
+    run.crowd.send_together(&[]).unwrap();
+    assert!(run.crowd.save() == before);
+}
+
+#[test]
+fn the_extremes_of_group_orders_keep_every_number_finite() {
+    let navmesh = navmesh_of(&rooms(&[0.0], 3.0, 0.4));
+    for (length, radius) in [0.0, 1e-6, 1e9].into_iter().flat_map(|it| [(it, 1e-6), (it, RADIUS)]) {
+        let mut run = Run::on(navmesh.clone());
+        let agents: Vec<_> = ring(12, 5.0).into_iter().map(|start| run.add(start, |it| it.radius = radius)).collect();
+        let mut formation = Formation::new(FormationShape::Block);
+        formation.gap = Some(length);
+        run.crowd.send_in_formation(&agents[..5], at(9.0, 9.0), &formation).unwrap();
+        agents[5..8].iter().for_each(|&it| run.order(it).surround(agents[0], length).unwrap());
+        agents[8..].iter().for_each(|&it| run.order(it).flee(at(3.0, 0.0), length).unwrap());
+        run.crowd.step(&navmesh, 3.0).unwrap();
+        assert!(run.positions().into_iter().all(Vec3::is_finite));
+    }
 }

@@ -144,3 +144,12 @@ fn agents_walk_and_stand_on_a_surface_that_moves_and_turns() {
         run.get(agent).position().abs_diff_eq(pose.transform_point(at(1.0, -2.0)), 0.1) && run.is_at_rest()
     );
 }
+
+#[test]
+fn an_agent_lands_beside_one_that_has_come_to_stand_on_its_landing() {
+    let mut run = Run::new(&linked(8.0, |_| {}));
+    let agent = run.send(at(-12.0, 0.0), at(16.0, 0.0));
+    run.until(3.0, |run| run.get(agent).state() == AgentState::Crossing);
+    run.add(at(9.0, 0.0), |it| it.makes_way = false);
+    run.until_home(15.0);
+}

@@ -1,5 +1,7 @@
 //! The budget for planning, and who gets it.
 
+use glam::Vec3;
+use waymesh_core::{Gate, Shape};
 use waymesh_crowd::{AgentId, AgentState, Avoidance};
 
 use crate::kit::*;
@@ -60,4 +62,56 @@ fn agents_with_one_goal_share_searches_and_lose_little_by_it() {
     };
     let (shared, separate) = (plan(0.0), plan(1e-3));
     assert!(3 * shared < separate, "{shared} against {separate}");
+}
+
+#[test]
+fn a_group_of_any_size_and_width_takes_a_few_searches() {
+    let mut scene = scene_of([floor([-150.0, -30.0], [150.0, 30.0], 0.0)]);
+    for x in (-8..14).map(|it| 10.0 * it as f32) {
+        scene.add_obstacle(wall([x, (x * 0.7) % 20.0 - 12.0], [x + 2.0, (x * 0.7) % 20.0 + 6.0])).unwrap();
+    }
+    let navmesh = navmesh_of(&scene);
+    for radius in [RADIUS, 0.8] {
+        let work = |spread: f32| {
+            let mut run = Run::on(navmesh.clone());
+            run.crowd.set_planning_budget(usize::MAX);
+            for (number, start) in (0_u16..).zip(block(at(-125.0, 0.0), [20, 20], 1.8)) {
+                run.send_with(start, at(145.0, spread * f32::from(number)), |it| it.radius = radius);
+            }
+            run.step();
+            assert!(run.crowd.agents().all(|agent| agent.state() != AgentState::Planning));
+            run.crowd.planning_work()
+        };
+        let (shared, separate) = (work(0.0), work(1e-3));
+        assert!(8 * shared < separate, "{shared} against {separate} at radius {radius}");
+    }
+}
+
+#[test]
+fn agents_that_are_cut_off_take_little_planning_when_the_world_changes_and_go_on_when_they_can() {
+    let mut scene = rooms(&[0.0], 3.0, 0.4);
+    scene.add_gate(Gate::new("door", Shape::cuboid([0.4, 3.0, 3.0]), Vec3::Y)).unwrap();
+    let mut world = world_of(&scene);
+    let door = world.find::<Gate>("door").unwrap();
+    world.set_gate_open(door, false).unwrap();
+    world.finish().unwrap();
+    let mut run = Run::on(world.navmesh().clone());
+    run.crowd.set_planning_budget(600);
+    let starts = block(at(-12.0, 0.0), [6, 20], 2.0);
+    let agents: Vec<_> = starts.into_iter().map(|start| run.send(start, at(-start.x, start.z))).collect();
+    run.until(60.0, |run| run.crowd.agents().all(|it| it.state() == AgentState::NoPath && it.velocity() == Vec3::ZERO));
+    for round in 0..5 {
+        world.add(wall([21.0, 3.0 * round as f32], [22.0, 3.0 * round as f32 + 1.0])).unwrap();
+        world.finish().unwrap();
+        run.navmesh = world.navmesh().clone();
+        let other = run.send(at(-22.0, 4.0 * round as f32), at(-22.0, 4.0 * round as f32 - 2.0));
+        for _ in 0..15 {
+            run.step();
+            assert!(has_path(&run, other) && run.crowd.planning_work() < 100, "{}", run.crowd.planning_work());
+        }
+    }
+    world.set_gate_open(door, true).unwrap();
+    world.finish().unwrap();
+    run.navmesh = world.navmesh().clone();
+    run.until(3.0, |run| agents.iter().all(|&it| run.get(it).state() != AgentState::NoPath));
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waymesh_core::{Link, Scene};
-use waymesh_crowd::{AgentId, AgentState, Crowd, Event};
+use waymesh_crowd::{AgentId, AgentState, Crowd, Event, Formation, FormationShape};
 
 use crate::crossings::{banks, shuttle, with_deck};
 use crate::kit::*;
@@ -27,17 +27,23 @@ fn busy(scene: &Scene, size: [u8; 2]) -> Run {
     run.order(agents[1]).drive(Vec3::Z).unwrap();
     run.order(agents[3]).edit(|it| it.area_costs = vec![(MUD, 1.0)]).unwrap();
     run.crowd.remove(agents[5]).unwrap();
+    let [west, east] = [0, 1].map(|side| agents[6 + side..].iter().copied().step_by(2).collect::<Vec<_>>());
+    run.crowd.send_in_formation(&west[..4], at(-12.0, -5.0), &Formation::new(FormationShape::Column)).unwrap();
+    run.crowd.send(&east[..4], at(24.0, -7.0)).unwrap();
+    east[4..7].iter().for_each(|&agent| run.order(agent).surround(east[0], 0.5).unwrap());
+    run.order(west[4]).flee(at(-20.0, 0.0), 8.0).unwrap();
+    run.order(west[5]).cancel();
     run
 }
 
-type Frame = (Vec<(AgentId, Vec3, Vec3, AgentState)>, Vec<AgentId>);
+type Frame = (Vec<(AgentId, Vec3, Vec3, AgentState)>, Vec<AgentId>, u64);
 
 fn play(run: &mut Run, steps: std::ops::Range<u16>) -> Vec<Frame> {
     let frame = |step| {
         run.move_deck(shuttle(STOPS, f32::from(step) * FRAME));
         run.crowd.step(&run.navmesh, FRAME).unwrap();
         let agents = run.crowd.agents().map(|it| (it.id(), it.position(), it.facing(), it.state()));
-        (agents.collect(), run.crowd.events().iter().map(|event: &Event| event.agent).collect())
+        (agents.collect(), run.crowd.events().iter().map(|event: &Event| event.agent).collect(), run.crowd.state_hash())
     };
     steps.map(frame).collect()
 }
@@ -45,9 +51,13 @@ fn play(run: &mut Run, steps: std::ops::Range<u16>) -> Vec<Frame> {
 #[cfg(feature = "rayon")]
 #[test]
 fn any_number_of_threads_gives_the_same_crowd() {
-    let expected = play(&mut busy(&harbour(), [9, 12]), 0..400);
-    for threads in [1, 2, 5] {
+    let start = |budget| {
         let mut run = busy(&harbour(), [9, 12]);
+        run.crowd.set_planning_budget(budget);
+        run
+    };
+    for (threads, budget) in [(1, 7), (2, 7), (2, 500), (5, 6_000)] {
+        let (expected, mut run) = (play(&mut start(budget), 0..400), start(budget));
         run.crowd.set_parallel(true);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         assert!(pool.install(|| play(&mut run, 0..400)) == expected, "{threads} threads");
@@ -74,6 +84,35 @@ fn a_restored_crowd_carries_on_identically_on_a_navmesh_made_anew() {
         let differing = frames.iter().zip(&expected[step.into()..]).position(|(ours, theirs)| ours != theirs);
         assert_eq!(differing, None, "saved at step {step}");
     }
+}
+
+#[test]
+fn agents_that_have_long_been_at_rest_carry_on_identically_after_a_restore() {
+    let mut first = Run::new(&yard(24.0));
+    let agents = first.add_all(&block(Vec3::ZERO, [6, 6], 1.6));
+    first.crowd.send(&agents[..12], at(14.0, 0.0)).unwrap();
+    first.until_settled(20.0);
+    let mut second = Run::on(first.navmesh.clone());
+    second.crowd.restore(&first.crowd.save()).unwrap();
+    let hashes = [first, second].map(|mut run| {
+        run.wait(1.0);
+        run.send(at(-12.0, 0.0), at(22.0, 0.0));
+        run.until_settled(30.0);
+        run.crowd.state_hash()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}
+
+#[test]
+fn the_hash_tells_of_a_tiny_difference_in_a_place_an_order_or_a_setting() {
+    let navmesh = navmesh_of(&yard(8.0));
+    let mut hashes = [[0.0; 3], [1e-5, 0.0, 0.0], [0.0, 1e-5, 0.0], [0.0, 0.0, 1e-5]].map(|[start, goal, speed]| {
+        let mut run = Run::on(navmesh.clone());
+        run.send_with(at(start, 0.0), at(5.0 + goal, 0.0), |it| it.max_speed += speed);
+        run.crowd.state_hash()
+    });
+    hashes.sort_unstable();
+    assert!(hashes.is_sorted_by(|a, b| a < b));
 }
 
 #[test]

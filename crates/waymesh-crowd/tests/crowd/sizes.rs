@@ -5,7 +5,8 @@ use waymesh_core::{AgentType, Obstacle, Scene, Shape};
 use waymesh_crowd::{AgentId, AgentState, CrowdError};
 use waymesh_query::QueryError;
 
-use crate::kit::{RADIUS, Run, at, block, wall, world_of, yard};
+use crate::crossings::{banks, shuttle, with_deck};
+use crate::kit::{FRAME, RADIUS, Run, at, block, navmesh_of, wall, world_of, yard};
 
 /// The stretches of a wall along x = 0, which leave a door 2 wide at z = 0 and one 5 wide at z = 14.
 const WALLS: [[f32; 2]; 3] = [[-24.0, -1.0], [1.0, 11.5], [16.5, 24.0]];
@@ -126,4 +127,33 @@ fn a_restored_crowd_of_mixed_sizes_carries_on_exactly() {
     run.wait(5.0);
     other.wait(5.0);
     assert_eq!(run.positions(), other.positions());
+}
+
+#[test]
+fn a_navmesh_that_cannot_serve_an_agents_size_is_refused() {
+    let baked_for = |radius: f32| {
+        let mut scene = yard(24.0);
+        scene.define_agent_type(AgentType::DEFAULT_NAME, AgentType::new(radius, 2.0)).unwrap();
+        navmesh_of(&scene)
+    };
+    let (mut run, fine) = (Run::on(baked_for(RADIUS)), baked_for(0.2));
+    run.add(at(0.0, 0.0), |it| it.radius = 1.01 * fine.max_radius());
+    let before = run.crowd.save();
+    assert!(matches!(run.crowd.step(&fine, FRAME), Err(CrowdError::Query(QueryError::Radius { .. }))));
+    assert!(run.crowd.save() == before);
+}
+
+#[test]
+fn wide_agents_board_ride_and_leave_a_ferry() {
+    let stops = [at(-5.9, 0.0), at(5.9, 0.0)];
+    let mut run = Run::new(&with_deck(banks(9.0, 0.0), stops));
+    for (start, radius) in block(at(-16.0, 0.0), [1, 3], 3.0).into_iter().zip([1.2, RADIUS, 0.9]) {
+        run.send_with(start, start + at(32.0, 0.0), |it| it.radius = radius);
+    }
+    let mut seconds = 0.0;
+    run.until(70.0, |run| {
+        seconds += FRAME;
+        run.move_deck(shuttle(stops, seconds));
+        run.is_home()
+    });
 }

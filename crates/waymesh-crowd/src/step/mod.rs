@@ -3,17 +3,21 @@
 //! Agents see each other only as they were when a substep began, and each changes only itself. So the result
 //! depends neither on the order of updates nor on the number of threads.
 
+mod workspace;
+
 use waymesh_query::NavMesh;
 
-use crate::avoid::{DiscGrid, Surroundings};
-use crate::controller::{AgentOrder, AgentStep, Controller};
+use workspace::Pass;
+pub(crate) use workspace::Workspace;
+
+use crate::avoid::DiscGrid;
+use crate::controller::{Activity, AgentOrder};
 use crate::profile::{Profiles, serves_alike};
-use crate::reservations::Reservations;
 use crate::roster::{Member, Roster};
 use crate::{Crowd, CrowdError, Event, EventKind};
 
 /// The shortest and longest substeps, in seconds.
-const SUBSTEPS: [f32; 2] = [1.0 / 240.0, 1.0 / 20.0];
+pub(crate) const SUBSTEPS: [f32; 2] = [1.0 / 240.0, 1.0 / 20.0];
 /// The longest step, in seconds.
 const LONGEST_STEP: f32 = 60.0;
 /// Steps between two sorts of the agents by tile. The first step, often the busiest, has none.
@@ -26,35 +30,10 @@ pub(crate) struct Context<'a> {
     pub grid: &'a DiscGrid,
     pub events: &'a mut Vec<Event>,
     pub now: f64,
-}
-
-/// Working memory. Nothing in it lasts from one step to the next.
-#[derive(Default)]
-pub(crate) struct Workspace {
+    /// One for each agent. A part that changes an agent that is asleep must wake it.
+    pub activities: &'a mut [Activity],
     #[cfg(feature = "rayon")]
-    pub is_parallel: bool,
-    grid: DiscGrid,
-    reservations: Reservations,
-    /// One for each chunk of the agents.
-    workers: Vec<Worker>,
-}
-
-#[derive(Default)]
-struct Worker {
-    around: Surroundings,
-    events: Vec<Event>,
-}
-
-impl Workspace {
-    fn share_count(&self, agents: usize) -> usize {
-        /// Fewer agents are not worth waking a thread for.
-        const LEAST_SHARE: usize = 64;
-        #[cfg(feature = "rayon")]
-        let most = if self.is_parallel { 4 * rayon::current_num_threads() } else { 1 };
-        #[cfg(not(feature = "rayon"))]
-        let most = 1;
-        (agents / LEAST_SHARE).clamp(1, most)
-    }
+    pub threads: usize,
 }
 
 impl Crowd {
@@ -84,12 +63,14 @@ impl Crowd {
         }
         self.events.clear();
         self.planner.begin_step();
-        if self.planner.round % SORTING == 2 {
+        let is_sorted = self.planner.round % SORTING == 2 && self.is_any_moving();
+        if is_sorted {
             self.roster.sort_by_tile(self.navmeshes[0].grid());
         }
-        // No prefetching here, as catching up reads little of most agents.
-        let mut longest =
-            self.each_agent(seconds, |_| {}, |controller, step| controller.catch_up(has_changed, step));
+        if is_sorted || has_changed {
+            self.workspace.touch_all(self.roster.members.len());
+        }
+        let mut longest = self.pass(Pass::CatchUp(has_changed), seconds);
         let mut left = seconds;
         while left > 0.0 {
             let substep = left / (left / longest - 1e-3).ceil().max(1.0);
@@ -98,6 +79,12 @@ impl Crowd {
         }
         self.events.sort_by_key(|event| event.agent);
         Ok(())
+    }
+
+    /// Whether any agent is on its way. It is the same for a crowd that has just been restored.
+    fn is_any_moving(&self) -> bool {
+        let mut agents = self.roster.members.iter().zip(&self.workspace.activities);
+        agents.any(|(member, &activity)| activity != Activity::Asleep && member.controller.motion.velocity != glam::Vec2::ZERO)
     }
 
     /// True if any navmesh has changed in a way that affects paths.
@@ -115,36 +102,65 @@ impl Crowd {
 
     /// Returns the longest that the next substep may be.
     fn substep(&mut self, seconds: f32) -> f32 {
-        self.collect();
-        let Self { roster, navmeshes, workspace, events, planner, groups, .. } = self;
-        let context = &mut Context { roster, navmeshes, grid: &workspace.grid, events, now: self.clock };
-        planner.serve(context);
-        groups.update(context);
-        workspace.reservations.grant(roster, navmeshes, &workspace.grid, events);
-        let longest = self.each_agent(seconds, Member::prefetch_ahead, Controller::advance);
+        let (mut longest, is_anyone_awake) = (SUBSTEPS[1], self.collect());
+        if is_anyone_awake {
+            self.plan();
+            longest = self.pass(Pass::Advance, seconds);
+        }
         self.clock += f64::from(seconds);
         longest
     }
 
-    /// Fills the proximity grid, and collects the requests for paths and landings.
-    fn collect(&mut self) {
-        self.workspace.grid.discs.clear();
-        let (mut sight, mut landings) = (0.0, Vec::new());
-        for number in 0..self.roster.members.len() {
-            self.roster.members[number].prefetch_ahead();
-            self.follow_target(number);
-            let (member, workspace) = (&mut self.roster.members[number], &mut self.workspace);
-            let disc = member.controller.disc(member.id, &member.profile.settings);
-            sight += f64::from(member.profile.settings.sight());
-            workspace.grid.discs.push(disc);
-            if member.controller.nav.is_at_crossing || member.controller.traversal.is_some() {
-                landings.extend(workspace.reservations.note(member, &disc, &self.navmeshes));
+    /// The parts of a substep that work on many agents.
+    fn plan(&mut self) {
+        let Self { roster, navmeshes, workspace, events, planner, groups, .. } = self;
+        let context = &mut Context {
+            #[cfg(feature = "rayon")]
+            threads: workspace.threads(),
+            roster,
+            navmeshes,
+            grid: &workspace.grid,
+            events,
+            now: self.clock,
+            activities: &mut workspace.activities,
+        };
+        planner.serve(context);
+        groups.update(context);
+        workspace.reservations.grant(roster, navmeshes, &workspace.grid, events);
+    }
+
+    fn pass(&mut self, pass: Pass, seconds: f32) -> f32 {
+        let Self { roster, navmeshes, workspace, events, .. } = self;
+        workspace.run(pass, &mut roster.members, navmeshes, (seconds, self.clock), events).clamp(SUBSTEPS[0], SUBSTEPS[1])
+    }
+
+    /// Fills the proximity grid, and collects the requests for paths and landings. False if all are asleep.
+    fn collect(&mut self) -> bool {
+        let mut is_anyone_awake = false;
+        for index in 0..self.roster.members.len() {
+            if self.workspace.activities[index] == Activity::Busy {
+                self.refresh(index);
             }
-            self.planner.note(number, member);
+            if self.workspace.activities[index] >= Activity::Waiting {
+                self.planner.note(index, &mut self.roster.members[index]);
+            }
+            is_anyone_awake |= self.workspace.activities[index] != Activity::Asleep;
         }
-        self.workspace.grid.discs.append(&mut landings);
-        let mean_sight = sight / self.roster.members.len().max(1) as f64;
-        self.workspace.grid.sort(mean_sight.max(1e-6) as f32);
+        if is_anyone_awake {
+            self.workspace.grid.sort(&self.workspace.activities);
+        }
+        is_anyone_awake
+    }
+
+    fn refresh(&mut self, index: usize) {
+        self.follow_target(index);
+        let (member, workspace) = (&self.roster.members[index], &mut self.workspace);
+        let (controller, settings) = (&member.controller, &member.profile.settings);
+        let disc = controller.disc(member.id, settings);
+        (workspace.grid.discs[index], workspace.activities[index]) = (disc, controller.activity(settings));
+        if controller.nav.is_at_crossing || controller.traversal.is_some() {
+            workspace.grid.discs.extend(workspace.reservations.note(member, &disc, &self.navmeshes));
+        }
     }
 
     fn follow_target(&mut self, number: usize) {
@@ -168,47 +184,5 @@ impl Crowd {
             &mut profile.query(&self.navmeshes),
             self.clock,
         );
-    }
-
-    /// Calls `act` on each agent. Returns the longest substep in which no agent would move more than its
-    /// diameter.
-    fn each_agent(
-        &mut self,
-        seconds: f32,
-        prefetch: impl Fn(&Member) + Sync,
-        act: impl Fn(&mut Controller, &mut AgentStep) + Sync,
-    ) -> f32 {
-        let shares = self.workspace.share_count(self.roster.members.len());
-        let Workspace { grid, workers, .. } = &mut self.workspace;
-        workers.resize_with(shares, Worker::default);
-        let (navmeshes, now, grid) = (&self.navmeshes[..], self.clock, &*grid);
-        let work = |(members, worker): (&mut [Member], &mut Worker)| {
-            let mut longest = SUBSTEPS[1];
-            let Worker { around, events, .. } = worker;
-            for member in members {
-                prefetch(member);
-                let Member { id, profile, controller } = member;
-                let (settings, query) = (&profile.settings, profile.query(navmeshes));
-                let mut step =
-                    AgentStep { id: *id, profile, settings, query, grid, around, events, seconds, now };
-                act(controller, &mut step);
-                longest = longest.min(2.0 * settings.radius / controller.motion.desired.length());
-            }
-            longest
-        };
-        let size = self.roster.members.len().div_ceil(shares).max(1);
-        let longest = match shares {
-            #[cfg(feature = "rayon")]
-            2.. => {
-                use rayon::prelude::*;
-                let shares = self.roster.members.par_chunks_mut(size).zip(&mut *workers);
-                shares.map(work).reduce(|| SUBSTEPS[1], f32::min)
-            }
-            _ => {
-                self.roster.members.chunks_mut(size).zip(&mut *workers).map(work).fold(SUBSTEPS[1], f32::min)
-            }
-        };
-        workers.iter_mut().for_each(|worker| self.events.append(&mut worker.events));
-        longest.max(SUBSTEPS[0])
     }
 }
