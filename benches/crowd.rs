@@ -1,9 +1,9 @@
 //! Steps of crowds from 1,000 to 100,000, all as dense, on one thread. Throughput counts agents, so it
-//! stays level if time is linear. Memory is printed before each size.
+//! stays level if time is linear. Memory is printed before each size. Then 10,000 at rest, and one order to a group.
 
 mod levels;
 
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_main};
+use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_main};
 use peak_alloc::PeakAlloc;
 use waymesh::crowd::{AgentId, AgentState, Crowd};
 use waymesh::query::{NavMesh, PolygonId};
@@ -78,6 +78,46 @@ fn benches() {
         group.bench_function(BenchmarkId::from_parameter(agents), |bencher| bencher.iter(|| town.step()));
     }
     group.finish();
+    at_rest(&mut criterion);
+    group_orders(&mut criterion);
+}
+
+fn at_rest(criterion: &mut Criterion) {
+    let mut town = Town::new(10_000);
+    town.populate(10_000);
+    let agents: Vec<_> = town.crowd.agents().map(|agent| agent.id()).collect();
+    agents.iter().for_each(|&agent| town.crowd.agent_mut(agent).unwrap().cancel());
+    town.crowd.step(&town.navmesh, 20.0).unwrap();
+    assert!(town.crowd.agents().all(|agent| agent.velocity() == Vec3::ZERO));
+    criterion.bench_function("crowd/rest/all", |bencher| bencher.iter(|| town.step()));
+    agents.into_iter().step_by(100).for_each(|agent| town.send(agent));
+    criterion.bench_function("crowd/rest/all but 100", |bencher| bencher.iter(|| town.step()));
+}
+
+/// An order to cross the town, and the planning for it.
+fn group_orders(criterion: &mut Criterion) {
+    let Town { navmesh, .. } = Town::new(10_000);
+    let is_street = |point: &Vec3| navmesh.query().height_at(*point).is_ok();
+    let goal = (0..100).map(|it| Vec3::new(550.0 - it as f32, 0.0, 550.0)).find(is_street).unwrap();
+    for count in [1, 1_000] {
+        let setup = || {
+            let mut crowd = Crowd::new(&navmesh);
+            let starts =
+                (0..10_000).map(|it| 1.5 * Vec3::new((10 + it % 40) as f32, 0.0, (10 + it / 40) as f32));
+            let add = |start| crowd.add(start, crowd.default_settings()).unwrap();
+            let agents: Vec<_> = starts.filter(is_street).take(count).map(add).collect();
+            crowd.set_planning_budget(usize::MAX);
+            (crowd, agents)
+        };
+        let order = |(crowd, agents): &mut (Crowd, Vec<AgentId>)| {
+            crowd.send(agents, goal).unwrap();
+            crowd.step(&navmesh, FRAME).unwrap();
+            assert!(crowd.agents().all(|agent| agent.state() != AgentState::Planning));
+        };
+        criterion.bench_function(&format!("crowd/order/{count}"), |bencher| {
+            bencher.iter_batched_ref(setup, order, BatchSize::LargeInput);
+        });
+    }
 }
 
 criterion_main!(benches);

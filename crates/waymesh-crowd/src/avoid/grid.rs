@@ -58,7 +58,9 @@ impl DiscGrid {
         let mut marks = std::mem::take(&mut self.is_near_the_awake);
         marks.clear();
         marks.resize(self.starts.len(), false);
-        for (_, &at) in self.unsorted.iter().enumerate().filter(|it| activities.get(it.0) != Some(&Activity::Asleep)) {
+        for (_, &at) in
+            self.unsorted.iter().enumerate().filter(|it| activities.get(it.0) != Some(&Activity::Asleep))
+        {
             self.all_rows(at, reach, |cells| {
                 marks[cells].fill(true);
                 true

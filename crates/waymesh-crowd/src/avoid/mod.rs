@@ -152,7 +152,10 @@ impl Surroundings {
             if let Occupancy::Reserved { seconds } = other.occupancy {
                 self.is_clearing_landing |= seconds <= NOTICE && distance < span && me.shares_storey(other);
             }
-            if other.number != me.number && distance < sight + other.radius && me.heeds(other, distance < span) {
+            if other.number != me.number
+                && distance < sight + other.radius
+                && me.heeds(other, distance < span)
+            {
                 let toward = if distance > TOUCH * span { offset / distance } else { tie_break(me, other) };
                 let (gap, response) = (distance - span, Response::None);
                 self.neighbours.push(NearAgent { disc, toward, gap, span, response });

@@ -46,7 +46,9 @@ impl Surroundings {
             let priority = Priority { depth: steps, ..priority };
             if pushes && steps <= DEEPEST && push.is_none_or(|best| priority < best.priority) {
                 let speed = if reach > near.gap + near.span / 2.0 { (-limit.most).max(0.0) } else { 0.0 };
-                push = Some(Push { priority, depth, aside: sidestep(intent, near.toward) * 2.0 * speed });
+                // One that queues for a door would only lose its turn by stepping far aside.
+                let share = if input.deadline.is_traffic() { 0.5 } else { 2.0 };
+                push = Some(Push { priority, depth, aside: sidestep(intent, near.toward) * share * speed });
             }
         }
         let preferred = preferred + push.map_or(Vec2::ZERO, |push| push.aside);
@@ -82,11 +84,12 @@ fn room_for(input: &SteeringInput, other: &Disc, near: &NearAgent) -> Option<(Ha
     // An agent hangs back to keep a comfortable gap, but backs off only for a push or an overlap.
     let spare =
         if overlaps { gap - comfort } else { (gap - comfort).max(0.5 * retreat.min(0.0) * YIELD_TIME) };
-    // It makes way sooner for its betters.
-    let notice = if other.signals.priority.base < me.priority.into() && spare > 0.0 && depth > 0.0 {
-        2.0
-    } else {
-        1.0
+    // It makes way sooner for its betters, and keeps closer to one that it follows.
+    let is_junior = other.signals.priority.base < me.priority.into() && spare > 0.0 && depth > 0.0;
+    let notice = match response {
+        Response::Follow => 0.7,
+        _ if is_junior => 2.0,
+        _ => 1.0,
     };
     let mut most = retreat + spare / (notice * YIELD_TIME);
     if !is_passing && !overlaps {

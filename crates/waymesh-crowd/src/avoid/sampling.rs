@@ -72,7 +72,7 @@ impl Surroundings {
                 Response::None => 0.7 * patience,
                 // Overtaking would take up the other lane.
                 Response::Follow if me.signals.keep_right > 0.0 => return None,
-                Response::Follow => patience,
+                Response::Follow => 0.5 * patience,
                 Response::GiveWay => 1.0,
             };
             let (offset, separation) =

@@ -14,27 +14,26 @@ impl Surroundings {
             .iter()
             .filter(|near| near.gap < 2.0 * near.span && near.toward.dot(heading) > 0.0);
         let mut discs = ahead.map(|near| grid.disc(near.disc));
-        let disc = discs.find(|other| {
-            other.stands_firm_for(me)
-                && other.priority <= me.priority
-                && other.number != me.follows
-                && (other.is_firm || other.priority < me.priority)
-                || other.is_cornered()
-        })?;
+        let stays =
+            |other: &Disc| other.stands_firm_for(me) && (other.is_firm || other.priority < me.priority);
+        let disc = discs.find(|other| other.number != me.follows && stays(other) || other.is_cornered())?;
         Some(Vec3::new(disc.at.x as f32, disc.floor, disc.at.y as f32))
     }
 
     /// Whether the agent can go as it prefers, with no neighbour close or near its way for a while.
     pub(super) fn are_all_harmless(&self, input: &SteeringInput) -> bool {
-        input.preferred != Vec2::ZERO && self.neighbours.iter().all(|near| {
-            let other = input.grid.disc(near.disc);
-            let (offset, closing) = (near.toward * (near.gap + near.span), input.preferred - other.velocity);
-            let when = (offset.dot(closing) / (closing.length_squared() + f32::MIN_POSITIVE)).clamp(0.0, HORIZON);
-            near.gap > 2.0 * input.seconds * (input.disc.velocity - other.velocity).length()
-                && (offset - when * closing).length_squared() > (1.16 * near.span) * (1.16 * near.span)
-                && other.occupancy == Occupancy::Solid
-                && other.signals.jam == 0.0
-        })
+        input.preferred != Vec2::ZERO
+            && self.neighbours.iter().all(|near| {
+                let other = input.grid.disc(near.disc);
+                let (offset, closing) =
+                    (near.toward * (near.gap + near.span), input.preferred - other.velocity);
+                let when = (offset.dot(closing) / (closing.length_squared() + f32::MIN_POSITIVE))
+                    .clamp(0.0, HORIZON);
+                near.gap > 2.0 * input.seconds * (input.disc.velocity - other.velocity).length()
+                    && (offset - when * closing).length_squared() > (1.16 * near.span) * (1.16 * near.span)
+                    && other.occupancy == Occupancy::Solid
+                    && other.signals.jam == 0.0
+            })
     }
 
     pub fn has_cornered_someone(&self, grid: &DiscGrid) -> bool {

@@ -71,7 +71,8 @@ impl SteeringState {
         if !self.is_looking_far() {
             return around.neighbours.is_empty();
         }
-        self.is_quiet = around.neighbours.is_empty() || around.are_all_harmless(input) && keep_right::duration(around, input) == 0.0;
+        self.is_quiet = around.neighbours.is_empty()
+            || around.are_all_harmless(input) && keep_right::duration(around, input) == 0.0;
         self.is_quiet
     }
 
@@ -166,8 +167,7 @@ fn platoon_of(around: &Surroundings, input: &SteeringInput) -> Platoon {
 
 /// The agent's [`Signals::jam`], which builds up in half a second and takes a second to go.
 fn jam_of(input: &SteeringInput, wanted: Vec2, is_pushed: bool) -> f32 {
-    let is_slow =
-        |velocity: Vec2| velocity.length_squared() < (0.15 * input.settings.jostling_speed()).powi(2);
+    let is_slow = |velocity: Vec2| velocity.length() < 0.15 * input.settings.jostling_speed();
     let is_wedged =
         input.deadline == Deadline::idle(IdleRank::Insisting, input.disc.number) && input.stalled > 1.0;
     let should_move = is_pushed || is_wedged || input.deadline.is_en_route() && !is_slow(wanted);

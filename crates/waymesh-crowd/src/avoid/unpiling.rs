@@ -36,7 +36,7 @@ impl Surroundings {
                 others.fold(me.signals.spreading, f32::max) - input.seconds
             }
         };
-        let share = if self.walls.is_empty() { 0.1 } else { 1.0 };
+        let share = if self.walls.is_empty() { 0.25 } else { 1.0 };
         (spreading > 0.0)
             .then(|| (own + share * input.settings.max_speed * push.normalize_or_zero(), spreading))
     }

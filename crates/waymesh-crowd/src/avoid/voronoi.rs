@@ -4,7 +4,10 @@
 use glam::Vec2;
 
 use super::priority::YIELD_TIME;
-use super::{BRAKING, COMFORT, Disc, DiscGrid, HalfPlane, Occupancy, SteeringInput, Surroundings, TOUCH, nearest_within};
+use super::{
+    BRAKING, COMFORT, Disc, DiscGrid, HalfPlane, Occupancy, SteeringInput, Surroundings, TOUCH,
+    nearest_within,
+};
 use crate::AgentSettings;
 
 impl Surroundings {
@@ -46,11 +49,15 @@ impl Surroundings {
             if std::ptr::eq(other, me) || !me.shares_storey(other) {
                 return true;
             }
-            let ((toward, distance), span) = ((other.at - me.at).as_vec2().normalize_and_length(), me.radius + other.radius);
+            let ((toward, distance), span) =
+                ((other.at - me.at).as_vec2().normalize_and_length(), me.radius + other.radius);
             let (gap, closing) = (distance - span, (velocity - other.velocity).dot(toward).max(0.0));
             let most = share_of_gap(me, other, toward, gap + TOUCH * span, seconds);
             self.cell_sides.push(HalfPlane { toward, most });
-            gap > COMFORT / 2.0 * span + closing * YIELD_TIME / 2.0 && velocity.dot(toward) <= most && other.signals.jam == 0.0 && other.occupancy == Occupancy::Solid
+            gap > COMFORT / 2.0 * span + closing * YIELD_TIME / 2.0
+                && velocity.dot(toward) <= most
+                && other.signals.jam == 0.0
+                && other.occupancy == Occupancy::Solid
         })
     }
 

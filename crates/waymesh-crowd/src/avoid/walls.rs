@@ -118,7 +118,7 @@ impl WallCache {
         let kept = self.walls.iter().take(if is_near { self.count.into() } else { 0 });
         let seen = kept.map(|wall| NearWall { start: wall.start - moved, ..*wall }.nearer_by(margin));
         listed.clear();
-        listed.extend(seen.filter(|wall| wall.nearest().length_squared() < (HEED * radius).powi(2)));
+        listed.extend(seen.filter(|wall| wall.nearest().length_squared() < HEED * HEED * radius * radius));
         is_near
     }
 

@@ -33,7 +33,8 @@ impl Controller {
             || motion.is_off_mesh
             || motion.carrier.is_some()
             || !settings.auto_move
-            || motion.desired.length_squared() * SUBSTEPS[1] * SUBSTEPS[1] > 4.0 * settings.radius * settings.radius;
+            || motion.desired.length_squared() * SUBSTEPS[1] * SUBSTEPS[1]
+                > 4.0 * settings.radius * settings.radius;
         match () {
             () if is_busy => Activity::Busy,
             () if nav.request.is_some() => Activity::Waiting,

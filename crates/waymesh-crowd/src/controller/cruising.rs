@@ -9,8 +9,11 @@ impl Controller {
     /// Notes for how long the agent may cruise after a substep in which it steered.
     pub(super) fn consider_cruising(&mut self, course: Option<Course>, input: &SteeringInput, avoided: u64) {
         let is_plain = avoided == 0 && input.settings.auto_move && input.settings.moves_sideways;
-        let is_free = || self.nav.progress.is_unhindered() && self.nav.insisting.is_none() && self.steering.is_unhindered();
-        let course = course.filter(|course| self.steering.signals.intent.dot(course.heading) > 0.6 * course.speed);
+        let is_free = || {
+            self.nav.progress.is_unhindered() && self.nav.insisting.is_none() && self.steering.is_unhindered()
+        };
+        let course =
+            course.filter(|course| self.steering.signals.intent.dot(course.heading) > 0.6 * course.speed);
         self.motion.steady = course.filter(|_| is_plain && is_free()).map_or(0.0, |course| course.steady);
         self.steering.is_flowing = self.motion.steady > 0.0;
     }
@@ -20,7 +23,9 @@ impl Controller {
     pub(super) fn cruise(&mut self, step: &mut AgentStep) -> Option<Disc> {
         let (seconds, old) = (step.seconds, step.grid.disc(step.index));
         let may_cruise = self.motion.steady >= seconds
-            && !(self.nav.is_stopped || self.nav.is_unchecked || self.steering.is_due_to_look(step.id.number, seconds))
+            && !(self.nav.is_stopped
+                || self.nav.is_unchecked
+                || self.steering.is_due_to_look(step.id.number, seconds))
             && step.settings.auto_move;
         let waypoint = self.waypoint.as_mut().filter(|it| may_cruise && !it.is_outdated)?;
         let velocity = self.motion.accelerated(self.steering.signals.intent, step);

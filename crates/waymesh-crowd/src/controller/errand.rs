@@ -90,8 +90,13 @@ impl Errand {
 impl Controller {
     /// Replaces the agent's order, and drops its path.
     pub fn take_order(&mut self, order: AgentOrder, now: f64) {
-        self.nav =
-            NavState { order, is_stopped: self.nav.is_stopped, is_unchecked: self.nav.is_unchecked, due: now as f32, ..NavState::default() };
+        self.nav = NavState {
+            order,
+            is_stopped: self.nav.is_stopped,
+            is_unchecked: self.nav.is_unchecked,
+            due: now as f32,
+            ..NavState::default()
+        };
         self.drop_path();
         self.goal = self.corridor.position();
         *self.errand = Errand::new(self.goal);

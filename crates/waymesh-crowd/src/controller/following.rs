@@ -13,6 +13,8 @@ use crate::geometry::level;
 const WAYPOINT_LIFE: f32 = 0.5;
 /// The share of its acceleration with which an agent plans to brake. The rest is left for steering.
 const BRAKING: f32 = 0.7;
+/// For how many seconds an agent that was in a pile must be left alone before that is its place.
+const PEACE: f32 = 2.0;
 /// The share of its speed at which an agent heads back to its place while it makes way for one that is passing.
 const YIELDING: f32 = 0.6;
 
@@ -81,7 +83,8 @@ impl Controller {
 
     /// The position at which an agent with no order stops becomes its place.
     fn come_to_rest(&mut self) -> Option<Course> {
-        if self.motion.desired == Vec3::ZERO {
+        if self.motion.desired == Vec3::ZERO && (!self.nav.was_piled || self.nav.calm > PEACE) {
+            self.nav.was_piled = false;
             self.drop_path();
             (self.goal, self.errand.destination) = (self.corridor.position(), self.corridor.position());
             self.nav.aim = Aim::Destination;
@@ -202,7 +205,10 @@ impl Controller {
     fn can_renew(&self, waypoint: &Waypoint, step: &AgentStep) -> bool {
         let is_undisturbed =
             self.nav.has_path && !(self.nav.is_unchecked || self.nav.has_strayed || self.nav.is_reroute);
-        is_undisturbed && self.is_on_line_to(waypoint, step.settings) && waypoint.beyond.is_none() && !self.is_near_end(step)
+        is_undisturbed
+            && self.is_on_line_to(waypoint, step.settings)
+            && waypoint.beyond.is_none()
+            && !self.is_near_end(step)
     }
 
     /// Whether the agent still comes to the corner from about the direction that it did.
@@ -246,7 +252,7 @@ impl Controller {
         let substep = (step.now / f64::from(step.seconds)).round() as u64;
         let is_due = self.waypoint.is_some()
             || self.motion.velocity != Vec2::ZERO
-            || substep.wrapping_add(step.id.number.into()).is_multiple_of(3);
+            || substep.wrapping_add(step.id.number.into()).is_multiple_of(5);
         if !is_waiting || !is_due || way.length() < 2.0 * reach + step.settings.stopping_distance {
             return None;
         }

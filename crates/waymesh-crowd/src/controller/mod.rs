@@ -72,6 +72,8 @@ pub(crate) struct NavState {
     pub kept_away: f32,
     /// Whether it is in the way at its place, and must walk off as it cannot be pushed aside.
     pub needs_refuge: bool,
+    /// Whether it is idle and was put inside others, so that its place is wherever it is left in peace.
+    was_piled: bool,
     /// Whether the leg ends at a moving surface's stop, and the surface is away.
     is_early: bool,
     pub is_at_crossing: bool,
@@ -109,7 +111,13 @@ impl Controller {
             errand: Errand::new(spot).into(),
             traversal: None,
             left_link: None,
-            nav: NavState { has_path: true, rest: Some(0.0), is_done: true, is_unchecked: true, ..NavState::default() },
+            nav: NavState {
+                has_path: true,
+                rest: Some(0.0),
+                is_done: true,
+                is_unchecked: navmesh.surface_of(spot).is_some(),
+                ..NavState::default()
+            },
             waypoint: None,
             motion: Motion::new(spot, navmesh),
             steering: SteeringState::default(),
@@ -173,8 +181,8 @@ impl Controller {
         } else if !self.motion.is_off_mesh {
             cruised = self.cruise(step);
             if cruised.is_none() {
- self.walk(step);
-}
+                self.walk(step);
+            }
         }
         if let Some((link, user_id)) = self.left_link.take() {
             step.emit(EventKind::LinkLeft { link, user_id });

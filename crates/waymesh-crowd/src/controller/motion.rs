@@ -164,15 +164,16 @@ impl Controller {
         }
         let (here, point) =
             (self.corridor.position(), Vec3::new(target.x as f32, self.motion.feet.y, target.y as f32));
-        let Ok(end) = step.without(avoided, |query, _| query.move_along(here, point)) else { return false };
-        if end.position().xz() == point.xz() {
+        let (inset, feet) = (0.01 * step.settings.radius, self.motion.feet);
+        let mut reach =
+            |point| step.without(avoided, |query, _| query.move_along(here, point)).unwrap_or(here);
+        if reach(point).position().xz() == point.xz() {
             return self.slide_to(target, &mut step.query);
         }
         // A point on the border itself could count as on either side.
-        let center = step.query.navmesh().polygon(end.polygon()).map_or(point, |polygon| polygon.center());
-        let inside = end.position().move_towards(center, 0.01 * step.settings.radius);
-        let target = self.motion.feet.move_towards(inside, self.motion.feet.distance(point));
-        self.slide_to(target.xz().as_dvec2(), &mut step.query);
+        let end = reach(point.move_towards(feet, inset));
+        let center = step.query.navmesh().polygon(end.polygon()).map_or(feet, |polygon| polygon.center());
+        self.slide_to(end.position().move_towards(center, inset).xz().as_dvec2(), &mut step.query);
         false
     }
 
@@ -232,7 +233,9 @@ impl Controller {
         }
         let carrier = navmesh.surface_of(spot).map(|surface| surface.pose().rotation);
         if let (Some(now), Some(before)) = (carrier, self.motion.carrier) {
-            let turned = |way: Vec2| (now * (before.inverse() * level(way))).xz();
+            // Single precision would take a vector path that differs between processors.
+            let turn = now.as_dquat() * before.as_dquat().inverse();
+            let turned = |way: Vec2| (turn * level(way).as_dvec3()).xz().as_vec2();
             self.motion.facing = turned(self.motion.facing).normalize_or(Vec2::Y);
             self.motion.velocity = turned(self.motion.velocity);
         }

@@ -100,7 +100,8 @@ impl Controller {
 
     /// Resets the corridor to `spot`, and abandons any search from the old position.
     pub(super) fn start_from(&mut self, spot: Spot) {
-        let is_there = self.corridor.polygons().len() == 1 && [self.corridor.position(), self.corridor.end()] == [spot; 2];
+        let is_there = self.corridor.polygons().len() == 1
+            && [self.corridor.position(), self.corridor.end()] == [spot; 2];
         if !is_there || self.corridor.status() != PathStatus::Complete || self.motion.carrier.is_some() {
             self.corridor = Corridor::new(spot);
         }
@@ -267,7 +268,8 @@ impl Controller {
         if has_changed {
             self.note_change();
         }
-        let may_have_moved = self.nav.is_unchecked || self.motion.is_off_mesh || self.motion.carrier.is_some();
+        let may_have_moved =
+            self.nav.is_unchecked || self.motion.is_off_mesh || self.motion.carrier.is_some();
         if may_have_moved && self.traversal.is_none() {
             self.stay_on_ground(step);
             self.notice_area(step);

@@ -190,8 +190,7 @@ impl Controller {
             self.judge_right_of_way(disc, step);
         }
         if self.nav.order == AgentOrder::None && step.around.is_overlapped(step.grid) {
-            // It was put there, and its place is wherever it gets clear.
-            (self.nav.has_path, self.nav.rest) = (false, None);
+            (self.nav.has_path, self.nav.rest, self.nav.was_piled) = (false, None, true);
         }
         let Some(course) = course else {
             self.nav.kept_away += if self.nav.is_away { step.seconds } else { 0.0 };

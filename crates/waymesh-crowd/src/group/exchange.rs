@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3Swizzles};
 use waymesh_query::NavMesh;
 
 use crate::controller::{Activity, Aim};
-use crate::geometry::length_of;
+use crate::geometry::{length_of, point_along};
 use crate::roster::Member;
 use crate::step::Context;
 
@@ -16,7 +16,10 @@ pub(super) fn exchange_places(context: &mut Context) {
     let (members, navmeshes, mut found) = (&mut context.roster.members, context.navmeshes, Vec::new());
     let (count, mut bound_for) = (members.len(), Vec::new());
     for index in 0..members.len() {
-        if !(context.activities[index] != Activity::Asleep && can_exchange(&members[index]) && members[index].controller.nav.rest.is_none()) {
+        if !(context.activities[index] != Activity::Asleep
+            && can_exchange(&members[index])
+            && members[index].controller.nav.rest.is_none())
+        {
             continue;
         }
         bound_for.resize(members.len(), None);
@@ -64,7 +67,7 @@ fn straight_ahead(Member { profile, controller, .. }: &mut Member, navmeshes: &[
     let mut line = vec![here];
     line.extend(controller.corridor.corners_to_its_end(&mut query, usize::MAX).unwrap_or_default());
     let (length, radius) = (length_of(&line), profile.settings.radius);
-    let ahead = crate::geometry::point_along(&line, 2.0 * radius).unwrap_or(here);
+    let ahead = point_along(&line, 2.0 * radius).unwrap_or(here);
     let length = if controller.corridor.next_crossing().is_some() { f32::NAN } else { length };
     here.xz() + (ahead - here).xz().normalize_or_zero() * length
 }

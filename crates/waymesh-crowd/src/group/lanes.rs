@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use waymesh_query::{NavMesh, Query, Spot};
 
 use super::claims::Claim;
-use super::gather::places_taken;
 use super::sites::SiteSearch;
+use super::taken::places_taken;
 use crate::AgentId;
 use crate::controller::{Activity, AgentOrder, Aim};
 use crate::geometry::apart;
@@ -56,9 +56,7 @@ fn home_of(Member { profile, controller, .. }: &Member) -> Option<Spot> {
     let is_free = nav.aim.is_final() && !nav.is_stopped && profile.settings.max_speed > 0.0;
     match nav.order {
         AgentOrder::None if is_free && !profile.settings.is_firm() => Some(controller.errand.destination),
-        AgentOrder::Go | AgentOrder::Flee(_) if is_free => {
-            Some(controller.errand.place.map_or(controller.goal, |it| it.spot))
-        }
+        AgentOrder::Go | AgentOrder::Flee(_) if is_free => controller.errand.place.map(|it| it.spot),
         _ => None,
     }
 }

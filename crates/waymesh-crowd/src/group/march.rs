@@ -3,11 +3,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
-use waymesh_query::{Query, Spot};
+use waymesh_query::{PathStatus, Query, Spot};
 
 use super::claims::Claim;
-use super::gather::places_taken;
 use super::route::{Rank, Route};
+use super::taken::places_taken;
 use super::{INTERVAL, matching};
 use crate::controller::{AgentOrder, Aim, OwnPlace};
 use crate::geometry::{apart, level};
@@ -95,7 +95,8 @@ impl March {
         let awaited = indices.iter().zip(&lags).filter(|it| is_coming(&context.roster.members[*it.0]));
         let lag = awaited.map(|it| *it.1).fold(0.0, f32::max);
         let pace = PACE * limits.speed * (1.1 - lag / (10.0 * limits.radius)).clamp(CRAWL, 1.0);
-        self.distance += pace * INTERVAL;
+        let is_halted = indices.iter().all(|&index| context.roster.members[index].controller.nav.is_stopped);
+        self.distance += if is_halted { 0.0 } else { pace * INTERVAL };
         for ((index, target), lag) in indices.into_iter().zip(targets.drain(..)).zip(lags) {
             let Member { profile, controller, .. } = &mut context.roster.members[index];
             let mut query = profile.query(context.navmeshes);
@@ -134,7 +135,7 @@ impl March {
                 None => self.route.spot_at(distance + ahead, query),
             };
             let forward = facing.unwrap_or_else(|| self.route.forward_at(distance + ahead, span));
-            let rank = middle.map(|middle| Rank::new(middle, forward, sides, true, query));
+            let rank = middle.map(|middle| Rank::new(middle, forward, sides, query));
             spots.extend(slots.iter().map(|slot| rank?.slot(slot.offset.x, query)));
         }
         spots
@@ -165,12 +166,17 @@ impl March {
         let (length, room) = (self.route.length(), limits.radius);
         let targets = self.lay_out(length, self.facing, room, query);
         let indices = self.reassign(indices.to_vec(), &targets, &context.roster.members);
+        let is_at_goal = self
+            .route
+            .spot_at(length, query)
+            .is_some_and(|end| end.position().distance(self.goal) < 2.0 * room);
+        let has_slots = is_at_goal && !self.is_fixed;
         let (mut taken, count) = (places_taken(context), indices.len() as u32);
         for ((index, target), slot) in indices.into_iter().zip(targets).zip(&self.slots) {
             let Member { profile, controller, .. } = &mut context.roster.members[index];
             let (settings, center) = (&profile.settings, controller.errand.destination);
             let is_free = |spot: &Spot| taken.overlapping(spot.position(), room, 0.1).all(|it| it.value);
-            let spot = target.filter(|it| it.1 && !self.is_fixed).map(|it| it.0).filter(is_free);
+            let spot = target.filter(|it| it.1 && has_slots).map(|it| it.0).filter(is_free);
             (controller.nav.order, controller.nav.pace) =
                 (AgentOrder::Go, controller.nav.pace.map(|it| it.max(limits.speed)));
             if let Some(spot) = spot {
@@ -179,7 +185,7 @@ impl March {
                 controller.take_place(OwnPlace { spot, center, room, within, count }, settings, context.now);
             }
             let forward = self.route.forward_at(length + slot.offset.y - 2.0 * room, 2.0 * room);
-            controller.errand.facing = (!self.is_fixed).then(|| self.facing.unwrap_or(forward));
+            controller.errand.facing = has_slots.then(|| self.facing.unwrap_or(forward));
             controller.head_home(settings, &mut profile.query(context.navmeshes));
             controller.ask_for_path();
         }
@@ -188,8 +194,10 @@ impl March {
 
 /// Whether the others should wait for it.
 fn is_coming(Member { profile, controller, .. }: &Member) -> bool {
-    !matches!(controller.state(&profile.settings), AgentState::Stuck | AgentState::OffMesh)
-        && controller.corridor.status() == waymesh_query::PathStatus::Complete
+    !matches!(
+        controller.state(&profile.settings),
+        AgentState::Stuck | AgentState::Stopped | AgentState::OffMesh
+    ) && controller.corridor.status() == PathStatus::Complete
 }
 
 impl Limits {

@@ -2,8 +2,9 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `gather` | Finds the agents that are bound for one point or one target, and gives each a place |
-//! | `sites`, `claims` | Where there is room round a point, by walking distance, and what is taken |
+//! | `gather` | Finds the agents that are bound for one point or one target |
+//! | `party` | Gives each of them a place |
+//! | `sites`, `taken` | Where there is room round a point, by walking distance, and what is taken |
 //! | `matching` | Who gets which place |
 //! | `exchange` | Neighbours in a group exchange places, so that none has to pass another |
 //! | `formation`, `march` | Formations, and moving one along its route |
@@ -19,8 +20,10 @@ mod lanes;
 mod march;
 mod matching;
 mod orders;
+mod party;
 mod route;
 mod sites;
+mod taken;
 
 use serde::{Deserialize, Serialize};
 

@@ -11,6 +11,9 @@ use crate::geometry::apart;
 use crate::roster::Member;
 use crate::{AgentId, Crowd, CrowdError};
 
+/// Goals make a formation if none is more than this many radii from their middle for each agent.
+const SPREAD: f32 = 8.0;
+
 /// An agent's index in the roster, and its destination.
 type Sent = (usize, Spot);
 
@@ -60,7 +63,8 @@ impl Crowd {
         Ok(())
     }
 
-    /// Sends each agent to a goal of its own. They march at the pace of the slowest, laid out as their goals are.
+    /// Sends each agent to a goal of its own. They march at the pace of the slowest, laid out as their goals are,
+    /// unless those are far apart.
     ///
     /// # Errors
     /// As for [`send`](Self::send).
@@ -75,7 +79,10 @@ impl Crowd {
         let offset = |it: &Sent| (it.1.position() - goal.position()).xz();
         let offsets: Vec<_> =
             sent.iter().map(offset).map(|it| Vec2::new(forward.perp_dot(it), forward.dot(it))).collect();
-        match self.plan_march(&sent, goal, &offsets) {
+        let reach =
+            self.largest_of(&sent).map_or(0.0, |it| SPREAD * it.profile.settings.radius * sent.len() as f32);
+        let is_compact = offsets.iter().all(|it| it.length() <= reach);
+        match is_compact.then(|| self.plan_march(&sent, goal, &offsets)).flatten() {
             Some(march) => self.begin_march(March { is_fixed: true, ..march }, &sent),
             None => self.send_each(&sent),
         }

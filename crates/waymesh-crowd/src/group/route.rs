@@ -79,17 +79,11 @@ impl Route {
 }
 
 impl Rank {
-    /// A rank whose slots reach from `left` to `right` of `middle`. With `may_shift`, it moves aside before it narrows.
-    pub fn new(
-        middle: Spot,
-        forward: Vec2,
-        [left, right]: [f32; 2],
-        may_shift: bool,
-        query: &mut Query,
-    ) -> Self {
+    /// A rank whose slots reach from `left` to `right` of `middle`. It moves aside before it narrows.
+    pub fn new(middle: Spot, forward: Vec2, [left, right]: [f32; 2], query: &mut Query) -> Self {
         let mut rank = Self { middle, forward, shift: 0.0, scale: 1.0 };
         let width = right - left;
-        if may_shift && width > 0.0 {
+        if width > 0.0 {
             let mut room = |reach: f32| rank.ray(reach, query).map_or(0.0, |it| it.1 * reach);
             let (low, high) = (room(left.min(0.0) - width), room(right.max(0.0) + width));
             rank.scale = ((high - low) / width).min(1.0);

@@ -46,7 +46,8 @@ impl PathQueue {
         // Agents with one goal may share a path.
         let is_worth_it = |&index: &usize| {
             let controller = &members[index].controller;
-            is_plain(controller) && goals.insert(controller.wanted_goal().position().to_array().map(f32::to_bits))
+            is_plain(controller)
+                && goals.insert(controller.wanted_goal().position().to_array().map(f32::to_bits))
         };
         let indices: Vec<_> = [first].into_iter().chain(needed).filter(is_worth_it).collect();
         self.queue.extend(next);
@@ -66,6 +67,7 @@ impl PathQueue {
         let chunks = indices.par_chunks(indices.len().div_ceil(chunks)).zip(&mut self.ahead.searches);
         self.ahead.done = chunks.flat_map_iter(search_all).collect();
         self.ahead.done.reverse();
-        self.ahead.price = self.ahead.done.iter().map(|it| it.1.work_left()).sum::<usize>() / self.ahead.done.len().max(1);
+        self.ahead.price =
+            self.ahead.done.iter().map(|it| it.1.work_left()).sum::<usize>() / self.ahead.done.len().max(1);
     }
 }

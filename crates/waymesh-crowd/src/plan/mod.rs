@@ -146,7 +146,11 @@ impl PathQueue {
                 if let Some(job) = self.take_ahead(index, context) {
                     return Some(job);
                 }
-                return Some(PathJob::begin(&context.roster.members[index], context.navmeshes, &mut self.search));
+                return Some(PathJob::begin(
+                    &context.roster.members[index],
+                    context.navmeshes,
+                    &mut self.search,
+                ));
             }
             let (planned, work) = reroute::plan(index, request.need, context);
             self.spare = self.spare.saturating_sub(if can_wait { work } else { 0 });

@@ -11,7 +11,7 @@ use crate::{AgentId, Crowd};
 use waymesh_query::save::{Handles, SavedCorridor, SavedCrossing, SavedSpot};
 
 /// Raise this whenever anything that is stored here changes. Internals of another revision are left out.
-pub(super) const REVISION: u32 = 4;
+pub(super) const REVISION: u32 = 5;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedInternals {

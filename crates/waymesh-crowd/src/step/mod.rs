@@ -84,7 +84,9 @@ impl Crowd {
     /// Whether any agent is on its way. It is the same for a crowd that has just been restored.
     fn is_any_moving(&self) -> bool {
         let mut agents = self.roster.members.iter().zip(&self.workspace.activities);
-        agents.any(|(member, &activity)| activity != Activity::Asleep && member.controller.motion.velocity != glam::Vec2::ZERO)
+        agents.any(|(member, &activity)| {
+            activity != Activity::Asleep && member.controller.motion.velocity != glam::Vec2::ZERO
+        })
     }
 
     /// True if any navmesh has changed in a way that affects paths.
@@ -131,7 +133,9 @@ impl Crowd {
 
     fn pass(&mut self, pass: Pass, seconds: f32) -> f32 {
         let Self { roster, navmeshes, workspace, events, .. } = self;
-        workspace.run(pass, &mut roster.members, navmeshes, (seconds, self.clock), events).clamp(SUBSTEPS[0], SUBSTEPS[1])
+        workspace
+            .run(pass, &mut roster.members, navmeshes, (seconds, self.clock), events)
+            .clamp(SUBSTEPS[0], SUBSTEPS[1])
     }
 
     /// Fills the proximity grid, and collects the requests for paths and landings. False if all are asleep.

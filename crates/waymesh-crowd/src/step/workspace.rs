@@ -3,11 +3,11 @@
 
 use waymesh_query::NavMesh;
 
+use crate::Event;
 use crate::avoid::{Disc, DiscGrid, Surroundings};
 use crate::controller::{Activity, AgentStep};
 use crate::reservations::Reservations;
 use crate::roster::Member;
-use crate::Event;
 
 #[derive(Default)]
 pub(crate) struct Workspace {
@@ -56,6 +56,7 @@ impl Workspace {
         if index == self.activities.len() {
             self.activities.push(Activity::Busy);
             self.grid.discs.push(Disc::default());
+            self.next.resize(self.grid.discs.len(), Disc::default());
         }
         self.activities[index] = Activity::Busy;
     }
@@ -92,14 +93,19 @@ impl Workspace {
         /// Fewer agents are not worth waking a thread for.
         const LEAST_CHUNK: usize = 64;
         let count = members.len();
-        let work = if let Pass::Advance = pass { count } else { self.activities.iter().filter(|&&it| it == Activity::Busy).count() };
+        let work = if let Pass::Advance = pass {
+            count
+        } else {
+            self.activities.iter().filter(|&&it| it == Activity::Busy).count()
+        };
         let chunks = if self.threads() > 1 { (work / LEAST_CHUNK).clamp(1, 8 * self.threads()) } else { 1 };
         let Self { grid, activities, next, workers, .. } = self;
         workers.resize_with(chunks.max(workers.len()), Worker::default);
         next.resize(count, Disc::default());
         let (shared, size) = (Shared { pass, navmeshes, grid, seconds, now }, count.div_ceil(chunks).max(1));
         let firsts = (0..count).step_by(size).zip(&mut *workers);
-        let all = members.chunks_mut(size).zip(activities.chunks_mut(size)).zip(next.chunks_mut(size)).zip(firsts);
+        let all =
+            members.chunks_mut(size).zip(activities.chunks_mut(size)).zip(next.chunks_mut(size)).zip(firsts);
         let longest = match chunks {
             #[cfg(feature = "rayon")]
             2.. => {
@@ -122,7 +128,9 @@ impl Shared<'_> {
         let Self { pass, navmeshes, grid, seconds, now } = *self;
         let (mut longest, Worker { around, events }) = (f32::MAX, worker);
         let (mut lent, mut step) = (Some((around, events)), None::<AgentStep>);
-        for (((member, activity), disc), index) in members.iter_mut().zip(activities).zip(discs).zip(first as u32..) {
+        for (((member, activity), disc), index) in
+            members.iter_mut().zip(activities).zip(discs).zip(first as u32..)
+        {
             match (pass, *activity) {
                 (Pass::CatchUp(_), Activity::Busy) => {}
                 (Pass::CatchUp(_), _) => continue,
@@ -136,7 +144,18 @@ impl Shared<'_> {
             let (id, profile, settings) = (*id, &**profile, &profile.settings);
             if let Some((around, events)) = lent.take() {
                 let query = profile.query(navmeshes);
-                step = Some(AgentStep { id, index, profile, settings, query, grid, around, events, seconds, now });
+                step = Some(AgentStep {
+                    id,
+                    index,
+                    profile,
+                    settings,
+                    query,
+                    grid,
+                    around,
+                    events,
+                    seconds,
+                    now,
+                });
             }
             let Some(step) = &mut step else { break };
             if !std::ptr::eq(step.profile, profile) {

@@ -151,7 +151,8 @@ fn the_extremes_of_group_orders_keep_every_number_finite() {
     let navmesh = navmesh_of(&rooms(&[0.0], 3.0, 0.4));
     for (length, radius) in [0.0, 1e-6, 1e9].into_iter().flat_map(|it| [(it, 1e-6), (it, RADIUS)]) {
         let mut run = Run::on(navmesh.clone());
-        let agents: Vec<_> = ring(12, 5.0).into_iter().map(|start| run.add(start, |it| it.radius = radius)).collect();
+        let agents: Vec<_> =
+            ring(12, 5.0).into_iter().map(|start| run.add(start, |it| it.radius = radius)).collect();
         let mut formation = Formation::new(FormationShape::Block);
         formation.gap = Some(length);
         run.crowd.send_in_formation(&agents[..5], at(9.0, 9.0), &formation).unwrap();

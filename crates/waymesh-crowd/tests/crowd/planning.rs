@@ -99,7 +99,9 @@ fn agents_that_are_cut_off_take_little_planning_when_the_world_changes_and_go_on
     run.crowd.set_planning_budget(600);
     let starts = block(at(-12.0, 0.0), [6, 20], 2.0);
     let agents: Vec<_> = starts.into_iter().map(|start| run.send(start, at(-start.x, start.z))).collect();
-    run.until(60.0, |run| run.crowd.agents().all(|it| it.state() == AgentState::NoPath && it.velocity() == Vec3::ZERO));
+    run.until(60.0, |run| {
+        run.crowd.agents().all(|it| it.state() == AgentState::NoPath && it.velocity() == Vec3::ZERO)
+    });
     for round in 0..5 {
         world.add(wall([21.0, 3.0 * round as f32], [22.0, 3.0 * round as f32 + 1.0])).unwrap();
         world.finish().unwrap();
@@ -107,7 +109,11 @@ fn agents_that_are_cut_off_take_little_planning_when_the_world_changes_and_go_on
         let other = run.send(at(-22.0, 4.0 * round as f32), at(-22.0, 4.0 * round as f32 - 2.0));
         for _ in 0..15 {
             run.step();
-            assert!(has_path(&run, other) && run.crowd.planning_work() < 100, "{}", run.crowd.planning_work());
+            assert!(
+                has_path(&run, other) && run.crowd.planning_work() < 100,
+                "{}",
+                run.crowd.planning_work()
+            );
         }
     }
     world.set_gate_open(door, true).unwrap();

@@ -28,7 +28,9 @@ fn busy(scene: &Scene, size: [u8; 2]) -> Run {
     run.order(agents[3]).edit(|it| it.area_costs = vec![(MUD, 1.0)]).unwrap();
     run.crowd.remove(agents[5]).unwrap();
     let [west, east] = [0, 1].map(|side| agents[6 + side..].iter().copied().step_by(2).collect::<Vec<_>>());
-    run.crowd.send_in_formation(&west[..4], at(-12.0, -5.0), &Formation::new(FormationShape::Column)).unwrap();
+    run.crowd
+        .send_in_formation(&west[..4], at(-12.0, -5.0), &Formation::new(FormationShape::Column))
+        .unwrap();
     run.crowd.send(&east[..4], at(24.0, -7.0)).unwrap();
     east[4..7].iter().for_each(|&agent| run.order(agent).surround(east[0], 0.5).unwrap());
     run.order(west[4]).flee(at(-20.0, 0.0), 8.0).unwrap();
@@ -43,7 +45,11 @@ fn play(run: &mut Run, steps: std::ops::Range<u16>) -> Vec<Frame> {
         run.move_deck(shuttle(STOPS, f32::from(step) * FRAME));
         run.crowd.step(&run.navmesh, FRAME).unwrap();
         let agents = run.crowd.agents().map(|it| (it.id(), it.position(), it.facing(), it.state()));
-        (agents.collect(), run.crowd.events().iter().map(|event: &Event| event.agent).collect(), run.crowd.state_hash())
+        (
+            agents.collect(),
+            run.crowd.events().iter().map(|event: &Event| event.agent).collect(),
+            run.crowd.state_hash(),
+        )
     };
     steps.map(frame).collect()
 }
@@ -91,7 +97,7 @@ fn agents_that_have_long_been_at_rest_carry_on_identically_after_a_restore() {
     let mut first = Run::new(&yard(24.0));
     let agents = first.add_all(&block(Vec3::ZERO, [6, 6], 1.6));
     first.crowd.send(&agents[..12], at(14.0, 0.0)).unwrap();
-    first.until_settled(20.0);
+    first.until_settled(40.0);
     let mut second = Run::on(first.navmesh.clone());
     second.crowd.restore(&first.crowd.save()).unwrap();
     let hashes = [first, second].map(|mut run| {
@@ -106,11 +112,12 @@ fn agents_that_have_long_been_at_rest_carry_on_identically_after_a_restore() {
 #[test]
 fn the_hash_tells_of_a_tiny_difference_in_a_place_an_order_or_a_setting() {
     let navmesh = navmesh_of(&yard(8.0));
-    let mut hashes = [[0.0; 3], [1e-5, 0.0, 0.0], [0.0, 1e-5, 0.0], [0.0, 0.0, 1e-5]].map(|[start, goal, speed]| {
-        let mut run = Run::on(navmesh.clone());
-        run.send_with(at(start, 0.0), at(5.0 + goal, 0.0), |it| it.max_speed += speed);
-        run.crowd.state_hash()
-    });
+    let mut hashes =
+        [[0.0; 3], [1e-5, 0.0, 0.0], [0.0, 1e-5, 0.0], [0.0, 0.0, 1e-5]].map(|[start, goal, speed]| {
+            let mut run = Run::on(navmesh.clone());
+            run.send_with(at(start, 0.0), at(5.0 + goal, 0.0), |it| it.max_speed += speed);
+            run.crowd.state_hash()
+        });
     hashes.sort_unstable();
     assert!(hashes.is_sorted_by(|a, b| a < b));
 }
