@@ -29,6 +29,8 @@ pub(crate) struct ProgressMonitor {
     crawled: f32,
     /// Seconds for which the agent has been mostly below half its preferred speed, since it last sought a quicker way.
     queued: f32,
+    /// How often it has sought one, up to a few. It waits longer each time.
+    looked: f32,
     /// Seconds for which the agent has been pushed against others or a wall, and could not give way.
     cornered: f32,
     /// Seconds since the agent, or one in the queue ahead of it, last advanced.
@@ -54,7 +56,7 @@ impl ProgressMonitor {
         }
     }
 
-    pub(super) fn is_insisting(&self) -> bool {
+    pub fn is_insisting(&self) -> bool {
         self.hindered > 1.5
     }
 
@@ -243,8 +245,8 @@ impl Controller {
                 self.nav.progress.standing_back = 6.0 * RETURN_DELAY;
             }
             self.ask_for(blocker.map_or(Need::Recheck, Need::WayRound));
-        } else if progress.queued > QUEUEING * (1.0 + (step.id.number % 8) as f32 / 4.0) {
-            self.nav.progress.queued = 0.0;
+        } else if progress.queued > QUEUEING * (1.0 + progress.looked + (step.id.number % 8) as f32 / 4.0) {
+            (self.nav.progress.queued, self.nav.progress.looked) = (0.0, (progress.looked + 1.0).min(4.0));
             if step.around.neighbours.len() > 1 && self.nav.aim.is_final() && !self.nav.is_done {
                 self.ask_for(Need::QuickerWay);
             }

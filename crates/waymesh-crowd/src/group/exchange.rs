@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3Swizzles};
 use waymesh_query::NavMesh;
 
-use crate::controller::{Activity, Aim};
+use crate::controller::{Activity, Aim, OwnPlace};
 use crate::geometry::{length_of, point_along};
 use crate::roster::Member;
 use crate::step::Context;
@@ -54,7 +54,13 @@ pub(super) fn are_alike(one: &Member, other: &Member) -> bool {
         return false;
     };
     let [our_standoff, their_standoff] = [one, other].map(|it| it.controller.standoff(&it.profile.settings));
-    ours.center == theirs.center
+    // Groups that overlap would otherwise have to thread through each other.
+    let is_held_up = one.controller.nav.progress.is_insisting();
+    let takes_in = |group: OwnPlace, place: OwnPlace| {
+        group.center.position().distance(place.spot.position()) <= group.within
+    };
+    let may_mix = || is_held_up && our_standoff == 0.0 && takes_in(ours, theirs) && takes_in(theirs, ours);
+    (ours.center == theirs.center || may_mix())
         && one.profile.settings.radius <= theirs.room
         && other.profile.settings.radius <= ours.room
         && (our_standoff - their_standoff).abs() <= ours.room
@@ -80,8 +86,13 @@ fn exchange([one, other]: [&mut Member; 2], navmeshes: &[NavMesh]) -> bool {
         .query(navmeshes)
         .move_along(from, to)
         .is_ok_and(|end| end.position().distance(to) < one.profile.settings.radius);
-    if is_clear {
-        std::mem::swap(&mut one.controller.errand.place, &mut other.controller.errand.place);
+    if let (true, Some(ours), Some(theirs)) =
+        (is_clear, &mut one.controller.errand.place, &mut other.controller.errand.place)
+    {
+        (*ours, *theirs) = (
+            OwnPlace { spot: theirs.spot, room: theirs.room, ..*ours },
+            OwnPlace { spot: ours.spot, room: ours.room, ..*theirs },
+        );
         for Member { profile, controller, .. } in [one, other] {
             controller.head_home(&profile.settings, &mut profile.query(navmeshes));
         }

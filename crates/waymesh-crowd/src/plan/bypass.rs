@@ -5,15 +5,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use waymesh_query::{Extents, PolygonId, Query, Spot};
 
 use super::Obstruction;
 use crate::AgentSettings;
 use crate::geometry::{apart, length_of};
 
-/// The most nodes that a search expands.
-const MOST_NODES: usize = 4_000;
+/// The most nodes that a search makes for a passage that is held, and for one that is only choked.
+const MOST_NODES: [usize; 2] = [12_000, 1_000];
 /// How much longer than the true way a line through the portals' points may be.
 const ROUGHNESS: f32 = 1.2;
 /// How far past the last obstruction the way may rejoin the direct one, in the agent's radii.
@@ -46,7 +46,7 @@ impl Bypass<'_> {
         let longest = ROUGHNESS * (length_of(&self.line[..=end]) + self.worth);
         let mut nodes = Vec::new();
         let way = self.search(query.nearest(self.line[end]).ok()?, longest, query, &mut nodes);
-        *work += nodes.len() / 8;
+        *work += nodes.len() / 3;
         way.map(|back| back.into_iter().rev().collect())
     }
 
@@ -54,10 +54,12 @@ impl Bypass<'_> {
     fn search(&self, goal: Spot, longest: f32, query: &Query, nodes: &mut Vec<Node>) -> Option<Vec<Vec3>> {
         let is_open = |from, to| !self.obstructions.iter().any(|it| it.is_on(&[from, to], self.settings));
         nodes.push(Node { polygon: self.start.polygon(), at: self.start.position(), walked: 0.0, parent: 0 });
-        let (mut open, mut closed) = (BinaryHeap::from([Reverse((0, 0))]), FxHashSet::default());
-        while let Some(Reverse((_, number))) = open.pop().filter(|_| closed.len() < MOST_NODES) {
+        let (mut open, mut shortest) = (BinaryHeap::from([Reverse((0, 0))]), FxHashMap::default());
+        let (most, key) =
+            (MOST_NODES[usize::from(self.worth < f32::MAX)], |at: Vec3| at.to_array().map(f32::to_bits));
+        while let Some(Reverse((_, number))) = open.pop().filter(|_| nodes.len() < most) {
             let Node { polygon, at, walked, .. } = nodes[number];
-            if !closed.insert((polygon, at.to_array().map(f32::to_bits))) {
+            if shortest.get(&(polygon, key(at))).is_some_and(|&least| least < walked) {
                 continue;
             }
             if polygon == goal.polygon() && is_open(at, goal.position()) {
@@ -73,8 +75,9 @@ impl Bypass<'_> {
                 {
                     let (polygon, walked) = (neighbour.polygon.id(), walked + apart(at, to));
                     let estimate = walked + apart(to, goal.position());
-                    let is_new = !closed.contains(&(polygon, to.to_array().map(f32::to_bits)));
-                    if estimate <= longest && is_new && is_open(at, to) {
+                    let least = shortest.entry((polygon, key(to))).or_insert(f32::INFINITY);
+                    if estimate <= longest && walked < *least && is_open(at, to) {
+                        *least = walked;
                         open.push(Reverse((estimate.to_bits(), nodes.len())));
                         nodes.push(Node { polygon, at: to, walked, parent: number });
                     }

@@ -53,6 +53,17 @@ fn a_group_fills_a_lookout_and_then_its_stairs() {
 }
 
 #[test]
+fn two_groups_that_meet_in_a_street_come_to_rest() {
+    let mut run = Run::new(&scene_of([floor([-50.0, -3.0], [50.0, 3.0], 0.0)]));
+    for side in [-1.0, 1.0] {
+        let agents = run.add_all(&block(at(35.0 * side, 0.0), [12, 4], 1.4));
+        run.crowd.send(&agents, at(-3.0 * side, 0.0)).unwrap();
+    }
+    run.until_settled(60.0);
+    assert!(farthest_from(Vec3::ZERO, &run) < 24.0);
+}
+
+#[test]
 fn agents_with_nearly_one_goal_settle_as_a_group() {
     for (size, spread) in [([1, 5], 0.3), ([6, 8], 0.02), ([5, 6], 3.0)] {
         let (mut run, mut rng) = (Run::new(&yard(20.0)), fastrand::Rng::with_seed(3));
