@@ -201,7 +201,7 @@ impl Controller {
             self.set_out(place.spot, settings, now);
         }
         (self.errand.place, self.nav.is_in_group) =
-            (Some(place), place.count > 1 || place.spot != place.center);
+            (Some(place), place.count > 1 || place.spot.position() != place.center.position());
     }
 
     /// The agent goes back to heading for its destination, and will be given another place.

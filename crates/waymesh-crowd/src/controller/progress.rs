@@ -182,7 +182,7 @@ impl Controller {
         if is_cornered && nav.progress.cornered > 1.0 && nav.aim != Aim::Slot && is_in_lane() {
             nav.progress.cornered = 0.0;
             self.insist(step.now);
-        } else if nav.progress.cornered > 2.0 && nav.is_done {
+        } else if nav.progress.cornered > 2.0 && nav.is_done && !nav.is_in_group {
             (nav.progress.cornered, nav.needs_refuge) = (0.0, true);
         }
     }
@@ -226,7 +226,8 @@ impl Controller {
         let tries = (before / patience) as u32 as f32;
         let is_due = before <= (tries + 0.5) * patience && (tries + 0.5) * patience < progress.stalled;
         let blocker = if is_due { step.around.blocker(step.grid, disc, course.heading) } else { None };
-        if blocker.is_some() && course.left < 4.0 * step.settings.radius && self.nav.aim == Aim::Place {
+        let is_place_held = course.left < 4.0 * step.settings.radius && self.nav.aim == Aim::Place;
+        if blocker.is_some() && is_place_held && !step.around.has_cornered_someone(step.grid) {
             self.give_up_place();
         } else if progress.crawled > CRAWL && self.is_home_taken(step) {
             (self.nav.rest, self.nav.progress) =

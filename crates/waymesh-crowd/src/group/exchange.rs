@@ -57,13 +57,20 @@ pub(super) fn are_alike(one: &Member, other: &Member) -> bool {
     // Groups that overlap would otherwise have to thread through each other.
     let is_held_up = one.controller.nav.progress.is_insisting();
     let takes_in = |group: OwnPlace, place: OwnPlace| {
-        group.center.position().distance(place.spot.position()) <= group.within
+        group.center.position().distance(place.spot.position()) <= ours.within.max(theirs.within)
     };
-    let may_mix = || is_held_up && our_standoff == 0.0 && takes_in(ours, theirs) && takes_in(theirs, ours);
+    let may_mix = || {
+        is_held_up
+            && ours.count.min(theirs.count) > 1
+            && our_standoff == 0.0
+            && takes_in(ours, theirs)
+            && takes_in(theirs, ours)
+    };
     (ours.center == theirs.center || may_mix())
         && one.profile.settings.radius <= theirs.room
         && other.profile.settings.radius <= ours.room
         && (our_standoff - their_standoff).abs() <= ours.room
+        && one.controller.nav.is_partial == other.controller.nav.is_partial
         && one.profile.filters_like(&other.profile)
 }
 
