@@ -37,9 +37,9 @@ impl Passage {
         (width <= widest && passage.side_of(here).abs() <= 0.25 * widest).then_some(passage)
     }
 
-    /// The same, if two agents of this radius could not pass each other there.
+    /// The same, if two agents of this radius could not pass a third there.
     pub fn lane_at(spot: Spot, radius: f32, query: &mut Query) -> Option<Self> {
-        Self::at(spot, 2.2 * radius, query)
+        Self::at(spot, 3.3 * radius, query)
     }
 
     /// The distance of `point` from the line, with a sign for the side.

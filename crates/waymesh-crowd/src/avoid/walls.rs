@@ -42,6 +42,10 @@ impl NearWall {
         }
         let (toward, distance) = self.nearest().normalize_and_length();
         let is_on_end = distance < 2.0 * slack;
+        // An agent that slides along a wall only brushes the end of its next stretch.
+        if !is_on_end && clearance < 10.0 * slack {
+            return None;
+        }
         Some(if is_on_end {
             HalfPlane { toward: inward, most: -4.0 * slack / seconds }
         } else {

@@ -179,7 +179,8 @@ impl Controller {
             };
             nav.insisting.take_if(|it| it[1] <= 0.0);
         }
-        if is_cornered && nav.progress.cornered > 1.0 && nav.aim != Aim::Slot && is_in_lane() {
+        let has_a_way_to_go = nav.aim != Aim::Slot && (!nav.is_done || nav.is_away);
+        if is_cornered && nav.progress.cornered > 1.0 && has_a_way_to_go && is_in_lane() {
             nav.progress.cornered = 0.0;
             self.insist(step.now);
         } else if nav.progress.cornered > 2.0 && nav.is_done && !nav.is_in_group {
@@ -248,7 +249,10 @@ impl Controller {
             self.ask_for(blocker.map_or(Need::Recheck, Need::WayRound));
         } else if progress.queued > QUEUEING * (1.0 + progress.looked + (step.id.number % 8) as f32 / 4.0) {
             (self.nav.progress.queued, self.nav.progress.looked) = (0.0, (progress.looked + 1.0).min(4.0));
-            if step.around.neighbours.len() > 1 && self.nav.aim.is_final() && !self.nav.is_done {
+            // Were all to go, they would only move the queue to the other door.
+            let is_restless = step.id.number.wrapping_mul(0x9e37_79b9) < u32::MAX / 2;
+            if is_restless && step.around.neighbours.len() > 1 && self.nav.aim.is_final() && !self.nav.is_done
+            {
                 self.ask_for(Need::QuickerWay);
             }
         }

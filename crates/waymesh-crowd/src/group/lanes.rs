@@ -169,7 +169,7 @@ fn way_out(home: Spot, member: &Member, query: &mut Query) -> Option<(Spot, Vec<
     for site in sites {
         let at = site.spot.position();
         if lane.iter().any(|&it| it.distance(at) < 5.0 * radius) {
-            match Passage::lane_at(site.spot, 1.5 * radius, query) {
+            match Passage::lane_at(site.spot, radius, query) {
                 Some(_) => lane.push(at),
                 None => _ = mouth.get_or_insert(site.spot),
             }
@@ -188,7 +188,7 @@ fn send_out(indices: &[usize], mouth: Spot, context: &mut Context) {
         let is_free = |at: Vec3| {
             let query = &mut profile.query(context.navmeshes);
             taken.overlapping(at, radius, 0.0).next().is_none()
-                && query.nearest(at).is_ok_and(|spot| Passage::lane_at(spot, 1.5 * radius, query).is_none())
+                && query.nearest(at).is_ok_and(|spot| Passage::lane_at(spot, radius, query).is_none())
         };
         let center = query.locate(mouth).unwrap_or(mouth);
         let sites = SiteSearch { center, inner: 4.0 * radius, radius, height, count: 1, is_free: &is_free }

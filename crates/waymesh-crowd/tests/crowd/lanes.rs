@@ -60,3 +60,14 @@ fn a_group_that_is_sent_into_a_dead_end_fills_it_from_the_end() {
     run.until_settled(30.0);
     assert!(run.positions().iter().filter(|it| it.x > 0.0).count() >= 8);
 }
+
+#[test]
+fn agents_get_out_of_a_dead_end_past_one_that_idles_in_it() {
+    for (width, x) in [(1.8, 2.0), (1.95, 2.0), (2.1, 5.0)] {
+        let mut run = Run::new(&dead_end(width));
+        let idler = run.add(at(x, 0.2), |_| {});
+        run.send(at(9.0, 0.0), at(-9.0, 3.0));
+        run.send(at(12.0, 0.0), at(-9.0, -3.0));
+        run.until(25.0, |run| run.is_home() && apart(run.get(idler).position(), at(x, 0.2)) < RADIUS);
+    }
+}
