@@ -22,6 +22,8 @@
 //! set of buffers for all its tiles, and once warm allocates only their results. `islands` and `links` work
 //! on finished tiles, to find small islands, and drops and jumps.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod baker;
 mod columns;
 mod geometry;

@@ -95,7 +95,7 @@ impl BakeScratch {
             part.add_faces(coord, &mut self.faces);
             markers.extend(part.marker());
         }
-        markers.sort_unstable_by_key(|marker: &&Marker| marker.effect);
+        markers.sort_by_key(|marker: &&Marker| marker.effect);
         Ok(markers)
     }
 }

@@ -5,6 +5,7 @@
 //! Corners lie at 64ths of a cell, and whether a shape is sound is decided in exact integers. `outline`
 //! traces and straightens the regions, `polygons` cuts them into convex pieces, and `heights` adds the detail mesh.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
 #![doc(hidden)]
 #![allow(missing_docs, reason = "internal to the baker; what is not obvious is described")]
 

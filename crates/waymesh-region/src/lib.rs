@@ -6,6 +6,7 @@
 //! polygon, perhaps with holes. All three partitions group *strips*, the stretches of a row in
 //! which the agent has room. A tile has hundreds of those where it has thousands of cells.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
 #![doc(hidden)]
 #![allow(missing_docs, reason = "internal to the baker; what is not obvious is described")]
 

@@ -15,6 +15,7 @@
 //! `raster` makes the heightfield of solid spans, `ground` finds and joins the floors on it, and `erode`
 //! gives each cell its `clearance`, from which outlines find the ground's true edge. A cell keeps the height of the surface at its centre.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
 #![doc(hidden)]
 #![allow(missing_docs, reason = "internal to the baker; what is not obvious is described")]
 

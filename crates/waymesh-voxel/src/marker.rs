@@ -177,8 +177,8 @@ impl Marker {
         let cell = glam::Vec2::new(point.x, point.z) / rules.cell_size - 0.5;
         let (offset, size) = (cell - self.cells[0].as_vec2(), (self.cells[1] - self.cells[0]).as_vec2());
         let is_near = offset.min_element() >= -0.5 && offset.cmple(size + 0.5).all();
-        is_near
-            && self.planes.iter().all(|plane| plane.dot(Vec4::new(offset.x, point.y, offset.y, 1.0)) <= 0.0)
+        let beyond = |plane: &Vec4| (plane.x * offset.x + plane.z * offset.y) + (plane.y * point.y + plane.w);
+        is_near && self.planes.iter().all(|plane| beyond(plane) <= 0.0)
     }
 
     #[inline(always)]

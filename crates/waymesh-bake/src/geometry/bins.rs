@@ -53,6 +53,7 @@ impl Bins {
             });
         }
 
+        #[allow(clippy::disallowed_methods, reason = "no two tie")]
         bins.sort_unstable_by_key(|bin| bin.0);
         Self(bins)
     }

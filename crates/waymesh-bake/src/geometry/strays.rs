@@ -41,7 +41,7 @@ pub(super) fn skip(level: &mut ClassifiedMesh, agent: &AgentType) {
     let vertices = level.mesh.vertices().iter().map(|&vertex| Vec3A::from(vertex));
     // In this order, a coordinate that is not a number leaves the bounds as they were.
     let [low, high] = vertices.fold([Vec3A::MAX, Vec3A::MIN], |[low, high], at| [at.min(low), at.max(high)]);
-    if (high - low).length() <= far {
+    if Vec3::from(high - low).length() <= far {
         return;
     }
     let lone = lone_vertices(level, far);

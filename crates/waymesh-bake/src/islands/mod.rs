@@ -90,7 +90,7 @@ pub fn cell_count<'a>(
         markers.extend(part.marker().filter(|marker| overlaps(window, marker.cells)));
     }
     faces.retain(|face| overlaps(window, cells_around(face)));
-    markers.sort_unstable_by_key(|marker: &&Marker| marker.effect);
+    markers.sort_by_key(|marker: &&Marker| marker.effect);
     with_workbench(|bench| {
         bench.voxelizer.rasterize(vectors, &faces, window, rules);
         bench.voxelizer.find_ground(vectors, &faces, &markers, rules);

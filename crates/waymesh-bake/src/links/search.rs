@@ -87,6 +87,7 @@ impl<'a> LinkSearch<'a> {
                 }
             };
             if part.tile_count() > tiles.len() as u64 {
+                #[allow(clippy::disallowed_methods, reason = "each gets the same")]
                 near.values_mut().for_each(add);
             } else {
                 let coords = part.tiles().flat_map(|coord| coord.and_around(self.reach_in_tiles()));

@@ -141,7 +141,8 @@ impl RunJoiner {
         self.heads.extend(
             heads.map(|(number, piece)| (layers[piece.layer].heights[piece.start], piece.start, number)),
         );
-        self.heads.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        #[allow(clippy::disallowed_methods, reason = "no two tie")]
+        self.heads.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
     }
 }
 
