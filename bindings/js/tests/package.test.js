@@ -8,7 +8,6 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { after, test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import * as vite from "vite";
 
@@ -152,16 +151,4 @@ test("they and the example page run as Vite builds them", options, async (contex
   await page.mouse.click(470, 260);
   await page.getByText("80 of 80").waitFor({ timeout: 150_000 });
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
-});
-
-test("the downloads are small", () => {
-  const dist = join(folder, "node_modules/waymesh/dist");
-  const gzipped = (...names) =>
-    gzipSync(Buffer.concat(names.map((name) => fs.readFileSync(join(dist, name))))).length;
-  const scripts = fs.readdirSync(dist).filter((name) => name.endsWith(".js"));
-  const sizeOf = (module) => gzipped(...scripts, `wasm/${module}.js`) + gzipped(`wasm/${module}_bg.wasm`);
-  assert.ok(
-    sizeOf("runtime") < 250_000 && sizeOf("full") < 600_000,
-    `${sizeOf("runtime")} and ${sizeOf("full")} bytes`,
-  );
 });

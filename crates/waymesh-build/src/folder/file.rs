@@ -29,5 +29,8 @@ pub fn replace_file<E: From<io::Error>>(
     let scratch = tempfile::Builder::new().prefix(".waymesh-").make_in(folder, |at| File::create_new(at))?;
     write_to(scratch.as_file())?;
     scratch.as_file().sync_all()?;
-    Ok(scratch.persist(&file).map(drop).map_err(|failure| failure.error)?)
+    let mut written = scratch.into_temp_path();
+    super::disk::rename(&written, &file)?;
+    written.disable_cleanup(true);
+    Ok(())
 }

@@ -97,8 +97,10 @@ fn a_load_during_a_rebake_gives_the_old_navmesh_or_the_new() {
     write_folder(folder.path(), index(), &row(0)).unwrap();
     thread::scope(|scope| {
         scope.spawn(|| {
-            (1..20).for_each(|y| _ = write_folder(folder.path(), index(), &row(y % 3)).unwrap());
+            let written =
+                (1..20).try_for_each(|y| write_folder(folder.path(), index(), &row(y % 3)).map(drop));
             is_done.store(true, Ordering::Relaxed);
+            written.unwrap();
         });
         while !is_done.load(Ordering::Relaxed) {
             let navmesh = NavMesh::load(&folder).unwrap();
