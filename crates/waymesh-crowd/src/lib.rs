@@ -26,6 +26,8 @@
 //! `SteeringInput` and the `Surroundings`, and may change only its own agent. Keep its state in
 //! `SteeringState`, which is saved, so raise `REVISION` in `save/internals.rs` too.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod agent;
 mod avoid;
 mod controller;

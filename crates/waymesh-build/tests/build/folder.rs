@@ -56,7 +56,8 @@ fn a_killed_write_leaves_the_earlier_navmesh_and_is_cleaned_up_later() {
     let [folder, killed] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     write_folder(folder.path(), index(), &row(2, 0.0)).unwrap();
     let _writer = halfway(folder.path(), &row(4, 1.0));
-    for name in names(folder.path()) {
+    // Windows deletes the lock of a process that is killed.
+    for name in names(folder.path()).into_iter().filter(|name| !cfg!(windows) || name != ".waymesh-lock") {
         fs::copy(folder.path().join(&name), killed.path().join(&name)).unwrap();
     }
     fs::write(killed.path().join(".waymesh-partial"), "WA").unwrap();

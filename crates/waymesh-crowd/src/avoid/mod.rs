@@ -164,9 +164,11 @@ impl Surroundings {
         });
         let by_gap = |a: &NearAgent, b: &NearAgent| a.gap.total_cmp(&b.gap).then(a.disc.cmp(&b.disc));
         if self.neighbours.len() > MOST {
+            #[allow(clippy::disallowed_methods, reason = "no two tie")]
             self.neighbours.select_nth_unstable_by(MOST, by_gap);
             self.neighbours.truncate(MOST);
         }
+        #[allow(clippy::disallowed_methods, reason = "no two tie")]
         self.neighbours.sort_unstable_by(by_gap);
         for neighbour in &mut self.neighbours {
             neighbour.response = me.response_to(grid.disc(neighbour.disc), neighbour.toward);
