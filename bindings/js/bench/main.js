@@ -6,10 +6,10 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { AGENT, engines } from "./engines.js";
 
-const ROUNDS = 3;
+const ROUNDS = 2;
 const TRIPS = 200;
 const MOST_AGENTS = 1000;
-const STEPS = 300;
+const STEPS = 100;
 
 /** @typedef {import("./engines.js").Trip} Trip */
 
