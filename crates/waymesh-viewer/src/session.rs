@@ -263,14 +263,20 @@ impl Session {
     }
 
     fn new_explainer(&self, [start, goal]: [Vec3; 2]) -> Result<Explainer> {
-        // What stops only a larger agent is measured on the navmesh, so an import can tell that much.
-        let is_only_too_large =
-            self.subject.level.is_none() && self.subject.navmesh().query().can_reach(start, goal) == Ok(true);
-        let scene =
-            if is_only_too_large { Scene::new() } else { self.obstacles.in_scene_of(&self.subject)? };
-        let (mut explainer, query) =
-            (Explainer::of_navmesh(&scene, self.subject.navmesh())?, self.subject.query());
-        explainer.set_size(query.radius(), query.height())?;
-        Ok(explainer)
+        let (navmesh, query) = (self.subject.navmesh(), self.subject.query());
+        // What stops only a larger agent can be measured on the navmesh, so an import can tell that much.
+        if self.subject.level.is_none() && navmesh.query().can_reach(start, goal) == Ok(true) {
+            let mut explainer = Explainer::of_navmesh(&Scene::new(), navmesh)?;
+            explainer.set_size(query.radius(), query.height())?;
+            return Ok(explainer);
+        }
+        let scene = self.obstacles.in_scene_of(&self.subject)?;
+        if self.fitted.is_none() {
+            return Ok(Explainer::of_navmesh(&scene, navmesh)?);
+        }
+        // A bake for that size measures the level's own triangles, which is truer.
+        let mut agent = navmesh.agent_type().clone();
+        (agent.radius, agent.height) = (query.radius(), query.height());
+        Ok(Explainer::new(&scene, &agent)?)
     }
 }
