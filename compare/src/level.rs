@@ -18,7 +18,9 @@ pub struct Level {
 
 impl Level {
     pub fn generated() -> Vec<Self> {
-        generated::for_comparison().map(|(name, scene)| Self::new(name.into(), &scene, AgentType::default())).into()
+        generated::for_comparison()
+            .map(|(name, scene)| Self::new(name.into(), &scene, AgentType::default()))
+            .into()
     }
 
     /// Takes the file's first agent type. Links, areas and volumes are left out, for every engine.
