@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::prelude::*;
+use waymesh_core::sort::StableSort;
 use waymesh_core::{AgentType, Layer, Mesh, Placement, Scene, Tile, TileCoord};
 use waymesh_voxel::Vectors;
 use web_time::Instant;
@@ -218,7 +219,7 @@ fn sort_into_tiles(geometry: &[Arc<Geometry>]) -> Vec<(TileCoord, Vec<u32>)> {
     let meshes = geometry.iter().filter(|part| part.marker().is_none());
     let mut coords: Vec<_> =
         meshes.flat_map(|part| part.tiles().filter(|&coord| part.has_floor(coord))).collect();
-    coords.sort_unstable();
+    coords.stable_sort();
     coords.dedup();
     let mut tiles: Vec<_> = coords.iter().map(|&coord| (coord, Vec::new())).collect();
     for (number, part) in (0..).zip(geometry) {

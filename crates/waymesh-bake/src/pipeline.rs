@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use glam::{IVec2, Vec3};
 use smallvec::SmallVec;
+use waymesh_core::sort::StableSort;
 use waymesh_core::tile::{Across, Corner, TileBuilder};
 use waymesh_core::{AgentType, Area, Tile, TileCoord};
 use waymesh_mesh::Mesher;
@@ -95,7 +96,7 @@ impl BakeScratch {
             part.add_faces(coord, &mut self.faces);
             markers.extend(part.marker());
         }
-        markers.sort_by_key(|marker: &&Marker| marker.effect);
+        markers.stable_sort_by_key(|marker: &&Marker| marker.effect);
         Ok(markers)
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use waymesh_core::Index;
 use waymesh_core::codec::{self, TABLES_MAGIC};
+use waymesh_core::sort::StableSort;
 use waymesh_store::{LoadError, Store, WorldFile, write_pack};
 
 use crate::{Sources, TablesMade};
@@ -18,7 +19,7 @@ pub fn pack(store: &Store, with_world_file: bool, folder: &Path, out: &mut dyn W
     let indexes = store.indexes();
     let mut entries: Vec<_> =
         indexes.iter().flat_map(|index| &index.tiles).filter(|it| it.polygons > 0).collect();
-    entries.sort_by_key(|entry| (entry.coord, entry.file_hash));
+    entries.stable_sort_by_key(|entry| (entry.coord, entry.file_hash));
     entries.dedup_by_key(|entry| (entry.coord, entry.file_hash));
     let tiles =
         entries.into_iter().map(|it| Ok((it.file_name().unwrap_or_default(), store.files().tile_bytes(it)?)));

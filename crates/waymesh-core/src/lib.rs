@@ -18,6 +18,7 @@ pub mod plan;
 mod scene;
 pub mod seam;
 pub mod sets;
+pub mod sort;
 pub mod tile;
 
 pub use agent::{AgentType, Partition, SettingError};

@@ -2,6 +2,7 @@
 //! arrival.
 
 use glam::Vec3Swizzles;
+use waymesh_core::sort::StableSort;
 use waymesh_query::NavMesh;
 
 use crate::avoid::{Disc, DiscGrid, Occupancy};
@@ -38,7 +39,7 @@ impl Reservations {
         grid: &DiscGrid,
         events: &mut Vec<Event>,
     ) {
-        self.waiting.sort_by_key(|(_, [_, landing])| landing.signals.priority);
+        self.waiting.stable_sort_by_key(|(_, [_, landing])| landing.signals.priority);
         self.reserved.clear();
         for (id, [start, landing]) in self.waiting.drain(..) {
             let Ok(Member { profile, controller, .. }) = roster.get_mut(id) else { continue };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use waymesh_core::TileGrid;
+use waymesh_core::sort::StableSort;
 
 use crate::CrowdError;
 use crate::controller::Controller;
@@ -68,7 +69,7 @@ impl Roster {
     pub fn new(members: Vec<Member>, vacated: Vec<AgentId>) -> Option<Self> {
         let mut numbers: Vec<_> =
             members.iter().map(|it| &it.id).chain(&vacated).map(|id| id.index()).collect();
-        numbers.sort_unstable();
+        numbers.stable_sort();
         numbers.iter().copied().eq(0..numbers.len()).then(|| {
             let mut roster = Self { members, places: vec![NOWHERE; numbers.len()], vacated };
             roster.note_places();
@@ -119,7 +120,7 @@ impl Roster {
 
     /// Groups the agents by tile, so that each finds its polygons and its neighbours in the cache.
     pub fn sort_by_tile(&mut self, grid: TileGrid) {
-        self.members.sort_by_cached_key(|member| {
+        self.members.stable_sort_by_cached_key(|member| {
             let tile = grid.tile_at(member.controller.motion.at());
             (tile.z, tile.x)
         });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*, u32x8};
+use fearless_simd::{Simd, SimdInto, f32x8, i32x8, mask32x8, prelude::*, u32x8};
 
 /// Fixed, whatever the processor, so that every machine does the same arithmetic.
 pub const LANES: usize = 8;
@@ -23,6 +23,26 @@ pub(crate) use out_of_line;
 #[inline(never)]
 pub(crate) fn call<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
     simd.vectorize(work)
+}
+
+/// `min` and `max` for the hottest loops. WebAssembly's own take eight instructions on x86, for the sake of NaN.
+pub(crate) trait QuickMinMax<S: Simd> {
+    fn lesser(self, other: impl SimdInto<f32x8<S>, S>) -> Self;
+    fn greater(self, other: impl SimdInto<f32x8<S>, S>) -> Self;
+}
+
+impl<S: Simd> QuickMinMax<S> for f32x8<S> {
+    #[inline(always)]
+    fn lesser(self, other: impl SimdInto<Self, S>) -> Self {
+        let other = other.simd_into(self.simd);
+        if cfg!(target_family = "wasm") { self.simd_lt(other).select(self, other) } else { self.min(other) }
+    }
+
+    #[inline(always)]
+    fn greater(self, other: impl SimdInto<Self, S>) -> Self {
+        let other = other.simd_into(self.simd);
+        if cfg!(target_family = "wasm") { other.simd_lt(self).select(self, other) } else { self.max(other) }
+    }
 }
 
 /// `first`, `first + 1` and so on.

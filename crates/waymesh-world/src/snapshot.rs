@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::component::Part;
 use rustc_hash::FxHashSet;
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Gate, Pose, Tile, TileKey};
 use waymesh_query::{EditError, LinkId, NavMesh, PreparedTile, SurfaceId};
 
@@ -36,9 +37,9 @@ impl SnapshotDiff {
     }
 
     pub fn tidy(&mut self) {
-        self.tiles.sort_unstable();
+        self.tiles.stable_sort();
         self.tiles.dedup();
-        self.warnings.sort_unstable();
+        self.warnings.stable_sort();
         self.warnings.dedup();
     }
 }
@@ -103,7 +104,7 @@ impl Snapshot {
     }
 
     pub fn swap_tiles(&mut self, mut tiles: Vec<(TileKey, Option<PreparedTile>)>) {
-        tiles.sort_by_key(|tile| tile.0);
+        tiles.stable_sort_by_key(|tile| tile.0);
         for alike in tiles.chunk_by(|a, b| (a.0.agent_type, a.0.layer) == (b.0.agent_type, b.0.layer)) {
             let (navmesh, layer) = (&mut self.navmeshes[alike[0].0.agent_type], alike[0].0.layer);
             for (key, _) in alike.iter().filter(|tile| tile.1.is_none()) {

@@ -13,6 +13,7 @@ mod drawing;
 mod filter;
 mod following;
 mod link;
+mod memory;
 mod navmesh;
 mod path;
 mod query;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::IVec2;
+use waymesh_core::sort::StableSort;
 
 use rustc_hash::FxHashMap;
 use waymesh_core::TileCoord;
@@ -53,8 +54,7 @@ impl Bins {
             });
         }
 
-        #[allow(clippy::disallowed_methods, reason = "no two tie")]
-        bins.sort_unstable_by_key(|bin| bin.0);
+        bins.stable_sort_by_key(|bin| bin.0);
         Self(bins)
     }
 

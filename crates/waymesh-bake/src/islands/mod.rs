@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
+use waymesh_core::sort::StableSort;
 use waymesh_core::{AgentType, Tile, TileCoord};
 use waymesh_voxel::{LatticePoint, Marker, Vectors, VoxelFace, VoxelRules, Window};
 
@@ -60,7 +61,7 @@ impl Baker {
         for component in islands.into_iter().flatten() {
             hidden.entry(component.tile()).or_default().extend(component.polygons());
         }
-        hidden.values_mut().for_each(|polygons| polygons.sort_unstable());
+        hidden.values_mut().for_each(|polygons| polygons.stable_sort());
         hidden
     }
 }
@@ -90,7 +91,7 @@ pub fn cell_count<'a>(
         markers.extend(part.marker().filter(|marker| overlaps(window, marker.cells)));
     }
     faces.retain(|face| overlaps(window, cells_around(face)));
-    markers.sort_by_key(|marker: &&Marker| marker.effect);
+    markers.stable_sort_by_key(|marker: &&Marker| marker.effect);
     with_workbench(|bench| {
         bench.voxelizer.rasterize(vectors, &faces, window, rules);
         bench.voxelizer.find_ground(vectors, &faces, &markers, rules);

@@ -1,6 +1,7 @@
 //! The steps of a bake that need all the tiles.
 
 use waymesh_bake::{BakeError, ConnectedComponent};
+use waymesh_core::sort::StableSort;
 use waymesh_core::{BakedSurface, Scene, Tile, TileEntry, TileKey};
 use waymesh_query::NavMesh;
 use waymesh_store::{Files, WorldRecord};
@@ -12,7 +13,7 @@ use crate::{BuildError, LayerGeometry, cull, map};
 impl Build<'_> {
     /// Completes the indexes, and gives the world file's record. `files` has every tile.
     pub(super) fn finish(&mut self, files: &Files) -> Result<WorldRecord, BuildError> {
-        self.indexes.iter_mut().for_each(|index| index.tiles.sort_by_key(TileEntry::place));
+        self.indexes.iter_mut().for_each(|index| index.tiles.stable_sort_by_key(TileEntry::place));
         let small_islands = self.hide_small_islands(files)?;
         self.check_for_ground()?;
         self.generate_links(files)?;

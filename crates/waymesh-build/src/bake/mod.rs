@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use waymesh_bake::{BakeError, Baker, ConnectedComponent, Geometry};
+use waymesh_core::sort::StableSort;
 use waymesh_core::{BakedSurface, Index, Scene, TileCoord, TileKey};
 use waymesh_store::{Files, Store, WorldFile, WorldRecord};
 use web_time::Instant;
@@ -147,7 +148,7 @@ impl<'a> Build<'a> {
         let Some(shard) = &mut self.shard else { return self.commit(writer, &sources) };
         shard.set_sources(&sources, writer.folder());
         shard.tiles = self.indexes.iter().flat_map(|index| &index.tiles).copied().collect();
-        shard.tiles.sort_by_key(|tile| (tile.coord, tile.input_hash));
+        shard.tiles.stable_sort_by_key(|tile| (tile.coord, tile.input_hash));
         Ok(writer.commit_shard(shard)?)
     }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use waymesh_bake::{Geometry, LinkSearch, bake_tile};
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Index, Layer, Link, LinkSettings, Scene, Tile, TileCoord, Vec3};
 use waymesh_query::{Extents, NavMesh, Polygon, PolygonId};
 
@@ -70,7 +71,7 @@ pub fn cull(
     for (&place, polygons) in &culled.unreached {
         let hidden = index.hidden.entry(place).or_default();
         hidden.extend(polygons);
-        hidden.sort_unstable();
+        hidden.stable_sort();
     }
     index.generated_links.retain(|link| flood.includes_start_of(link) == Some(true));
     index.links.retain(|link| flood.includes_start_of(link) != Some(false));

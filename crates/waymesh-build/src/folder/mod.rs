@@ -11,6 +11,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use waymesh_core::codec::{self, TABLES_MAGIC};
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Index, Tile, TileCoord, TileEntry};
 use waymesh_store::{Files, is_pack, read_indexes};
 
@@ -224,7 +225,7 @@ impl FolderWriter {
             self.add_tile(&entry, &bytes)?;
             index.tiles.push(entry);
         }
-        index.tiles.sort_by_key(|entry| entry.coord);
+        index.tiles.stable_sort_by_key(|entry| entry.coord);
         let mut tables = TablesMade::default();
         let bytes = tables.make(&Files::in_folder(&self.folder), &index);
         self.add_tables(

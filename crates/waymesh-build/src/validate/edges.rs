@@ -1,6 +1,7 @@
 //! What a bake promises of edges: seams are answered, and joined ground meets.
 
 use glam::{DVec2, DVec3};
+use waymesh_core::sort::StableSort;
 
 use super::{CheckedPolygon, Fault, FaultKind, Tolerance, each_overlap};
 use waymesh_core::plan::Bounds;
@@ -104,7 +105,7 @@ impl<'a> CheckedEdge<'a> {
     /// A place on this edge that none of `answers` covers.
     fn unanswered(&self, mut answers: Vec<Stretch>, tolerance: Tolerance) -> Option<DVec2> {
         answers.push([self.length; 2]);
-        answers.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        answers.stable_sort_by(|a, b| a[0].total_cmp(&b[0]));
         let mut reached = 0.0_f64;
         for [start, end] in answers {
             if start - reached > tolerance.plan {

@@ -4,6 +4,8 @@ use std::hint::select_unpredictable;
 
 use glam::{DVec3, Vec3, Vec3A};
 
+use crate::sort::StableSort;
+
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
@@ -105,7 +107,7 @@ impl BoxTree {
         let branch = self.0.len();
         self.0.push(BoxNode { bounds, end: 0, item: Self::BRANCH });
         if leaves.len() <= Self::LEAVES_PER_BRANCH {
-            leaves.sort_by_key(|leaf| leaf.1);
+            leaves.stable_sort_by_key(|leaf| leaf.1);
             let ends = branch as u32 + 2..;
             self.0.extend(leaves.iter().zip(ends).map(|(&(bounds, item), end)| BoxNode {
                 bounds,

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::{double_area, sides, turn};
+use crate::sort::StableSort;
 
 /// Whether an outline of three or more corners is convex, and wound the right way.
 pub(crate) fn is_convex(outline: &[DVec2]) -> bool {
@@ -63,7 +64,7 @@ fn diagonal_from_first(points: &[DVec2]) -> Option<usize> {
         |&end: &usize| sees(around(points, 0), points[end]) && sees(around(points, end), start);
     let mut ends: Vec<_> =
         (2..points.len() - 1).filter(opens_inwards).map(|end| (badness(end), end)).collect();
-    ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ends.stable_sort_by(|a, b| a.0.total_cmp(&b.0));
     let is_clear = |&end: &usize| !sides(points).any(|side| obstructs(side, start, points[end]));
     ends.into_iter().map(|(_, end)| end).find(is_clear)
 }

@@ -19,6 +19,7 @@ mod wall_following;
 mod walls;
 
 use glam::Vec2;
+use waymesh_core::sort::StableSort;
 
 pub(crate) use disc::{Deadline, Disc, IdleRank, Occupancy, Platoon, Priority, Response, Signals};
 pub(crate) use grid::DiscGrid;
@@ -168,8 +169,7 @@ impl Surroundings {
             self.neighbours.select_nth_unstable_by(MOST, by_gap);
             self.neighbours.truncate(MOST);
         }
-        #[allow(clippy::disallowed_methods, reason = "no two tie")]
-        self.neighbours.sort_unstable_by(by_gap);
+        self.neighbours.stable_sort_by(by_gap);
         for neighbour in &mut self.neighbours {
             neighbour.response = me.response_to(grid.disc(neighbour.disc), neighbour.toward);
         }

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
+use waymesh_core::sort::StableSort;
 use waymesh_query::{Query, Spot};
 
 use super::HalfPlane;
@@ -145,7 +146,8 @@ impl WallCache {
         _ = query.set_radius(own);
         let mut known = GATHER * radius;
         if listed.len() > self.walls.len() {
-            listed.sort_by(|a, b| a.nearest().length_squared().total_cmp(&b.nearest().length_squared()));
+            listed
+                .stable_sort_by(|a, b| a.nearest().length_squared().total_cmp(&b.nearest().length_squared()));
             known = listed[self.walls.len()].nearest().length();
             listed.truncate(self.walls.len());
         }

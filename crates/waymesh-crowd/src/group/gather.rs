@@ -1,6 +1,7 @@
 //! Giving each agent a place of its own as it nears its destination, or the agent that it follows.
 
 use glam::Vec3;
+use waymesh_core::sort::StableSort;
 use waymesh_query::{NavMesh, Spot};
 
 use super::INTERVAL;
@@ -56,12 +57,12 @@ pub(super) fn give_places(context: &mut Context) {
             _ => {}
         }
     }
-    followers.sort_unstable();
+    followers.stable_sort();
     let mut gatherings = round_destinations(&seekers, context);
     gatherings.extend(followers.chunk_by(|a, b| a.0 == b.0).filter_map(|all| round_target(all, context)));
     if !gatherings.is_empty() {
         // Those that cannot reach their destinations choose last.
-        gatherings.sort_by_key(|it| context.roster.members[it.members[0]].controller.nav.is_partial);
+        gatherings.stable_sort_by_key(|it| context.roster.members[it.members[0]].controller.nav.is_partial);
         let mut taken = places_taken(context);
         if !gatherings.iter().all(|it| it.is_simple(&taken, context)) {
             keep_destinations_free(
@@ -128,7 +129,7 @@ fn round_destinations(seekers: &[usize], context: &Context) -> Vec<Gathering> {
         .inspect(|it| found[it.value.1].1.members.push(index));
     }
     let leading = |(mut reach, mut gathering): (f32, Gathering)| {
-        gathering.members.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        gathering.members.stable_sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
         let keeps_up = |&&index: &&usize| {
             let is_near = distance(index) <= reach.max(notice(&members[index]));
             reach = reach.max(distance(index) + STRAGGLING * members[index].profile.settings.radius);

@@ -3,6 +3,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use waymesh_core::sort::StableSort;
 use waymesh_query::{NavMesh, Query, Spot};
 
 use super::claims::Claim;
@@ -94,7 +95,7 @@ impl LaneQueue {
                 (depths[0], if is_inside { depths[1] } else { 0.0 }, index)
             })
             .collect();
-        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        order.stable_sort_by(|a, b| a.0.total_cmp(&b.0));
         let is_wrong = |pair: &[(f32, f32, usize)]| {
             pair[0].1 > pair[1].1 && !super::exchange::are_alike(&members[pair[0].2], &members[pair[1].2])
         };

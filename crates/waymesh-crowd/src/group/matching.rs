@@ -2,6 +2,7 @@
 //! on the way (Turpin, Michael and Kumar, 2014). Median splits come near that, and exchanges of pairs finish it.
 
 use glam::Vec2;
+use waymesh_core::sort::StableSort;
 
 /// For each of `agents`, the index of its place. There are as many of each.
 pub(super) fn assign(agents: &[Vec2], places: &[Vec2]) -> Vec<usize> {
@@ -51,7 +52,7 @@ fn split(agents: Points, places: Points, axis: Vec2) {
     let [along, across] = [axis, axis.perp()].map(|axis| spread(&agents, axis) * spread(&places, axis));
     let (by, half) = (if along >= across { axis } else { axis.perp() }, agents.1.len() / 2);
     let [ours, theirs] = [agents, places].map(|(points, numbers)| {
-        numbers.sort_by(|&a, &b| points[a].dot(by).total_cmp(&points[b].dot(by)));
+        numbers.stable_sort_by(|&a, &b| points[a].dot(by).total_cmp(&points[b].dot(by)));
         let (low, high) = numbers.split_at_mut(half);
         [(points, low), (points, high)]
     });

@@ -1,6 +1,7 @@
 //! Orders to several agents at once.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use waymesh_core::sort::StableSort;
 use waymesh_query::{CrossingKind, Place, Spot};
 
 use super::march::{March, Slot};
@@ -49,7 +50,7 @@ impl Crowd {
         let Some(largest) = self.largest_of(&sent) else { return Ok(()) };
         let mut offsets = formation.slots(sent.len(), largest.profile.settings.radius)?;
         let facing = formation.facing.map(CrowdError::check_direction).transpose()?;
-        offsets.sort_by(|a, b| b.y.total_cmp(&a.y));
+        offsets.stable_sort_by(|a, b| b.y.total_cmp(&a.y));
         let Some(mut march) = self.plan_march(&sent, sent[0].1, &offsets) else {
             self.send_each(&sent);
             return Ok(());
@@ -104,7 +105,7 @@ impl Crowd {
             last = Some(goal);
         }
         let mut indices: Vec<_> = sent.iter().map(|it| it.0).collect();
-        indices.sort_unstable();
+        indices.stable_sort();
         if indices.windows(2).any(|pair| pair[0] == pair[1]) {
             Err(CrowdError::RepeatedAgent)
         } else {

@@ -1,6 +1,7 @@
 //! Choosing the places for agents of about one size round a point, and giving them out.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use waymesh_core::sort::StableSort;
 use waymesh_query::{Query, Spot};
 
 use super::claims::Claim;
@@ -112,7 +113,7 @@ fn choose(sites: &[Site], agents: &[Vec2], spacing: f32) -> Vec<(Spot, f32)> {
         sites.split_at(sites.partition_point(|site| site.distance <= last.distance - spacing / 2.0));
     let (mut chosen, mut rim, mut agents) = (core.to_vec(), rim.to_vec(), agents.to_vec());
     let from = |site: &Site, agent: &Vec2| site.spot.position().xz().distance_squared(*agent);
-    agents.sort_by(|a, b| from(&sites[0], a).total_cmp(&from(&sites[0], b)));
+    agents.stable_sort_by(|a, b| from(&sites[0], a).total_cmp(&from(&sites[0], b)));
     for agent in &agents[core.len()..] {
         let nearest = (0..rim.len()).min_by(|&a, &b| from(&rim[a], agent).total_cmp(&from(&rim[b], agent)));
         chosen.extend(nearest.map(|it| rim.swap_remove(it)));

@@ -2,6 +2,7 @@
 //! door for as long as there is room.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use waymesh_core::sort::StableSort;
 use waymesh_query::{Extents, Polygon, Query, Spot};
 
 use super::claims::{Claim, Claims};
@@ -45,7 +46,7 @@ impl SiteSearch<'_> {
         let mut fruitless = 0;
         for _ in 0..MOST_ROUNDS {
             let (mut sites, before) = (self.within(reach, query), best.len());
-            sites.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+            sites.stable_sort_by(|a, b| a.distance.total_cmp(&b.distance));
             let last = sites.get(self.count - 1).map_or(f32::INFINITY, |site| site.distance);
             sites.retain(|site| site.distance <= last + self.spacing() / 2.0);
             best = sites;
@@ -71,9 +72,9 @@ impl SiteSearch<'_> {
         let costs = query.distances(self.center, &spots, reach * rate).unwrap_or_default();
         sites.iter_mut().zip(costs).for_each(|(site, cost)| site.distance = cost / rate);
         sites.retain(|site| site.distance.is_finite() && site.distance >= self.inner - self.radius / 4.0);
-        sites.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        sites.stable_sort_by(|a, b| a.distance.total_cmp(&b.distance));
         self.put_off_beyond_doors(&mut sites, query);
-        sites.sort_by_key(|site| site.is_moved);
+        sites.stable_sort_by_key(|site| site.is_moved);
         let mut kept = Claims::new([self.radius, self.height]);
         sites.retain(|site| {
             let at = site.spot.position();

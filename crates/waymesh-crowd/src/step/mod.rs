@@ -5,6 +5,7 @@
 
 mod workspace;
 
+use waymesh_core::sort::StableSort;
 use waymesh_query::NavMesh;
 
 use workspace::Pass;
@@ -77,7 +78,7 @@ impl Crowd {
             longest = self.substep(substep);
             left -= substep;
         }
-        self.events.sort_by_key(|event| event.agent);
+        self.events.stable_sort_by_key(|event| event.agent);
         Ok(())
     }
 

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use glam::IVec2;
+use waymesh_core::sort::StableSort;
 
 use super::{Beyond, Detail, Outlines, Segment};
 
@@ -114,7 +115,7 @@ impl Untangler {
         let Self { segments, ends, sweep, faulty } = self;
         sweep.clear();
         sweep.extend(ends.iter().zip(0..).map(|([a, b], number)| (a.x.min(b.x) as u64) << 32 | number));
-        sweep.sort_unstable();
+        sweep.stable_sort();
         for (place, first) in sweep.iter().map(|&it| it as u32 as usize).enumerate() {
             let a = ends[first];
             let overlapping = sweep[place + 1..]

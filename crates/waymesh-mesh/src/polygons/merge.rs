@@ -1,5 +1,7 @@
 //! Takes out the edges and corners that convexity does not need.
 
+use waymesh_core::sort::StableSort;
+
 use super::{Polygons, Twin, Wedge, chain};
 
 impl Polygons {
@@ -13,7 +15,7 @@ impl Polygons {
                     .push((-Wedge::at(&self.edges, number).out.as_i64vec2().length_squared(), number));
             }
         }
-        self.by_length.sort_unstable();
+        self.by_length.stable_sort();
         for place in 0..self.by_length.len() {
             let edge = self.by_length[place].1;
             let Some(twin) = self.needless_twin(edge) else { continue };

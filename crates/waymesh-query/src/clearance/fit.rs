@@ -5,6 +5,7 @@
 
 use glam::{DVec2, Vec3};
 use waymesh_core::plan::Bounds;
+use waymesh_core::sort::StableSort;
 
 use super::walls::{PlanWall, WallFinder, gap_squared};
 use crate::filter::FilteredMesh;
@@ -62,8 +63,7 @@ impl FitFinder {
             // The order must not depend on that of the tiles' slots.
             let place =
                 |it: &Candidate| (bits(it.at), mesh.tile(it.near.slot).topology.tile.coord(), it.near.index);
-            #[allow(clippy::disallowed_methods, reason = "those that tie are equal")]
-            self.candidates.sort_unstable_by(|a, b| {
+            self.candidates.stable_sort_by(|a, b| {
                 a.distance.total_cmp(&b.distance).then_with(|| place(a).cmp(&place(b)))
             });
             for &Candidate { distance, at, near } in &self.candidates {
@@ -111,8 +111,7 @@ impl FitFinder {
     /// A corner is known by the wall that ends at it. Where that is not wanted, one of no length stands for it.
     fn add_loose_corners(&mut self) {
         let count = self.walls.len();
-        #[allow(clippy::disallowed_methods, reason = "they are sorted again before their order counts")]
-        self.walls.sort_unstable_by_key(|wall| bits(wall.ends[1]));
+        self.walls.stable_sort_by_key(|wall| bits(wall.ends[1]));
         for number in 0..count {
             let PlanWall { ends: [start, _], polygon } = self.walls[number];
             if self.walls[..count].binary_search_by_key(&bits(start), |wall| bits(wall.ends[1])).is_err() {
@@ -126,7 +125,7 @@ impl FitFinder {
         let space = |wall: &PlanWall| mesh.tile(wall.polygon.slot).tile_set;
         let west = |wall: &PlanWall| wall.ends[0].x.min(wall.ends[1].x);
         let place = |wall: &PlanWall| (wall.ends.map(bits), wall.polygon.index);
-        self.walls.sort_by(|a, b| west(a).total_cmp(&west(b)).then_with(|| place(a).cmp(&place(b))));
+        self.walls.stable_sort_by(|a, b| west(a).total_cmp(&west(b)).then_with(|| place(a).cmp(&place(b))));
         for (number, wall) in self.walls.iter().enumerate() {
             let (from, ours) = (mesh.localize(wall.polygon.slot, point).0, Offset::new(wall, margin));
             let mut add = |at: DVec2| {

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec3Swizzles};
 use waymesh_core::plan::{Bounds, turn};
+use waymesh_core::sort::StableSort;
 
 use super::SizeClass;
 use super::walls::{PlanWall, WallFinder};
@@ -133,7 +134,7 @@ impl NeckSweeper {
                 self.add_necks(view, class, &corner, slot);
             }
         });
-        self.touches.sort_unstable();
+        self.touches.stable_sort();
         let (mut rest, count) = (self.touches.iter().peekable(), view.mesh.tile(slot).states.len() as u32);
         let sum_up = |polygon| {
             let here = std::iter::from_fn(|| rest.next_if(|it| it.0 == polygon));

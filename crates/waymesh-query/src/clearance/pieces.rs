@@ -1,6 +1,7 @@
 //! A flood that stops at narrow necks. Those cut a polygon into pieces, and it may enter each once.
 
 use glam::DVec2;
+use waymesh_core::sort::StableSort;
 
 use super::neck::Neck;
 use super::{NeckFinder, Setbacks, just_beyond};
@@ -158,7 +159,7 @@ impl PieceFlood {
         self.cuts.extend(
             self.narrow.iter().map(share).filter(|it| (least..1.0 - least).contains(it)).chain([0.0, 1.0]),
         );
-        self.cuts.sort_by(f64::total_cmp);
+        self.cuts.stable_sort_by(f64::total_cmp);
     }
 
     fn enter(&mut self, view: FilteredMesh, necks: &mut NeckFinder, step: Step, at: DVec2, is_sliver: bool) {

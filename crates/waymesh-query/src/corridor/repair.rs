@@ -1,5 +1,7 @@
 //! Mending a corridor where the ground has changed, and straightening it.
 
+use waymesh_core::sort::StableSort;
+
 use super::{Corridor, plan_between};
 use crate::path::Refraction;
 use crate::query::{Buffers, Scratch};
@@ -21,7 +23,7 @@ impl Corridor {
             let Buffers { planner, polygons, .. } = &mut *Scratch::borrow();
             polygons.clear();
             polygons.extend(self.polygons().take(count));
-            polygons.sort_unstable();
+            polygons.stable_sort();
             planner.fill_pieces(query.view, self.position, |portal| {
                 polygons.binary_search_by_key(&portal.to, |polygon| polygon.key).is_ok()
             });

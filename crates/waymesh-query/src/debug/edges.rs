@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
+use waymesh_core::sort::StableSort;
 
 use super::{Drawing, LineKind};
 use crate::{Neighbour, Polygon};
@@ -14,7 +15,7 @@ impl Drawing {
             let tolerance = length / 100.0 + 4.0 * f32::EPSILON * from.xz().abs().max_element();
             shared.clear();
             shared.extend(neighbours.iter().filter_map(|it| Some((overlap([from, to], it, tolerance)?, it))));
-            shared.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
+            shared.stable_sort_by(|a, b| a.0[0].total_cmp(&b.0[0]));
             let mut add = |[start, end]: [f32; 2], kind| {
                 if (end - start) * length > tolerance {
                     self.add_line([from.lerp(to, start), from.lerp(to, end)], kind);

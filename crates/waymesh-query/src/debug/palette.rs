@@ -1,6 +1,7 @@
 //! The colours of polygons.
 
 use waymesh_core::Area;
+use waymesh_core::sort::StableSort;
 
 use super::Colour;
 use crate::{GateId, NavMesh, Polygon};
@@ -86,6 +87,6 @@ pub fn island_colour(rank: usize) -> Colour {
 pub fn islands_by_size(navmesh: &NavMesh) -> Vec<(usize, f64)> {
     let mut islands: Vec<_> = (0..navmesh.island_count()).map(|island| (island, 0.0_f64)).collect();
     navmesh.polygons().for_each(|polygon| islands[polygon.island().index()].1 += f64::from(polygon.size()));
-    islands.sort_by(|a, b| b.1.total_cmp(&a.1));
+    islands.stable_sort_by(|a, b| b.1.total_cmp(&a.1));
     islands
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use waymesh_core::plan::{Bounds, lift};
+use waymesh_core::sort::StableSort;
 
 use super::network::LinkEdgeChanges;
 use super::{EdgeLength, EdgeOwner, Endpoint, LinkEdge, MeshChange};
@@ -48,7 +49,7 @@ impl NavMesh {
         let boxes: Vec<_> = boxes.iter().map(|bounds| bounds.grown(self.dock_margin())).collect();
         let mut numbers: Vec<_> =
             boxes.iter().flat_map(|&bounds| self.surfaces.overlapping(bounds)).collect();
-        numbers.sort_unstable();
+        numbers.stable_sort();
         numbers.dedup();
         for number in numbers {
             let docks = self.docks_now(number);

@@ -1,5 +1,7 @@
 //! The directed graph of islands and the links between them, which rules out goals with no search.
 
+use waymesh_core::sort::StableSort;
+
 use crate::{Island, NavMesh, PolygonId, QueryError};
 
 #[derive(Debug)]
@@ -22,7 +24,7 @@ impl IslandGraph {
                 hops.push((from, to, edge.area.id()));
             }
         }
-        hops.sort_unstable();
+        hops.stable_sort();
         hops.dedup();
         let first_of = |island| hops.partition_point(|hop| hop.0 < island) as u32;
         let first_hops = (0..=mesh.island_count() as u32).map(first_of).collect();

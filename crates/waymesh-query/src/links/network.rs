@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use waymesh_core::Area;
 use waymesh_core::plan::Bounds;
+use waymesh_core::sort::StableSort;
 
 use super::island_graph::IslandGraph;
 use super::{EdgeOwner, Endpoint, LinkEdge};
@@ -75,18 +76,18 @@ impl NavMesh {
         let endpoints = old.iter().chain(&new).flat_map(|edge| [edge.from, edge.to]);
         let mut slots: Vec<_> =
             endpoints.map(|endpoint| endpoint.polygon.slot).filter(|&slot| self.has_tile(slot)).collect();
-        slots.sort_unstable();
+        slots.stable_sort();
         slots.dedup();
-        owners.sort_unstable();
+        owners.stable_sort();
         new.extend(new.iter().map(LinkEdge::reversed).collect::<Vec<_>>());
-        new.sort_by_cached_key(|edge| edge.from.polygon.slot);
+        new.stable_sort_by_cached_key(|edge| edge.from.polygon.slot);
         let mut new = new.into_iter().peekable();
         for slot in slots {
             let kept =
                 self.tile(slot).link_edges.iter().filter(|edge| owners.binary_search(&edge.owner).is_err());
             let added = std::iter::from_fn(|| new.next_if(|edge| edge.from.polygon.slot == slot));
             let mut link_edges: Vec<_> = kept.copied().chain(added).collect();
-            link_edges.sort_by_cached_key(|edge| self.rank(edge));
+            link_edges.stable_sort_by_cached_key(|edge| self.rank(edge));
             self.tile_mut(slot).link_edges = link_edges.into();
             self.outdate(slot, []);
         }
@@ -120,7 +121,7 @@ impl NavMesh {
         };
         let join = |edge: &LinkEdge| (component(edge.from), component(edge.to), edge.is_two_way, edge.area);
         let mut joins: Vec<_> = link_edges.iter().map(join).collect();
-        joins.sort_unstable();
+        joins.stable_sort();
         joins.dedup();
         joins
     }

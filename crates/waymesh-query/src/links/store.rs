@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles};
 use waymesh_core::Link;
 use waymesh_core::plan::Bounds;
+use waymesh_core::sort::StableSort;
 
 use super::attach::{Anchors, Attachment, LinkLayout};
 use super::grid::LinkGrid;
@@ -230,7 +231,7 @@ impl NavMesh {
             let riders = self.links.iter().filter(|record| record.layout.anchors.contains(&Some(surface)));
             numbers.extend(riders.map(|record| record.id.number));
         }
-        numbers.sort_unstable();
+        numbers.stable_sort();
         numbers.dedup();
         for number in numbers {
             let &StoredLink { id, layout, attachment: ref old } = self.links.record(number);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use rustc_hash::FxHashMap;
 use waymesh_core::plan::{Bounds, lift};
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Area, Layer, Tile, TileCoord};
 
 use super::seams::{self, SlottedTile};
@@ -236,7 +237,7 @@ impl NavMesh {
     /// Renews the portals of the changed tiles, and those that lead into them. Returns one change for each
     /// slot.
     fn rejoin(&mut self, tile_set: TileSet, mut changes: Vec<TileSwap>) -> Vec<TileSwap> {
-        changes.sort_by_key(|change| change.slot);
+        changes.stable_sort_by_key(|change| change.slot);
         changes.dedup_by_key(|change| change.slot);
         let changed: Vec<u32> = changes.iter().map(|change| change.slot).collect();
         let (mut waiting, mut spare, mut portals) =
@@ -275,7 +276,7 @@ impl NavMesh {
     fn slots_touched(&self, tile_set: TileSet, changes: &[TileSwap]) -> Vec<u32> {
         let mut touched: Vec<_> =
             changes.iter().flat_map(|change| self.slots_at_sides(tile_set, change.coord)).collect();
-        touched.sort_unstable();
+        touched.stable_sort();
         touched.dedup();
         touched
     }
@@ -296,7 +297,7 @@ impl NavMesh {
             if has_changed(slot) || has_changed(other) {
                 // The lower coordinate goes first, so that the order in which tiles came decides nothing.
                 let mut pair = [side(slot), side(other)];
-                pair.sort_by_key(|side| side.topology.tile.coord());
+                pair.stable_sort_by_key(|side| side.topology.tile.coord());
                 seams::join(&self.settings.0, pair[0], pair[1], &mut found);
             }
         }
@@ -314,7 +315,7 @@ impl NavMesh {
             ((slot, ours) != (portal.to.slot, theirs)).then_some((ours, Key { index: theirs, ..portal.to }))
         };
         let mut bridges: Vec<_> = portals.iter().filter_map(bridge).collect();
-        bridges.sort_unstable();
+        bridges.stable_sort();
         bridges.dedup();
         bridges.into()
     }

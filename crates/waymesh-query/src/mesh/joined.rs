@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3Swizzles};
 use waymesh_core::plan::{nearest_on_segment, squared};
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Area, Layer};
 
 use super::topology::Topology;
@@ -202,7 +203,7 @@ impl JoinedTile {
     /// Sorts and stores the portals, merging any two that continue each other. Their order does not depend on
     /// the order in which tiles came.
     pub fn set_portals(&mut self, portals: &mut Vec<Portal>) {
-        portals.sort_by(|a, b| {
+        portals.stable_sort_by(|a, b| {
             (a.from, a.to.index).cmp(&(b.from, b.to.index)).then_with(|| {
                 let by_place = a.right.x.total_cmp(&b.right.x).then(a.right.y.total_cmp(&b.right.y));
                 a.station().total_cmp(&b.station()).then(by_place)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use waymesh_core::plan::{Bounds, BoxTree, nearest_on_segment};
 use waymesh_core::sets::Sets;
+use waymesh_core::sort::StableSort;
 use waymesh_core::tile::Across;
 use waymesh_core::{Tile, TileCoord};
 
@@ -149,7 +150,7 @@ impl Topology {
         };
         let mut gates: Vec<_> =
             polygons.clone().map(|polygon| tile.gate(polygon)).filter(|&gate| gate != 0).collect();
-        gates.sort_unstable();
+        gates.stable_sort();
         gates.dedup();
         let mut running_size = Vec::with_capacity(polygons.len());
         running_size.extend(polygons.scan(0.0, add_up));

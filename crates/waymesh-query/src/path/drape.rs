@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use waymesh_core::plan::{lift, project};
+use waymesh_core::sort::StableSort;
 
 use super::{Path, length_of};
 use crate::mesh::Key;
@@ -76,7 +77,7 @@ fn drape(mesh: &NavMesh, polygon: Key, [from, to]: [DVec2; 2], points: &mut Vec<
         }
     }
     let along = |point: &Vec3| heading.dot(project(*point) - from);
-    points[first_fold..].sort_by(|a, b| along(a).total_cmp(&along(b)));
+    points[first_fold..].stable_sort_by(|a, b| along(a).total_cmp(&along(b)));
     points.push(lift(to, mesh.height(polygon, to)));
 }
 

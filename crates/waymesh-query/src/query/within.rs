@@ -2,6 +2,7 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use waymesh_core::plan::{Bounds, project, rounding, sides};
+use waymesh_core::sort::StableSort;
 
 use super::{Buffers, Place, Query, Spot};
 use crate::mesh::{Key, Portal};
@@ -125,8 +126,7 @@ impl Query<'_> {
                 it.polygon.key.index,
             )
         };
-        #[allow(clippy::disallowed_methods, reason = "no two tie")]
-        reached.sort_unstable_by_key(|it| (it.polygon != start.polygon, place(it)));
+        reached.stable_sort_by_key(|it| (it.polygon != start.polygon, place(it)));
         Ok(&buffers.reached)
     }
 

@@ -1,6 +1,7 @@
 //! The goals of a search, and the Euclidean heuristic.
 
 use glam::{DVec2, Vec3Swizzles};
+use waymesh_core::sort::StableSort;
 
 use super::teleporters::{GoalDisc, Teleporters};
 use crate::filter::FilteredMesh;
@@ -30,8 +31,7 @@ impl Goals {
     /// Works out the other fields from `spots`.
     pub fn prepare(&mut self, view: FilteredMesh) {
         let mesh = view.mesh;
-        #[allow(clippy::disallowed_methods, reason = "no two tie")]
-        self.spots.sort_unstable_by_key(|goal| (goal.0.key(), goal.1));
+        self.spots.stable_sort_by_key(|goal| (goal.0.key(), goal.1));
         let ends = [self.spots.first(), self.spots.last()];
         self.goal_range = ends.map(|goal| goal.map_or(u64::MAX, |goal| goal.0.key().packed()));
         let goals = self.spots.iter().map(|goal| &goal.0);

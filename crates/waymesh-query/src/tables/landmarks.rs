@@ -6,7 +6,7 @@
 
 use std::array::from_fn;
 
-use wide::{i16x8, u16x8};
+use wide::{i16x8, u16x8, u64x2};
 
 pub(super) const LANDMARKS: usize = 40;
 
@@ -72,6 +72,18 @@ impl GoalBounds {
             most = most.max(signed(self.beyond.0[it].saturating_sub(node.0[it])));
             most = most.max(signed(node.0[it].saturating_sub(self.short.0[it])));
         }
-        (most.reduce_max() ^ i16::MIN).cast_unsigned()
+        (greatest(most) ^ i16::MIN).cast_unsigned()
     }
+}
+
+/// In WebAssembly, `reduce_max` takes the lanes one by one.
+#[inline(always)]
+fn greatest(lanes: i16x8) -> i16 {
+    if !cfg!(target_family = "wasm") {
+        return lanes.reduce_max();
+    }
+    let folded =
+        |lanes: i16x8, bits: u32| lanes.max(bytemuck::cast(bytemuck::cast::<_, u64x2>(lanes) >> bits));
+    let halves = folded(folded(lanes, 32), 16).to_array();
+    halves[0].max(halves[4])
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 use waymesh_core::TileCoord;
+use waymesh_core::sort::StableSort;
 
 use super::{LandmarkDistances, ListedCorner, ListedNode, TileTable};
 use crate::filter::FilteredMesh;
@@ -40,7 +41,7 @@ impl Listing {
             let ends = link_ends_on(view.mesh, edges[0].from.polygon);
             listing.nodes.extend(ends.map(|end| GraphNode::free(end.id, end.at)));
         }
-        listing.nodes.sort_by_key(|node| node.id);
+        listing.nodes.stable_sort_by_key(|node| node.id);
         listing.nodes.dedup_by_key(|node| node.id);
         listing.corners = fans.into_iter().map(|fans| listing.corner(view, fans).packed()).collect();
         listing

@@ -3,6 +3,7 @@
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 use waymesh_core::TileCoord;
+use waymesh_core::sort::StableSort;
 
 use super::tile_table::StoredEdge;
 use super::{ListedNode, Tables, TileTable, Validity};
@@ -90,10 +91,10 @@ impl ListSweeper {
         self.found.retain(|edge| {
             edge.node.index & Tables::LISTED != 0 && tables.node(edge.node).id(edge.node.slot) != node.id
         });
-        #[allow(clippy::disallowed_methods, reason = "those that tie are equal")]
-        self.found.sort_unstable_by_key(|edge| (edge.node, edge.side, edge.rate.to_bits(), edge.area));
+        self.found.stable_sort_by_key(|edge| (edge.node, edge.side, edge.rate.to_bits(), edge.area));
         self.found.dedup_by_key(|edge| (edge.node, edge.side));
-        self.found.sort_by(|a, b| rank(node, a, side, tolerance).total_cmp(&rank(node, b, side, tolerance)));
+        self.found
+            .stable_sort_by(|a, b| rank(node, a, side, tolerance).total_cmp(&rank(node, b, side, tolerance)));
         self.edges.extend(self.found.iter().map(|&Edge { node, side, area, .. }| StoredEdge {
             node,
             side,

@@ -7,6 +7,7 @@
 mod distance;
 
 use fearless_simd::Simd;
+use waymesh_core::sort::StableSort;
 use waymesh_voxel::{Ground, VoxelRules, stretches};
 
 use crate::groups::RegionGroups;
@@ -100,6 +101,6 @@ impl Watershed {
         let joinable = (0_u64..).zip(&strips.borders).filter(|(_, border)| strips.may_join(border));
         passes.clear();
         passes.extend(joinable.map(|(number, border)| u64::from(!height(border) as u16) << 32 | number));
-        passes.sort_unstable();
+        passes.stable_sort();
     }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use waymesh_core::codec::HEADER_LENGTH;
+use waymesh_core::sort::StableSort;
 use waymesh_core::{FormatError, TileKey};
 
 use crate::LoadError;
@@ -44,7 +45,7 @@ impl WorldFile {
         let [blocks, catalogue] = file.blocks_and_catalogue()?;
         let (record, lengths) = catalogue.decode(catalogue::open)?;
         let mut shares = blocks.split(lengths)?;
-        shares.sort_by_key(|share| share.0);
+        shares.stable_sort_by_key(|share| share.0);
         Ok((Self { blocks, shares }, record))
     }
 

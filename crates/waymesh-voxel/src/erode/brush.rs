@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec4};
 
 use super::Stroke;
 use crate::clearance::Clearance;
-use crate::lanes::{LANES, columns_from};
+use crate::lanes::{LANES, QuickMinMax, columns_from};
 use crate::{Cell, Ground, Heading, Run};
 
 /// A rectangle, which may have no depth, and the cells within reach of it.
@@ -100,8 +100,8 @@ impl<S: Simd> BrushLanes<S> {
     fn clearances(&self, brush: &Brush, z: f32) -> i32x8<S> {
         let (z, Vec2 { x: cos, y: sin }) = (f32x8::splat(self.ahead.simd, z - brush.from.y), brush.direction);
         let (ahead, left) = (self.ahead + z * sin, self.left + z * cos);
-        let past = ahead - ahead.max(0.0).min(brush.length);
-        let beside = left - left.max(brush.depths[0]).min(brush.depths[1]);
+        let past = ahead - ahead.greater(0.0).lesser(brush.length);
+        let beside = left - left.greater(brush.depths[0]).lesser(brush.depths[1]);
         let offset = [past * cos - beside * sin, past * sin + beside * cos];
         Clearance::of_lanes(past * past + beside * beside, offset, !past.simd_eq(0.0), brush.is_rough)
     }

@@ -6,7 +6,7 @@ use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
 use glam::IVec2;
 use waymesh_core::Area;
 
-use crate::lanes::{LANES, load, store};
+use crate::lanes::{LANES, QuickMinMax, load, store};
 use crate::raster::{SolidSpans, Spans, Tag};
 use crate::{Effect, Marker, VoxelRules, Window};
 
@@ -51,7 +51,7 @@ impl<S: Simd> FloorChunk<S> {
             & heights.simd_gt(f32::NEG_INFINITY)
             & feet.simd_le(reached)
             & !areas.simd_eq(i32::from(Area::UNWALK.id()));
-        let limits = reached.min(ceiling - rules.headroom).max(heights).max(feet);
+        let limits = reached.lesser(ceiling - rules.headroom).greater(heights).greater(feet);
         Self { is_floor, heights, feet, limits, areas }
     }
 }

@@ -5,11 +5,12 @@
 
 use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
 use glam::IVec2;
+use waymesh_core::sort::StableSort;
 
 use super::floors::FloorRow;
 use super::stairs::{CellFloor, Stairs};
 use super::{Ground, Run};
-use crate::lanes::{LANES, chunks, chunks_mut, columns_from, set_bits};
+use crate::lanes::{LANES, QuickMinMax, chunks, chunks_mut, columns_from, set_bits};
 
 const NONE: u32 = u32::MAX;
 
@@ -141,8 +142,7 @@ impl RunJoiner {
         self.heads.extend(
             heads.map(|(number, piece)| (layers[piece.layer].heights[piece.start], piece.start, number)),
         );
-        #[allow(clippy::disallowed_methods, reason = "no two tie")]
-        self.heads.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+        self.heads.stable_sort_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
     }
 }
 
@@ -233,7 +233,8 @@ impl<S: Simd> Extremes<S> {
     #[inline(always)]
     fn include(&mut self, values: [f32; LANES], wanted: mask32x8<S>) -> [f32; LANES] {
         let ([least, greatest], lanes) = (self.0, f32x8::load_array(self.0[0].simd, values));
-        self.0 = [wanted.select(least.min(lanes), least), wanted.select(greatest.max(lanes), greatest)];
+        self.0 =
+            [wanted.select(least.lesser(lanes), least), wanted.select(greatest.greater(lanes), greatest)];
         values
     }
 

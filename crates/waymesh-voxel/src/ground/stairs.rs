@@ -7,6 +7,7 @@
 //! that sees both cells gets the same answer.
 
 use glam::{DVec2, IVec2};
+use waymesh_core::sort::StableSort;
 
 use crate::face_grid::{FaceGrid, FaceGrids};
 use crate::raster::SolidSpans;
@@ -88,7 +89,7 @@ impl Stairs<'_> {
 /// The height that the agent reaches from `start`, tread by tread. A tread counts if it is within
 /// the climb, and deep enough that neither the riser below it nor those above make a ladder.
 fn highest_tread(edges: &mut [StairEdge], start: f32, rules: &VoxelRules) -> f32 {
-    edges.sort_by(|a, b| a.height.total_cmp(&b.height).then(a.distance.total_cmp(&b.distance)));
+    edges.stable_sort_by(|a, b| a.height.total_cmp(&b.height).then(a.distance.total_cmp(&b.distance)));
     // Snapping has moved each edge by up to a step.
     let rounding = rules.cell_size / LatticePoint::STEPS as f32;
     edges.iter().filter(|edge| edge.bounds_floor).fold(start, |reached, nosing| {

@@ -14,7 +14,7 @@ mod walls;
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use crate::lanes::{LANES, counting_from, out_of_line};
+use crate::lanes::{LANES, QuickMinMax, counting_from, out_of_line};
 use crate::{Facing, VoxelFace, VoxelRules, Window};
 use centres::Centres;
 use order::DrawingOrder;
@@ -143,8 +143,8 @@ impl Raster {
                 let winding = Centres::in_row(centres, row.z);
                 for chunk in row.chunks(simd) {
                     let [lows, highs] = self.columns[chunk.number];
-                    let floor = f32x8::load_array(simd, lows).max(low);
-                    let roof = f32x8::load_array(simd, highs).min(high).max(floor);
+                    let floor = f32x8::load_array(simd, lows).greater(low);
+                    let roof = f32x8::load_array(simd, highs).lesser(high).greater(floor);
                     let spans = shape.spans(chunk.xs, row.z, floor, roof);
                     self.add_wall(row, chunk, Spans { winding: winding.of(chunk.xs), ..spans });
                 }

@@ -2,6 +2,8 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
+use crate::lanes::QuickMinMax;
+
 /// A flat triangle, ready to tell what range of y it covers over any stretch of x. `T` is one
 /// number, or one for each of eight triangles.
 #[derive(Clone, Copy)]
@@ -43,12 +45,12 @@ impl TriangleProfile<f32> {
     /// The least and greatest y between `x` and `x + 1`.
     #[inline(always)]
     pub fn range<S: Simd>(&self, x: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
-        let start = x.max(self.left[0]).min(self.right_x);
-        let end = (x + 1.0).max(self.left[0]).min(self.right_x);
+        let start = x.greater(self.left[0]).lesser(self.right_x);
+        let end = (x + 1.0).greater(self.left[0]).lesser(self.right_x);
         let (a, b) = (self.on_long_edge(start), self.on_long_edge(end));
         let (c, d) = (self.on_short_edges(start), self.on_short_edges(end));
-        let bend = self.on_short_edges(start.max(self.middle[0]).min(end));
-        (a.min(b).min(c.min(d)).min(bend), a.max(b).max(c.max(d)).max(bend))
+        let bend = self.on_short_edges(start.greater(self.middle[0]).lesser(end));
+        (a.lesser(b).lesser(c.lesser(d)).lesser(bend), a.greater(b).greater(c.greater(d)).greater(bend))
     }
 
     #[inline(always)]
@@ -59,7 +61,7 @@ impl TriangleProfile<f32> {
     #[inline(always)]
     fn on_short_edges<S: Simd>(&self, x: f32x8<S>) -> f32x8<S> {
         let past = x - self.middle[0];
-        past.min(0.0) * self.slopes[1] + past.max(0.0) * self.slopes[2] + self.middle[1]
+        past.lesser(0.0) * self.slopes[1] + past.greater(0.0) * self.slopes[2] + self.middle[1]
     }
 }
 

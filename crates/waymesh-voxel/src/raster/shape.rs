@@ -8,7 +8,7 @@ use waymesh_core::Area;
 
 use super::profile::{TriangleProfile, sorted};
 use super::{Spans, Tag};
-use crate::lanes::LANES;
+use crate::lanes::{LANES, QuickMinMax};
 use crate::{LatticePoint, VoxelFace, VoxelRules, Window};
 
 /// Plan-view coordinates count from each face's own first cell, its anchor, and not from the
@@ -73,7 +73,7 @@ impl<S: Simd> RasterTriangles<S> {
             y_over_z: TriangleProfile::new(z, y),
             y_over_x: TriangleProfile::new(x, y),
             cells: [columns, rows],
-            heights: [y[0].min(y[1]).min(y[2]), y[0].max(y[1]).max(y[2])],
+            heights: [y[0].lesser(y[1]).lesser(y[2]), y[0].greater(y[1]).greater(y[2])],
             plane: HeightPlane::through(sorted([[x[0], z[0], y[0]], [x[1], z[1], y[1]], [x[2], z[2], y[2]]])),
         }
     }
@@ -133,7 +133,7 @@ impl<S: Simd> HeightPlane<f32x8<S>> {
         let along_z = is_upright.select(zero, (u[0] * v[2] - u[2] * v[0]) / double_area);
         let height = a[2] - along_x * (a[0] - 0.5) - along_z * (a[1] - 0.5);
         Self {
-            height: is_upright.select(a[2].max(b[2]).max(c[2]), height),
+            height: is_upright.select(a[2].greater(b[2]).greater(c[2]), height),
             gradient: [along_x, along_z],
             spread: is_upright.select(zero + f32::INFINITY, (along_x.abs() + along_z.abs()) * 0.5),
         }
@@ -146,14 +146,15 @@ impl RasterTriangle {
     #[inline(always)]
     pub fn heights_in<S: Simd>(&self, view: &TriangleProfile<f32>, lines: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
         let (low, high) = view.range(lines);
-        (low.max(self.low).min(self.high), high.min(self.high).max(self.low))
+        (low.greater(self.low).lesser(self.high), high.lesser(self.high).greater(self.low))
     }
 
     /// The face's spans in eight cells of row `z`, where it lies between `floor` and `roof`.
     #[inline(always)]
     pub fn spans<S: Simd>(&self, xs: i32x8<S>, z: i32, floor: f32x8<S>, roof: f32x8<S>) -> Spans<S> {
         let (middle, spread) = (self.at_centres(xs, z), self.plane.spread);
-        let (low, high) = ((middle - spread).max(floor).min(roof), (middle + spread).max(floor).min(roof));
+        let (low, high) =
+            ((middle - spread).greater(floor).lesser(roof), (middle + spread).greater(floor).lesser(roof));
         Spans { low, high, ..Spans::empty(xs.simd) }
     }
 
@@ -179,8 +180,8 @@ impl RasterFloor<'_> {
     #[inline(always)]
     pub fn spans<S: Simd>(&self, xs: i32x8<S>, z: i32) -> Spans<S> {
         let (shape, middle) = (self.shape, self.shape.at_centres(xs, z));
-        let high = middle.max(self.lowest).min(shape.high);
-        let low = (middle - shape.plane.spread).max(shape.low).min(high);
+        let high = middle.greater(self.lowest).lesser(shape.high);
+        let low = (middle - shape.plane.spread).greater(shape.low).lesser(high);
         let tag = i32x8::splat(xs.simd, self.tag.0);
         Spans { low, high, surface: high + self.lift, tag, ..Spans::empty(xs.simd) }
     }

@@ -7,7 +7,7 @@ use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*};
 use glam::IVec2;
 use waymesh_core::Area;
 
-use crate::lanes::{LANES, out_of_line};
+use crate::lanes::{LANES, QuickMinMax, out_of_line};
 use crate::{LIKELY_STOREYS, VoxelRules, Window};
 
 /// A floor's area, and whether it can rise by more than the climb from one cell to the next.
@@ -67,9 +67,9 @@ impl<S: Simd> Spans<S> {
     pub fn merged(self, other: Self) -> Self {
         let tag_if_level = self.surface.simd_eq(other.surface).select(self.tag.max(other.tag), self.tag);
         Self {
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
-            surface: self.surface.max(other.surface),
+            low: self.low.lesser(other.low),
+            high: self.high.greater(other.high),
+            surface: self.surface.greater(other.surface),
             tag: other.surface.simd_gt(self.surface).select(other.tag, tag_if_level),
             winding: self.winding + other.winding,
         }
@@ -142,7 +142,7 @@ impl SolidSpans {
     pub fn add<S: Simd, const ARE_FLOORS: bool>(&mut self, at: usize, new: Spans<S>) {
         let (simd, chunk) = (new.low.simd, &mut self.chunks[at]);
         let old = chunk.load(simd);
-        let gap = (new.low - old.high).max(old.low - new.high);
+        let gap = (new.low - old.high).greater(old.low - new.high);
         if (gap.simd_ge(self.headroom) & gap.simd_lt(f32::INFINITY)).any_true() {
             // A copy, so that the usual way need not keep `new` in memory.
             let new = Spans { ..new };

@@ -3,6 +3,7 @@
 use std::mem;
 
 use waymesh_core::TileKey;
+use waymesh_core::sort::StableSort;
 
 use super::groups::TileSets;
 use super::jobs::{Job, TileTask};
@@ -60,7 +61,7 @@ impl Rebuilder {
         keys.into_iter().for_each(|key| self.queue([key], false));
         let distance =
             |key: TileKey| self.focus.distance(&self.level.indexes[key.agent_type].grid, key.coord);
-        self.jobs[first..].sort_by_cached_key(|job| (distance(job.key).map(f64::to_bits), job.key));
+        self.jobs[first..].stable_sort_by_cached_key(|job| (distance(job.key).map(f64::to_bits), job.key));
         self.jobs[first..].iter().for_each(|job| self.jump_links.note(job.key));
     }
 
@@ -77,7 +78,7 @@ impl Rebuilder {
             self.jobs.push(Job { key, task, ends_group: false });
         }
         // The group's last tile to be built then ends it.
-        self.jobs[first..].sort_by_key(|job| matches!(job.task, TileTask::Build(_)));
+        self.jobs[first..].stable_sort_by_key(|job| matches!(job.task, TileTask::Build(_)));
         if let Some(last) = self.jobs.last_mut() {
             last.ends_group = true;
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use waymesh_bake::{Baker, ConnectedComponent, LinkSearch, bake_tile};
 use waymesh_build::{LayerGeometry, cull, without_hidden};
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Index, Link, Scene, Tile, TileCoord, TileKey};
 use waymesh_query::NavMesh;
 
@@ -106,7 +107,7 @@ impl Culling {
     /// Makes the navmesh, without the small islands.
     fn join_tiles(&mut self, scene: &Scene, limit: WorkLimit) {
         for (place, mut tiles) in std::mem::take(&mut self.baked).into_iter().enumerate() {
-            tiles.sort_by_key(Tile::coord);
+            tiles.stable_sort_by_key(Tile::coord);
             let small =
                 |it: &Tile| (it.coord(), ConnectedComponent::small_at_seams(it, &self.index.agent_type));
             let small = BTreeMap::from_iter(limit.map(&tiles, small));

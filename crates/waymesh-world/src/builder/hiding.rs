@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use waymesh_bake::{ConnectedComponent, cell_count, is_small_island};
 use waymesh_core::glam::Vec3Swizzles;
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Index, Link, Tile, TileCoord, TileKey, Vec3};
 use waymesh_query::NavMesh;
 
@@ -140,7 +141,7 @@ impl Hiding {
             }
             hidden.depends_on.append(&mut asked);
         }
-        hidden.polygons.sort_unstable();
+        hidden.polygons.stable_sort();
         if missing.is_empty() { Ok(hidden) } else { Err(missing) }
     }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use waymesh_bake::LinkSearch;
 use waymesh_core::glam::Vec3Swizzles;
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Index, Link, TileCoord, TileKey};
 use waymesh_query::{EditError, LinkId};
 
@@ -83,7 +84,7 @@ impl JumpLinks {
             clippy::disallowed_methods,
             reason = "the search asks only whether any of them is in the way"
         )]
-        geometry.sort_unstable_by_key(Arc::as_ptr);
+        geometry.stable_sort_by_key(Arc::as_ptr);
         geometry.dedup_by_key(|part| Arc::as_ptr(part));
         let search =
             LinkSearch::new(&self.level.indexes[key.agent_type].agent_type, &self.level.link_settings)?;

@@ -4,6 +4,7 @@ use waymesh_bake::components_of;
 use waymesh_core::Tile;
 use waymesh_core::glam::{DVec3, Vec3Swizzles};
 use waymesh_core::plan::turn;
+use waymesh_core::sort::StableSort;
 
 /// The polygons of `rebuilt` that continue what was `hidden` of the `earlier` tile, in order. Ground that
 /// joins any that was shown, or any of `added`, is shown, as is ground that is all new. Floors within
@@ -23,7 +24,7 @@ pub(super) fn still_hidden(
             && !component.iter().any(|polygon| added.contains(polygon))
     };
     let mut found: Vec<_> = components_of(rebuilt).into_iter().filter(stays_hidden).flatten().collect();
-    found.sort_unstable();
+    found.stable_sort();
     found
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::component::{self, Part, Stored, is_instant, is_same, shapes_ground};
+use waymesh_core::sort::StableSort;
 use waymesh_core::{Gate, Link, Placement, Pose, SceneFault};
 use waymesh_query::SurfaceId;
 
@@ -85,7 +86,7 @@ impl World {
     pub fn loose_links(&self) -> Vec<Id<Link>> {
         let loose = self.current.loose_links().filter(|id| self.parts.contains_key(id));
         let mut ids: Vec<_> = loose.map(Id::from_bits).collect();
-        ids.sort_unstable();
+        ids.stable_sort();
         ids
     }
 

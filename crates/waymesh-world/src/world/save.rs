@@ -1,6 +1,7 @@
 //! Saving how a world differs from its level, and going back to that.
 
 use crate::component::Part;
+use waymesh_core::sort::StableSort;
 use waymesh_core::{FormatError, Index, Mesh};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -20,7 +21,7 @@ impl World {
     pub fn save(&self) -> Vec<u8> {
         let mut prefabs: Vec<_> =
             self.own_prefabs().map(|(name, it)| (name.into(), it.meshes.clone())).collect();
-        prefabs.sort_by(|a: &(String, _), b| a.0.cmp(&b.0));
+        prefabs.stable_sort_by(|a: &(String, _), b| a.0.cmp(&b.0));
         let saved = SavedWorld {
             labels: Some(SavedNames::of(&self.level.indexes[0])),
             level: Some(self.hash_of_level()),

@@ -3,6 +3,7 @@
 use std::mem;
 
 use waymesh_core::TileKey;
+use waymesh_core::sort::StableSort;
 use waymesh_query::NavMesh;
 
 use super::World;
@@ -93,7 +94,7 @@ impl World {
     pub fn pending(&self) -> Pending {
         let mut tiles = self.queue_view.tiles().clone();
         tiles.extend(self.next.iter().flat_map(|next| &next.diff.tiles));
-        tiles.sort_unstable();
+        tiles.stable_sort();
         tiles.dedup();
         Pending {
             changes: self.requests.count() + self.backlog.changes,
