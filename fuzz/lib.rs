@@ -22,11 +22,11 @@ pub fn as_file(extension: &str, input: &[u8]) -> Option<PathBuf> {
     (!input.windows(2).any(is_path)).then(|| std::fs::write(&file, input).map(|()| file).unwrap())
 }
 
-/// Reads, checks and repairs a level. Whatever can be checked must have a repair that can be read.
+/// Reads, checks and repairs a level. In a format that is repaired, whatever can be checked must have a repair.
 pub fn exercise(extension: &str, input: &[u8]) {
     let Some(file) = as_file(extension, input) else { return };
     _ = read_level(&file, &Overrides::default());
-    if check(&file, &Options::default()).is_ok() && extension != "toml" {
+    if check(&file, &Options::default()).is_ok() && ["obj", "gltf", "map", "vmf"].contains(&extension) {
         repair(&file, &Options::default()).unwrap();
     }
 }

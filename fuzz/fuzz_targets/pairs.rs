@@ -15,6 +15,7 @@ mod console {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let file = waymesh_fuzz::as_file("txt", input);
-    let pairs = file.and_then(|file| points::read_pairs(&file, &console::Console).ok());
+    let pairs =
+        file.and_then(|file| points::read_pairs(&file, waymesh::Axes::default(), &console::Console).ok());
     assert!(pairs.unwrap_or_default().as_flattened().iter().all(|point| point.is_finite()));
 });

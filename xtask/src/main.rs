@@ -20,7 +20,7 @@ fn main() -> ExitCode {
         Some("sample") => io::stdout()
             .write_all(courtyard::obj().as_bytes())
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS),
-        _ => waymesh_cli::run(PROGRAM, arguments, Some(sample())),
+        _ => waymesh_cli::run(PROGRAM, arguments, Some(sample())).into(),
     }
 }
 

@@ -7,6 +7,8 @@ import { basename, join } from "node:path";
 import { AGENT, engines } from "./engines.js";
 
 const ROUNDS = 2;
+/** A round of paths is over before an optimising compiler has finished with any engine. */
+const PATH_ROUNDS = 6;
 const TRIPS = 200;
 const MOST_AGENTS = 1000;
 const STEPS = 100;
@@ -37,9 +39,9 @@ function readLevel(file) {
  * @template T
  * @param {(() => () => T)[]} jobs Each readies the work that is timed.
  */
-function race(jobs) {
+function race(jobs, rounds = ROUNDS) {
   const best = jobs.map(() => ({ time: Infinity, result: /** @type {T} */ (undefined) }));
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     jobs.forEach((job, number) => {
       const work = job();
       globalThis.gc?.();
@@ -99,7 +101,10 @@ function measure(file) {
   const navmesh = /** @type {import("waymesh").NavMesh} */ (meshes[0].navmesh);
   const trips = tripsOn(navmesh);
   const few = trips.slice(0, TRIPS);
-  const paths = race(meshes.map((mesh) => () => () => few.map(mesh.endOfPath)));
+  const paths = race(
+    meshes.map((mesh) => () => () => few.map(mesh.endOfPath)),
+    PATH_ROUNDS,
+  );
   const means = paths.map((it) => (1000 * it.time) / few.length);
   const arrivals = paths.map(({ result }) => result.filter((end, at) => apart(end, few[at][1]) < 1).length);
   tables.Paths.push(

@@ -1,7 +1,7 @@
 import type { Crossing } from "./answers.js";
 import type { Engine } from "./engine.js";
 import { WaymeshError } from "./error.js";
-import { json, vec3OrNull, xyz, type Point, type Vec3 } from "./values.js";
+import { parse, json, vectorOrNull, xyz, type Point, type Vec3 } from "./values.js";
 import type { CrowdHandle } from "./wasm/runtime.js";
 
 /** The defaults are for an agent 2 tall, and go with the baked height. */
@@ -57,7 +57,7 @@ export type AgentState =
   | "off-mesh";
 
 /** One of a crowd. Once it has been removed, every call throws. */
-export class Agent {
+export class Agent<V = Vec3> {
   /** The same after a save and a restore, on any machine. */
   readonly id: bigint;
   /** Its place in the crowd's arrays, which is its own until it is removed. */
@@ -79,33 +79,33 @@ export class Agent {
     return this.#crowd.state(this.id) as AgentState;
   }
 
-  get position(): Vec3 {
+  get position(): V {
     return this.#read("Position")!;
   }
 
-  get velocity(): Vec3 {
+  get velocity(): V {
     return this.#read("Velocity")!;
   }
 
-  get desiredVelocity(): Vec3 {
+  get desiredVelocity(): V {
     return this.#read("DesiredVelocity")!;
   }
 
   /** Level, and of length 1. */
-  get facing(): Vec3 {
+  get facing(): V {
     return this.#read("Facing")!;
   }
 
-  get destination(): Vec3 | null {
+  get destination(): V | null {
     return this.#read("Destination");
   }
 
   /** Where it will stand, among those that share its destination. */
-  get place(): Vec3 | null {
+  get place(): V | null {
     return this.#read("Place");
   }
 
-  get nextCorner(): Vec3 | null {
+  get nextCorner(): V | null {
     return this.#read("NextCorner");
   }
 
@@ -115,14 +115,14 @@ export class Agent {
   }
 
   /** The link or the step that it is on. */
-  get crossing(): Crossing | null {
-    return JSON.parse(this.#crowd.crossing(this.id));
+  get crossing(): Crossing<V> | null {
+    return parse(this.#crowd.crossing(this.id));
   }
 
   get settings(): Readonly<
     Required<Omit<AgentSettings, "avoidance" | "areaCosts" | "areaSpeeds" | "pathQuality">>
   > {
-    return Object.freeze(JSON.parse(this.#crowd.settings(this.id)));
+    return Object.freeze(parse(this.#crowd.settings(this.id)));
   }
 
   /** Changes the settings that are given. */
@@ -137,12 +137,12 @@ export class Agent {
   }
 
   /** Keeps up with another, with this much room between their bodies. */
-  follow(target: Agent, distance = 0): void {
+  follow(target: Agent<V>, distance = 0): void {
     this.#crowd.follow(this.id, target.idIn(this.#crowd), distance);
   }
 
   /** Takes a free place round another, or waits behind those that have one. */
-  surround(target: Agent, distance = 0): void {
+  surround(target: Agent<V>, distance = 0): void {
     this.#crowd.surround(this.id, target.idIn(this.#crowd), distance);
   }
 
@@ -202,8 +202,8 @@ export class Agent {
     return this.id;
   }
 
-  #read(vector: keyof Engine["Vector"]): Vec3 | null {
-    return vec3OrNull(this.#crowd.read(this.id, this.#engine.Vector[vector]));
+  #read(vector: keyof Engine["Vector"]): V | null {
+    return vectorOrNull(this.#crowd.read(this.id, this.#engine.Vector[vector]));
   }
 
   #order(order: keyof Engine["PointOrder"], point: Point): void {

@@ -1,8 +1,8 @@
 import { engine, fullEngine } from "./engine.js";
 import { WaymeshError } from "./error.js";
-import type { BakeOptions, FileOptions, Progress } from "./level.js";
+import type { BakeOptions, FileOptions, FloorPlan, Progress } from "./level.js";
 import { NavMesh } from "./navmesh.js";
-import { consume, floats, json, whole, type Points } from "./values.js";
+import { consume, floats, json, whole, type Points, type Vec2, type Vec3 } from "./values.js";
 import type { SceneHandle } from "./wasm/full.js";
 
 /** Three for each triangle, anticlockwise seen from above a floor. With none, each three points are a triangle. */
@@ -13,18 +13,29 @@ export type SceneArguments = ConstructorParameters<typeof SceneHandle>;
 type Listeners = Pick<BakeOptions, "onProgress" | "onWarning">;
 
 /** Bakes triangles into a navmesh. */
-export function bake(positions: Points, indices?: Indices, options: BakeOptions = {}): NavMesh {
-  const scene = sceneArguments(positions, indices, options);
+export function bake(positions: Points, indices?: Indices, options?: BakeOptions): NavMesh<Vec3>;
+/** Bakes a 2D level. */
+export function bake(plan: FloorPlan, indices?: null, options?: BakeOptions): NavMesh<Vec2>;
+export function bake(
+  ground: Points | FloorPlan,
+  indices?: Indices,
+  options: BakeOptions = {},
+): NavMesh<Vec2 | Vec3> {
+  const scene = sceneArguments(ground, indices, options);
   return new NavMesh(
     engine(),
     runBake(scene, options, (handle, onTile) => handle.bake(onTile)),
   );
 }
 
-/** Bakes triangles into a `.waymesh` file, for `NavMesh.fromBytes`, `World.fromBytes` or the native library. */
-export function bakeToBytes(positions: Points, indices?: Indices, options: FileOptions = {}): Uint8Array {
+/** Bakes a level into a `.waymesh` file, for `NavMesh.fromBytes`, `World.fromBytes` or the native library. */
+export function bakeToBytes(
+  ground: Points | FloorPlan,
+  indices?: Indices,
+  options: FileOptions = {},
+): Uint8Array {
   const { rebuildable = true, ...rest } = options;
-  return bakeScene(sceneArguments(positions, indices, rest), rebuildable, options);
+  return bakeScene(sceneArguments(ground, indices, rest), rebuildable, options);
 }
 
 /** @internal */
@@ -58,7 +69,11 @@ function runBake<T>(
 }
 
 /** @internal */
-export function sceneArguments(positions: Points, indices: Indices, options: BakeOptions): SceneArguments {
+export function sceneArguments(
+  ground: Points | FloorPlan,
+  indices: Indices,
+  options: BakeOptions,
+): SceneArguments {
   const {
     areas = {},
     triangleAreas = [],
@@ -70,15 +85,12 @@ export function sceneArguments(positions: Points, indices: Indices, options: Bak
     seeds,
     ...rest
   } = options;
-  const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  const settings = Object.entries(rest).filter(([name]) => name !== "onProgress" && name !== "onWarning");
-  const agent = Object.fromEntries(settings.map(([name, value]) => [snakeCase(name), value]));
+  const agent = { ...rest, onProgress: undefined, onWarning: undefined };
   const areaNames = [...new Set(["walk", ...Array.from(triangleAreas)])];
   const numbers = Uint8Array.from(triangleAreas, (name) => areaNames.indexOf(name));
   const scene = {
     agent,
     areas: Object.entries(areas),
-    areaNames,
     obstacles,
     volumes,
     gates,
@@ -86,7 +98,18 @@ export function sceneArguments(positions: Points, indices: Indices, options: Bak
     generatedLinks,
     seeds,
   };
-  return [floats(positions), cornersOf(indices), numbers, json(scene)];
+  if (ground instanceof Object && "outlines" in ground) {
+    const [outlines, holes] = [ground.outlines, ground.holes ?? []].map((rings) => rings.map(pairsOf));
+    return [undefined, undefined, numbers, areaNames, json({ ...scene, outlines, holes })];
+  }
+  return [floats(ground, 3), cornersOf(indices), numbers, areaNames, json(scene)];
+}
+
+function pairsOf(ring: Points): number[][] {
+  const numbers = floats(ring, 2);
+  if (numbers.length % 2 === 1)
+    throw new WaymeshError(`${numbers.length} numbers are not points, which have 2 each`);
+  return Array.from({ length: numbers.length / 2 }, (_, at) => [numbers[2 * at], numbers[2 * at + 1]]);
 }
 
 /** @internal */

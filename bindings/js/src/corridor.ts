@@ -1,9 +1,9 @@
 import type { Crossing } from "./answers.js";
-import { count, vec3, xyz, type Point, type Vec3 } from "./values.js";
+import { parse, count, vector, xyz, type Point, type Vec3 } from "./values.js";
 import type { CorridorHandle } from "./wasm/runtime.js";
 
 /** The way from a walker to its goal, for a game that does its own steering. It repairs itself as the ground changes. */
-export class Corridor {
+export class Corridor<V = Vec3> {
   readonly #handle: CorridorHandle;
 
   /** @internal */
@@ -11,8 +11,8 @@ export class Corridor {
     this.#handle = handle;
   }
 
-  get position(): Vec3 {
-    return vec3(this.#handle.position());
+  get position(): V {
+    return vector(this.#handle.position());
   }
 
   get status(): "complete" | "partial" {
@@ -20,27 +20,27 @@ export class Corridor {
   }
 
   /** The corners end at its start. Once there, and when it is ready, call `cross`. */
-  get nextCrossing(): Crossing | null {
-    return JSON.parse(this.#handle.next_crossing());
+  get nextCrossing(): Crossing<V> | null {
+    return parse(this.#handle.next_crossing());
   }
 
   plan(goal: Point): void {
     this.#handle.plan(...xyz(goal));
   }
 
-  /** x, y and z of up to this many of the corners ahead. */
+  /** The coordinates of up to this many of the corners ahead. */
   corners(most = 1): Float32Array {
     return this.#handle.corners(count(most, "the number of corners"));
   }
 
   /** Moves the walker a little way, sliding along walls, and gives where it then is. */
-  moveTo(target: Point): Vec3 {
-    return vec3(this.#handle.move_to(...xyz(target)));
+  moveTo(target: Point): V {
+    return vector(this.#handle.move_to(...xyz(target)));
   }
 
   /** Likewise for the goal. */
-  moveGoal(target: Point): Vec3 {
-    return vec3(this.#handle.move_goal(...xyz(target)));
+  moveGoal(target: Point): V {
+    return vector(this.#handle.move_goal(...xyz(target)));
   }
 
   /** Cuts out a detour that the walker has been pushed into, and says whether there was one. */
@@ -49,7 +49,7 @@ export class Corridor {
   }
 
   /** Puts the walker at the end of the next crossing. */
-  cross(): Vec3 {
-    return vec3(this.#handle.cross());
+  cross(): V {
+    return vector(this.#handle.cross());
   }
 }

@@ -2,7 +2,18 @@ import { Agent, type AgentSettings } from "./agent.js";
 import type { Engine } from "./engine.js";
 import type { NavMesh } from "./navmesh.js";
 import type { Filter } from "./query.js";
-import { bytesOf, count, floats, json, whole, xyz, type Point, type Points } from "./values.js";
+import {
+  parse,
+  bytesOf,
+  count,
+  floats,
+  json,
+  whole,
+  xyz,
+  type Point,
+  type Points,
+  type Vec3,
+} from "./values.js";
 import type { CrowdHandle } from "./wasm/runtime.js";
 
 export interface Formation {
@@ -15,7 +26,7 @@ export interface Formation {
   facing?: Point;
 }
 
-export type CrowdEvent = { agent: Agent } & (
+export type CrowdEvent<V = Vec3> = { agent: Agent<V> } & (
   | { kind: "arrived" | "no-path" | "stuck" | "target-lost" }
   | { kind: "link-entered" | "link-left"; userId: number }
   | { kind: "area-entered" | "area-left"; area: string }
@@ -24,10 +35,11 @@ export type CrowdEvent = { agent: Agent } & (
 type Vector = "Position" | "Velocity" | "Facing";
 
 /** Agents that walk their paths and keep out of each other. They notice each change to the navmesh by themselves. */
-export class Crowd {
+export class Crowd<V = Vec3> {
   readonly #handle: CrowdHandle;
   readonly #engine: Engine;
-  #agents = new Map<bigint, Agent>();
+  readonly #dimensions: number;
+  #agents = new Map<bigint, Agent<V>>();
   /** One more than the greatest index that an agent has had. */
   #length = 0;
   readonly #arrays = new Map<Vector, Float32Array>();
@@ -35,12 +47,13 @@ export class Crowd {
   readonly #fresh = new Set<Vector>();
   readonly #outdate = () => this.#fresh.clear();
 
-  constructor(navmesh: NavMesh) {
+  constructor(navmesh: NavMesh<V>) {
     this.#handle = navmesh.handle.crowd();
     this.#engine = navmesh.engine;
+    this.#dimensions = navmesh.dimensions;
   }
 
-  /** x, y and z at three times each agent's `index`, and NaN where there is none. Read it again after each step. */
+  /** x, y and z at three times each agent's `index`, or x and y at twice it in 2D, and NaN where there is none. Read it again after each step. */
   get positions(): Float32Array {
     return this.#array("Position");
   }
@@ -55,14 +68,14 @@ export class Crowd {
     return this.#array("Facing");
   }
 
-  get agents(): Agent[] {
+  get agents(): Agent<V>[] {
     return [...this.#agents.values()].sort((a, b) => a.index - b.index);
   }
 
   /** What happened in the last step. */
-  get events(): CrowdEvent[] {
-    const events: { agent: string }[] = JSON.parse(this.#handle.events());
-    return events.map((event) => ({ ...event, agent: this.#agentOf(BigInt(event.agent)) }) as CrowdEvent);
+  get events(): CrowdEvent<V>[] {
+    const events: { agent: string }[] = parse(this.#handle.events());
+    return events.map((event) => ({ ...event, agent: this.#agentOf(BigInt(event.agent)) }) as CrowdEvent<V>);
   }
 
   /** How much planning a step may do. A path is charged about a unit for each of its polygons. */
@@ -74,18 +87,18 @@ export class Crowd {
     this.#handle.set_planning_budget(count(budget, "the planning budget"));
   }
 
-  add(position: Point, settings: AgentSettings = {}): Agent {
+  add(position: Point, settings: AgentSettings = {}): Agent<V> {
     return this.#enlist(this.#agentOf(this.#handle.add(...xyz(position), json(settings))));
   }
 
-  remove(agent: Agent): void {
+  remove(agent: Agent<V>): void {
     this.#handle.remove(agent.idIn(this.#handle));
     this.#agents.delete(agent.id);
     this.#outdate();
   }
 
   /** The agent with this id, if it is in the crowd. */
-  get(id: bigint): Agent | undefined {
+  get(id: bigint): Agent<V> | undefined {
     return this.#agents.get(id);
   }
 
@@ -95,13 +108,13 @@ export class Crowd {
   }
 
   /** Sends a group, for little more than the cost of one. They gather round the goal, or go in formation. */
-  send(agents: Iterable<Agent>, goal: Point, formation?: Formation): void {
+  send(agents: Iterable<Agent<V>>, goal: Point, formation?: Formation): void {
     this.#handle.send(this.#idsOf(agents), ...xyz(goal), formation && json(formation));
   }
 
   /** Gives each its own goal. They march as one, at the pace of the slowest. */
-  sendTogether(agents: Iterable<Agent>, goals: Points): void {
-    this.#handle.send_together(this.#idsOf(agents), floats(goals));
+  sendTogether(agents: Iterable<Agent<V>>, goals: Points): void {
+    this.#handle.send_together(this.#idsOf(agents), floats(goals, this.#dimensions));
   }
 
   /** Sets the filter of the agents whose settings have this number, from 0 to 255. */
@@ -132,25 +145,25 @@ export class Crowd {
     this.#handle.free();
   }
 
-  #agentOf(id: bigint): Agent {
-    return this.#agents.get(id) ?? new Agent(this.#engine, this.#handle, id, this.#outdate);
+  #agentOf(id: bigint): Agent<V> {
+    return this.#agents.get(id) ?? new Agent<V>(this.#engine, this.#handle, id, this.#outdate);
   }
 
-  #enlist(agent: Agent): Agent {
+  #enlist(agent: Agent<V>): Agent<V> {
     this.#agents.set(agent.id, agent);
     this.#length = Math.max(this.#length, agent.index + 1);
     this.#outdate();
     return agent;
   }
 
-  #idsOf(agents: Iterable<Agent>): BigUint64Array {
+  #idsOf(agents: Iterable<Agent<V>>): BigUint64Array {
     return BigUint64Array.from(agents, (agent) => agent.idIn(this.#handle));
   }
 
   #array(vector: Vector): Float32Array {
     let array = this.#arrays.get(vector);
-    if (array?.length !== 3 * this.#length)
-      this.#arrays.set(vector, (array = new Float32Array(3 * this.#length)));
+    if (array?.length !== this.#dimensions * this.#length)
+      this.#arrays.set(vector, (array = new Float32Array(this.#dimensions * this.#length)));
     if (!this.#fresh.has(vector)) this.#handle.read_all(this.#engine.Vector[vector], array);
     this.#fresh.add(vector);
     return array;

@@ -1,7 +1,7 @@
 import { cornersOf, type Indices } from "./bake.js";
 import type { Gate, Obstacle, Volume } from "./level.js";
 import type { Link } from "./navmesh.js";
-import { bytesOf, floats, json, xyz, type Point, type Points, type Rotation } from "./values.js";
+import { bytesOf, floats, json, type Point, type Points, type Rotation } from "./values.js";
 import type { WorldHandle } from "./wasm/full.js";
 
 /** Names one of a world's things. It is never given twice, and means the same after a restore on any machine. */
@@ -14,6 +14,8 @@ export type Call = Exclude<keyof WorldHandle, symbol>;
 
 /** The calls that a world has, in a worker or not. Changes take effect at the next update. */
 export abstract class WorldEditor<InWorker extends boolean> {
+  abstract readonly navmesh: { readonly dimensions: number };
+
   /** @internal */
   protected abstract call<Name extends Call>(
     name: Name,
@@ -38,7 +40,7 @@ export abstract class WorldEditor<InWorker extends boolean> {
 
   /** Triangles to walk on or round, such as a bridge. */
   addMesh(positions: Points, indices?: Indices, area = "walk"): Answer<InWorker, Id> {
-    return this.call("add_mesh", floats(positions), cornersOf(indices), area);
+    return this.call("add_mesh", floats(positions, this.navmesh.dimensions), cornersOf(indices), area);
   }
 
   /** A thing of the level's own or the game's, by its name. A placement is a moving surface. */
@@ -46,9 +48,10 @@ export abstract class WorldEditor<InWorker extends boolean> {
     return this.call("find", kind, name);
   }
 
-  /** With no rotation, it is not turned. Setting what is already set costs almost nothing. */
-  setPose(id: Id, position: Point, rotation?: Rotation): Answer<InWorker, void> {
-    return this.call("set_pose", id, json([xyz(position), rotation]));
+  /** A rotation may be degrees about the up axis. With none, it is not turned. Setting what is already set costs almost nothing. */
+  setPose(id: Id, position: Point, rotation?: Rotation | number): Answer<InWorker, void> {
+    const turn = typeof rotation === "number" ? { angle: rotation } : { rotation };
+    return this.call("set_pose", id, json({ position, ...turn }));
   }
 
   remove(id: Id): Answer<InWorker, void> {
@@ -61,7 +64,7 @@ export abstract class WorldEditor<InWorker extends boolean> {
 
   /** Keeps only the tiles near these points loaded. */
   streamAround(centers: Points, radius: number): Answer<InWorker, void> {
-    return this.call("stream_around", floats(centers), radius);
+    return this.call("stream_around", floats(centers, this.navmesh.dimensions), radius);
   }
 
   /** Whether every change has taken effect. */

@@ -5,10 +5,10 @@ import { Channel } from "./channel.js";
 import { WorldEditor, type Call } from "./editor.js";
 import { engine, fullEngine } from "./engine.js";
 import { WaymeshError } from "./error.js";
-import type { FileOptions, Progress } from "./level.js";
+import type { FileOptions, FloorPlan, Progress } from "./level.js";
 import type { Update } from "./messages.js";
 import { NavMesh } from "./navmesh.js";
-import { bytesOf, type Points } from "./values.js";
+import { bytesOf, type Points, type Vec3 } from "./values.js";
 import type { NavMeshHandle, WorldHandle } from "./wasm/full.js";
 
 /** The upkeep of the search tables takes about this long before it lets a frame in. */
@@ -17,13 +17,13 @@ const UPKEEP_STEPS = 1000;
 
 /** As `bakeToBytes`. The signal ends the bake at once. */
 export async function bakeInWorker(
-  positions: Points,
+  ground: Points | FloorPlan,
   indices?: Indices,
   options: FileOptions & { signal?: AbortSignal } = {},
 ): Promise<Uint8Array> {
   const { rebuildable = true, signal, ...rest } = options;
   signal?.throwIfAborted();
-  const [scene, channel] = [sceneArguments(positions, indices, rest), new Channel()];
+  const [scene, channel] = [sceneArguments(ground, indices, rest), new Channel()];
   const abort = () => channel.close(signal?.reason);
   signal?.addEventListener("abort", abort);
   try {
@@ -35,21 +35,24 @@ export async function bakeInWorker(
 }
 
 /** A world whose tiles are rebuilt in a worker. Its calls are done in order, and queries stay on this thread. */
-export class WorkerWorld extends WorldEditor<true> {
+export class WorkerWorld<V = Vec3> extends WorldEditor<true> {
   /** As it is at the latest update. It is always the same object, so its queries and crowds stay good. */
-  readonly navmesh: NavMesh;
+  readonly navmesh: NavMesh<V>;
   readonly #mirror: NavMeshHandle;
   readonly #channel: Channel;
 
   private constructor(mirror: NavMeshHandle, channel: Channel) {
     super();
-    this.navmesh = new NavMesh(engine(), mirror, true);
+    this.navmesh = new NavMesh<V>(engine(), mirror, true);
     this.#mirror = mirror;
     this.#channel = channel;
   }
 
   /** As `World.fromBytes`. */
-  static async fromBytes(bytes: BufferSource | Uint8Array, agentType?: string): Promise<WorkerWorld> {
+  static async fromBytes<V = Vec3>(
+    bytes: BufferSource | Uint8Array,
+    agentType?: string,
+  ): Promise<WorkerWorld<V>> {
     const [mirror, channel] = [
       fullEngine().NavMeshHandle.from_bytes(bytesOf(bytes), agentType),
       new Channel(),
@@ -58,7 +61,7 @@ export class WorkerWorld extends WorldEditor<true> {
       channel.close();
       throw error;
     });
-    return new WorkerWorld(mirror, channel);
+    return new WorkerWorld<V>(mirror, channel);
   }
 
   /** Rebuilds what has changed, lets it all take effect together, and gives how many tiles came out different. */

@@ -1,7 +1,7 @@
 // What a level is made of, besides its triangles.
 
 import type { Link } from "./navmesh.js";
-import type { Point, Rotation } from "./values.js";
+import type { Point, Points, Rotation } from "./values.js";
 
 /** Lengths are in the level's units. What is left out follows from the radius and the height. */
 export interface AgentType {
@@ -28,14 +28,21 @@ export interface AgentType {
   fillSolids?: boolean;
 }
 
+/** In 2D a cylinder is a circle and a prism is a polygon, and neither needs a height. */
 export type Shape =
   | { shape?: "box"; size: Point }
-  | { shape: "cylinder" | "capsule"; radius: number; height: number }
+  | { shape: "cylinder" | "capsule"; radius: number; height?: number }
   | { shape: "hull"; points: readonly Point[] }
-  | { shape: "prism"; outline: readonly (readonly [x: number, z: number])[]; height: number };
+  | { shape: "prism"; outline: readonly (readonly [x: number, z: number])[]; height?: number };
 
-/** A solid that agents keep their radius from. Its position is its center. */
-export type Obstacle = Shape & { position?: Point; rotation?: Rotation; name?: string; layer?: string };
+/** A solid that agents keep their radius from. Its position is its center. An angle is degrees about the up axis. */
+export type Obstacle = Shape & {
+  position?: Point;
+  rotation?: Rotation;
+  angle?: number;
+  name?: string;
+  layer?: string;
+};
 /** A space that gives an area to the ground in it. "unwalk" removes the ground. */
 export type Volume = Obstacle & { area: string };
 /** A door, which opens and shuts with no rebuild. */
@@ -68,4 +75,11 @@ export interface BakeOptions extends AgentType {
 export interface FileOptions extends BakeOptions {
   /** If false, the file is smaller and has none of the level's triangles, so a world cannot rebuild its tiles. */
   rebuildable?: boolean;
+}
+
+/** The ground of a 2D level. Each ring may be concave, and may be wound either way. */
+export interface FloorPlan {
+  /** They may touch or overlap. One that is wholly within a hole is an island. */
+  outlines: readonly Points[];
+  holes?: readonly Points[];
 }

@@ -1,7 +1,7 @@
 import { engine, type Engine } from "./engine.js";
 import { WaymeshError } from "./error.js";
 import { Query, type QueryOptions } from "./query.js";
-import { bytesOf, consume, json, whole, type Point } from "./values.js";
+import { parse, bytesOf, consume, json, whole, type Point, type Vec3 } from "./values.js";
 import type { NavMeshHandle } from "./wasm/runtime.js";
 
 /** A jump, ladder or teleporter. Each end snaps to the nearest ground. */
@@ -30,6 +30,7 @@ export interface NavMeshInfo {
   /** The most that a query or an agent can name. */
   maxRadius: number;
   maxHeight: number;
+  dimensions: 2 | 3;
   polygonCount: number;
   tileCount: number;
   /** The cost of each. */
@@ -48,7 +49,7 @@ export interface Drawing {
 }
 
 /** The walkable ground. It answers queries itself with the default options. */
-export class NavMesh extends Query {
+export class NavMesh<V = Vec3> extends Query<V> {
   /** @internal */
   readonly handle: NavMeshHandle;
   /** @internal */
@@ -57,28 +58,30 @@ export class NavMesh extends Query {
 
   /** @internal */
   constructor(engine: Engine, handle: NavMeshHandle, isOfAWorld = false) {
-    super(engine, handle.query("{}"));
+    super(engine, handle.query("{}"), handle.dimensions());
     this.handle = handle;
     this.engine = engine;
     this.#isOfAWorld = isOfAWorld;
   }
 
-  /** Loads a `.waymesh` file: its first agent type, or the one that is named. */
-  static fromBytes(bytes: BufferSource | Uint8Array, agentType?: string): NavMesh {
-    return new NavMesh(engine(), engine().NavMeshHandle.from_bytes(bytesOf(bytes), agentType));
+  /** Loads a `.waymesh` file: its first agent type, or the one that is named. `V` is `Vec2` for a 2D level. */
+  static fromBytes<V = Vec3>(bytes: BufferSource | Uint8Array, agentType?: string): NavMesh<V> {
+    return new NavMesh<V>(engine(), engine().NavMeshHandle.from_bytes(bytesOf(bytes), agentType));
   }
 
   /** The same questions, for another size or filter. Keep it: it sees each change to the navmesh. */
-  query(options: QueryOptions = {}): Query {
-    return new Query(this.engine, this.handle.query(json(options)));
+  query(options: QueryOptions = {}): Query<V> {
+    return new Query<V>(this.engine, this.handle.query(json(options)), this.dimensions);
   }
 
   info(): NavMeshInfo {
-    const { areas, gates, ...rest } = JSON.parse(this.handle.about());
+    const { areas, gates, ...rest } = parse<
+      Omit<NavMeshInfo, "areas" | "gates"> & Record<"areas" | "gates", []>
+    >(this.handle.about());
     return { ...rest, areas: Object.fromEntries(areas), gates: Object.fromEntries(gates) };
   }
 
-  /** Geometry that any engine can draw. */
+  /** Geometry that any engine can draw. It is Y-up, with the y of a 2D level as z. */
   draw(colorBy: "area" | "island" | "tile" = "area"): Drawing {
     return consume(this.handle.draw(json(colorBy)), (drawing) => ({
       triangles: drawing.triangles(),

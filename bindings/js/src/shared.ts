@@ -8,4 +8,4 @@ export type { WasmSource } from "./engine.js";
 export { WaymeshError } from "./error.js";
 export { NavMesh, type Drawing, type Link, type NavMeshInfo } from "./navmesh.js";
 export { Query, type Filter, type PathSearch, type QueryOptions } from "./query.js";
-export type { Point, Points, Rotation, Vec3 } from "./values.js";
+export type { Point, Points, Rotation, Vec2, Vec3 } from "./values.js";

@@ -78,7 +78,7 @@ export class NavMeshHelper extends THREE.Group {
   );
 
   constructor(
-    public navmesh: NavMesh,
+    public navmesh: NavMesh<unknown>,
     public colorBy: "area" | "island" | "tile" = "area",
   ) {
     super();

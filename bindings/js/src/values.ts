@@ -1,43 +1,51 @@
 // Arguments as callers have them, and as the WebAssembly takes them.
 
-import { WaymeshError } from "./error.js";
+import { camelCase, WaymeshError } from "./error.js";
 
 /** x, y and z, with y up. */
 export type Vec3 = [x: number, y: number, z: number];
-/** An array, or any engine's vector. */
-export type Point = ArrayLike<number> | { readonly x: number; readonly y: number; readonly z: number };
-/** A list of points, or three numbers for each. */
+/** A point of a 2D level. */
+export type Vec2 = [x: number, y: number];
+/** An array, or any engine's vector. It has no z on a 2D level. */
+export type Point = ArrayLike<number> | { readonly x: number; readonly y: number; readonly z?: number };
+/** A list of points, or the numbers of each in turn. */
 export type Points = ArrayLike<number> | readonly Point[];
 /** A quaternion of length 1, with w last. */
 export type Rotation =
   ArrayLike<number> | { readonly x: number; readonly y: number; readonly z: number; readonly w: number };
 
 /** @internal */
-export function xyz(point: Point): Vec3 {
+export function xyz(point: Point): [x: number, y: number, z: number | undefined] {
   const { x, y, z, length } = (point ?? {}) as Partial<{ x: number; y: number; z: number; length: number }>;
-  if (length === 3) return [(point as Vec3)[0], (point as Vec3)[1], (point as Vec3)[2]];
-  if (x === undefined || y === undefined || z === undefined) {
-    throw new WaymeshError("a point must be three numbers, or have an x, a y and a z");
+  if (length === 3 || length === 2) return [(point as Vec3)[0], (point as Vec3)[1], (point as Vec3)[2]];
+  if (x === undefined || y === undefined) {
+    throw new WaymeshError("a point must be three numbers, or have an x, a y and a z; in 2D it has two");
   }
   return [x, y, z];
 }
 
 /** @internal */
-export function vec3(numbers: Float32Array, first = 0): Vec3 {
-  return [numbers[first], numbers[first + 1], numbers[first + 2]];
+export function vector<V>(numbers: Float32Array, first = 0, dimensions = numbers.length): V {
+  const [x, y] = [numbers[first], numbers[first + 1]];
+  return (dimensions === 2 ? [x, y] : [x, y, numbers[first + 2]]) as V;
 }
 
 /** @internal */
-export function vec3OrNull(numbers: Float32Array | undefined): Vec3 | null {
-  return numbers ? vec3(numbers) : null;
+export function vectorOrNull<V>(numbers: Float32Array | undefined): V | null {
+  return numbers ? vector(numbers) : null;
 }
 
 /** @internal */
-export function floats(points: Points): Float32Array {
+export function floats(points: Points, dimensions: number): Float32Array {
   if (points instanceof Float32Array) return points;
   if (typeof points?.length !== "number") throw new WaymeshError("points must be an array or a typed array");
+  const numbersOf = (point: Point) => {
+    const numbers = xyz(point).filter((number) => number !== undefined);
+    if (numbers.length === dimensions) return numbers;
+    throw new WaymeshError(`the level is ${dimensions}D, but a point has ${numbers.length} numbers`);
+  };
   return new Float32Array(
-    typeof points[0] === "object" ? (points as Point[]).flatMap(xyz) : (points as number[]),
+    typeof points[0] === "object" ? (points as Point[]).flatMap(numbersOf) : (points as number[]),
   );
 }
 
@@ -65,8 +73,26 @@ export function count(number: number, what: string): number {
   return whole(Math.min(number, 0x7fffffff), what);
 }
 
+/** The keys of these are the names of the user's own areas. */
+const BY_AREA = ["costs", "areaCosts", "areaSpeeds"];
+
+function withKeys(object: object, rename: (key: string) => string): object {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [rename(key), value]));
+}
+
+const isRecord = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
 /**
- * Vectors and typed arrays become plain arrays.
+ * A report, with its keys as JavaScript spells them.
+ * @internal
+ */
+export function parse<T>(report: string): T {
+  return JSON.parse(report, (_, value) => (isRecord(value) ? withKeys(value, camelCase) : value));
+}
+
+/**
+ * Vectors and typed arrays become plain arrays, and keys are spelt as Rust has them.
  * @internal
  */
 export function json(options: unknown): string {
@@ -76,7 +102,9 @@ export function json(options: unknown): string {
     }
     if (ArrayBuffer.isView(value)) return Array.from(value as Float32Array);
     const isVector = typeof value?.x === "number" && typeof value.y === "number";
-    return isVector ? [value.x, value.y, value.z, value.w].filter((part) => part !== undefined) : value;
+    if (isVector) return [value.x, value.y, value.z, value.w].filter((part) => part !== undefined);
+    const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    return isRecord(value) && !BY_AREA.includes(camelCase(key)) ? withKeys(value, snakeCase) : value;
   });
 }
 

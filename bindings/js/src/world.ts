@@ -1,24 +1,24 @@
 import { WorldEditor, type Call } from "./editor.js";
 import { engine, fullEngine } from "./engine.js";
 import { NavMesh } from "./navmesh.js";
-import { bytesOf } from "./values.js";
+import { bytesOf, type Vec3 } from "./values.js";
 import type { WorldHandle } from "./wasm/full.js";
 
 /** A level that changes while the game runs. */
-export class World extends WorldEditor<false> {
+export class World<V = Vec3> extends WorldEditor<false> {
   /** As it is at the latest update. It is always the same object, so its queries and crowds stay good. */
-  readonly navmesh: NavMesh;
+  readonly navmesh: NavMesh<V>;
   readonly #handle: WorldHandle;
 
   private constructor(handle: WorldHandle) {
     super();
     this.#handle = handle;
-    this.navmesh = new NavMesh(engine(), handle.navmesh(), true);
+    this.navmesh = new NavMesh<V>(engine(), handle.navmesh(), true);
   }
 
   /** Loads a `.waymesh` file. Its navmesh is that of the first agent type, or of the one that is named. */
-  static fromBytes(bytes: BufferSource | Uint8Array, agentType?: string): World {
-    return new World(fullEngine().WorldHandle.from_bytes(bytesOf(bytes), agentType));
+  static fromBytes<V = Vec3>(bytes: BufferSource | Uint8Array, agentType?: string): World<V> {
+    return new World<V>(fullEngine().WorldHandle.from_bytes(bytesOf(bytes), agentType));
   }
 
   /**

@@ -28,6 +28,8 @@ pub enum BakeError {
          in the level's units, raise the cell size or the tile size, or remove stray faces (the longest is {longest})"
     )]
     TooLarge { width: f32, depth: f32, tiles: f64, cells: f64, longest: String },
+    #[error("the bake was stopped")]
+    Stopped,
     #[error("nothing is walkable: {0}")]
     NothingWalkable(EmptyReason),
     #[error("tile {coord} cannot be made, as {cause}; try a smaller tile size")]

@@ -103,6 +103,12 @@ impl MeshStats {
         survey
     }
 
+    /// For ground that fills these bounds in plan view, whatever was seen of it.
+    pub fn covering(self, [low, high]: [Vec3; 2]) -> Self {
+        let covered = (high - low).xz().as_dvec2().element_product();
+        Self { bounds: Aabb::new(low, high.with_y(low.y)).merged(&self.bounds), covered, ..self }
+    }
+
     pub fn merged(mut self, other: &Self) -> Self {
         self.bounds.merge(&other.bounds);
         self.net_area += other.net_area;

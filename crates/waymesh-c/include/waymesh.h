@@ -19,6 +19,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// In `square_areas`, a square where there is no ground.
+#define WM_HOLE 255
+
 // Stands for no filter of the crowd's.
 #define WM_NO_FILTER -1
 
@@ -88,6 +91,10 @@ typedef enum WmEventKind {
   WM_EVENT_AREA_LEFT = 7,
 } WmEventKind;
 
+// The polygons between a walker and its goal, for a game that does its own steering. Give each call the same query's
+// settings, and the navmesh as it is now. When the ground on the way to its next corners changes, it repairs itself.
+typedef struct WmCorridor WmCorridor;
+
 // Agents that follow paths and avoid each other.
 typedef struct WmCrowd WmCrowd;
 
@@ -101,17 +108,12 @@ typedef struct WmQuery WmQuery;
 // A level in memory: agent types, areas, meshes and other components.
 typedef struct WmScene WmScene;
 
+// One search at a time, in slices. It has its own snapshot of the navmesh and the query's settings, so both may be used
+// and changed meanwhile.
+typedef struct WmSearch WmSearch;
+
 // A level that changes while a game runs, with a navmesh for each agent type.
 typedef struct WmWorld WmWorld;
-
-// Which of the game's axes points up. Y-up (x, y, z) is Z-up (x, -z, y).
-typedef uint32_t WmUpAxis;
-
-// A kind of ground, from 0 to 63.
-typedef uint32_t WmArea;
-
-// A navmesh that only links join to others, from 0 to 255.
-typedef int32_t WmLayer;
 
 // A point or a direction, in the axes that its handle was made with.
 typedef struct WmVec3 {
@@ -120,7 +122,111 @@ typedef struct WmVec3 {
   float z;
 } WmVec3;
 
+// A kind of ground, from 0 to 63.
+typedef uint32_t WmArea;
+
+// A navmesh that only links join to others, from 0 to 255.
+typedef int32_t WmLayer;
+
+// A jump, ladder or teleporter.
+typedef struct WmLink {
+  size_t size;
+  // The game's own number for it, which paths and events report.
+  uint64_t user_id;
+  struct WmVec3 start;
+  struct WmVec3 end;
+  float width;
+  // Stands in for its length when a path is priced, if `has_cost`.
+  float cost;
+  WmArea area;
+  WmLayer start_layer;
+  WmLayer end_layer;
+  bool has_cost;
+  bool bidirectional;
+  // 16 bits, for `wm_query_set_flags`.
+  uint32_t flags;
+} WmLink;
+
+// A link of a navmesh. It is never 0.
+typedef uint64_t WmLinkId;
+
+// Which of the game's axes points up. Y-up (x, y, z) is Z-up (x, -z, y).
+typedef uint32_t WmUpAxis;
+
+typedef struct WmNavMeshInfo {
+  // As baked.
+  float radius;
+  float height;
+  // The most that a query or an agent can name.
+  float max_radius;
+  float max_height;
+  // The axes of the level's own file, which need not be those that it was loaded with.
+  WmUpAxis level_up;
+} WmNavMeshInfo;
+
+// A tile's column and row.
+typedef struct WmTileCoord {
+  int32_t x;
+  int32_t z;
+} WmTileCoord;
+
+// Names a polygon in a navmesh and its clones, until its own tile is replaced or removed. Calls then give
+// WM_STALE_ID, as they do for all zeros. Two are the same polygon if their bits are equal.
+typedef struct WmPolygon {
+  uint32_t bits[3];
+} WmPolygon;
+
+typedef struct WmPolygonInfo {
+  struct WmPolygon polygon;
+  struct WmVec3 center;
+  struct WmTileCoord tile;
+  WmLayer layer;
+  WmArea area;
+  // In square units, seen from above.
+  float plan_size;
+  // Infinite, unless the bake had a max_height and the ceiling is lower.
+  float headroom;
+  // Detour's. Baked polygons have 1.
+  uint16_t flags;
+  bool is_enabled;
+} WmPolygonInfo;
+
+// A polygon that can be walked to from another, and the stretch of edge that they share.
+typedef struct WmNeighbour {
+  struct WmPolygon polygon;
+  struct WmVec3 start;
+  struct WmVec3 end;
+} WmNeighbour;
+
 typedef uint32_t WmQuality;
+
+typedef struct WmCorridorInfo {
+  struct WmVec3 position;
+  // The goal, or the nearest point to it that can be reached.
+  struct WmVec3 end;
+  size_t polygon_count;
+  // The links and moving surfaces on the way. The corners stop at the start of the first.
+  size_t crossing_count;
+  bool is_complete;
+} WmCorridorInfo;
+
+// A part of a path that is not walked on the ground.
+typedef struct WmCrossing {
+  // A link's own, or 0.
+  uint64_t user_id;
+  // The path's corner at which it starts.
+  size_t corner;
+  enum WmCrossingKind kind;
+  WmArea area;
+  struct WmVec3 start;
+  struct WmVec3 end;
+} WmCrossing;
+
+// Whether a query may use a polygon.
+typedef bool (*WmRule)(void *user, const struct WmPolygonInfo *polygon);
+
+// What a polygon's cost is multiplied by: 1 or more.
+typedef float (*WmSurcharge)(void *user, const struct WmPolygonInfo *polygon);
 
 // Where a ray stopped, or where the nearest wall is.
 typedef struct WmHit {
@@ -144,17 +250,26 @@ typedef struct WmPathInfo {
   bool is_complete;
 } WmPathInfo;
 
-// A part of a path that is not walked on the ground.
-typedef struct WmCrossing {
-  // A link's own, or 0.
-  uint64_t user_id;
-  // The path's corner at which it starts.
-  size_t corner;
-  enum WmCrossingKind kind;
+// Where a path starts, or passes onto another area.
+typedef struct WmAreaChange {
+  struct WmVec3 position;
   WmArea area;
+} WmAreaChange;
+
+// A polygon, and the cost of the way to it.
+typedef struct WmReached {
+  struct WmPolygon polygon;
+  float cost;
+} WmReached;
+
+// An edge with no ground beyond it that the query admits.
+typedef struct WmWall {
   struct WmVec3 start;
   struct WmVec3 end;
-} WmCrossing;
+  // Level, and onto the ground.
+  struct WmVec3 normal;
+  struct WmPolygon polygon;
+} WmWall;
 
 // A tile that a navmesh's index lists.
 typedef struct WmTileInfo {
@@ -272,25 +387,6 @@ typedef struct WmGate {
   bool open;
 } WmGate;
 
-// A jump, ladder or teleporter.
-typedef struct WmLink {
-  size_t size;
-  // The game's own number for it, which paths and events report.
-  uint64_t user_id;
-  struct WmVec3 start;
-  struct WmVec3 end;
-  float width;
-  // Stands in for its length when a path is priced, if `has_cost`.
-  float cost;
-  WmArea area;
-  WmLayer start_layer;
-  WmLayer end_layer;
-  bool has_cost;
-  bool bidirectional;
-  // 16 bits, for `wm_query_set_flags`.
-  uint32_t flags;
-} WmLink;
-
 // A moving surface: a prefab's navmesh, put somewhere.
 typedef struct WmPlacement {
   size_t size;
@@ -318,6 +414,30 @@ typedef uint64_t WmId;
 
 // A kind of component that has a name.
 typedef uint32_t WmKind;
+
+// A heightmap. A bake makes the triangles of one tile at a time.
+typedef struct WmTerrain {
+  size_t size;
+  // May be NULL.
+  const char *name;
+  // Row by row. Columns run along x, and rows along the other level axis.
+  const uint16_t *samples;
+  size_t column_count;
+  size_t row_count;
+  // Row by row, the area of each square between four samples or else WM_HOLE; or NULL for plain ground.
+  const uint8_t *square_areas;
+  // Where the first sample would be if it were 0.
+  struct WmVec3 position;
+  // From there to the last column, the last row and the value 65535.
+  struct WmVec3 extents;
+  WmLayer layer;
+} WmTerrain;
+
+// A ring of points on the ground, whose heights are ignored. It may be concave, and may be wound either way.
+typedef struct WmOutline {
+  const struct WmVec3 *points;
+  size_t point_count;
+} WmOutline;
 
 // How much care an agent takes to pass others smoothly. Every level but none rules out overlaps.
 typedef uint32_t WmAvoidance;
@@ -403,6 +523,9 @@ typedef struct WmFormation {
 #define WM_Y_UP 0
 
 #define WM_Z_UP 1
+
+// A 2D level, whose y runs down in pictures. Points have z 0, shapes need no height, and rotations are about z.
+#define WM_2D 2
 
 #define WM_AREA_WALK 0
 
@@ -491,6 +614,33 @@ const char *wm_last_error(void);
 // The library's version, such as "0.1.0".
 const char *wm_version(void);
 
+// A two-way jump of no width, priced by its length, with the flags 1.
+enum WmStatus wm_link_init(struct WmLink *link, size_t size);
+
+// Adds a link at once, with no tile rebuilt. `id` may be NULL. A world has `wm_world_add_link` instead.
+enum WmStatus wm_navmesh_add_link(struct WmNavMesh *navmesh, const struct WmLink *link, WmLinkId *id);
+
+// Replaces a link, which keeps its id.
+enum WmStatus wm_navmesh_set_link(struct WmNavMesh *navmesh, WmLinkId id, const struct WmLink *link);
+
+enum WmStatus wm_navmesh_remove_link(struct WmNavMesh *navmesh, WmLinkId id);
+
+// All its links, the level's own too.
+enum WmStatus wm_navmesh_links(const struct WmNavMesh *navmesh,
+                               WmLinkId *ids,
+                               size_t capacity,
+                               size_t *count);
+
+// A link as it was given.
+enum WmStatus wm_navmesh_link(const struct WmNavMesh *navmesh, WmLinkId id, struct WmLink *link, size_t size);
+
+// A start and an end for each place where a link joins the ground. There are none if an end finds no ground.
+enum WmStatus wm_navmesh_link_attachments(const struct WmNavMesh *navmesh,
+                                          WmLinkId id,
+                                          struct WmVec3 *ends,
+                                          size_t capacity,
+                                          size_t *count);
+
 // Loads a baked folder or a .waymesh file. `agent_type` may be NULL, for the first.
 enum WmStatus wm_navmesh_load(const char *folder,
                               const char *agent_type,
@@ -503,6 +653,24 @@ enum WmStatus wm_navmesh_from_bytes(const void *bytes,
                                     const char *agent_type,
                                     WmUpAxis up,
                                     struct WmNavMesh **navmesh);
+
+// Likewise, from the contents of a Detour tile set ('MSET'), with its flags, areas and off-mesh connections. This makes the
+// search tables, which `waymesh import` would have stored. See `wm_navmesh_warning` for what was left out.
+enum WmStatus wm_navmesh_from_detour(const void *bytes,
+                                     size_t length,
+                                     WmUpAxis up,
+                                     struct WmNavMesh **navmesh);
+
+// One of the warnings of `wm_navmesh_from_detour`, counted from 0, or NULL past the last.
+const char *wm_navmesh_warning(const struct WmNavMesh *navmesh, size_t warning);
+
+enum WmStatus wm_navmesh_info(const struct WmNavMesh *navmesh, struct WmNavMeshInfo *info, size_t size);
+
+// Does about `budget` steps of the upkeep of the search tables that edits have made due. From the first call on,
+// queries do none themselves. `is_done` may be NULL.
+enum WmStatus wm_navmesh_tend(struct WmNavMesh *navmesh,
+                              size_t budget,
+                              bool *is_done);
 
 // A snapshot, for another thread. It shares the tiles, and later changes to one leave the other alone.
 enum WmStatus wm_navmesh_clone(const struct WmNavMesh *navmesh, struct WmNavMesh **clone);
@@ -522,6 +690,69 @@ enum WmStatus wm_navmesh_triangles(const struct WmNavMesh *navmesh,
                                    size_t capacity,
                                    size_t *count);
 
+// The tile whose square holds `point`, loaded or not.
+enum WmStatus wm_navmesh_tile_at(const struct WmNavMesh *navmesh,
+                                 struct WmVec3 point,
+                                 struct WmTileCoord *tile);
+
+// The tiles that are loaded on a layer.
+enum WmStatus wm_navmesh_tiles(const struct WmNavMesh *navmesh,
+                               WmLayer layer,
+                               struct WmTileCoord *tiles,
+                               size_t capacity,
+                               size_t *count);
+
+// The polygons of a tile on the default layer, or with NULL all that the navmesh has.
+enum WmStatus wm_navmesh_polygons(const struct WmNavMesh *navmesh,
+                                  const struct WmTileCoord *tile,
+                                  struct WmPolygon *polygons,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Also tells whether a handle is still good.
+enum WmStatus wm_polygon_info(const struct WmNavMesh *navmesh,
+                              struct WmPolygon polygon,
+                              struct WmPolygonInfo *info,
+                              size_t size);
+
+// In order round it.
+enum WmStatus wm_polygon_corners(const struct WmNavMesh *navmesh,
+                                 struct WmPolygon polygon,
+                                 struct WmVec3 *corners,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Three corners for each of the triangles that give it its heights.
+enum WmStatus wm_polygon_triangles(const struct WmNavMesh *navmesh,
+                                   struct WmPolygon polygon,
+                                   struct WmVec3 *corners,
+                                   size_t capacity,
+                                   size_t *count);
+
+// `size` is that of one neighbour.
+enum WmStatus wm_polygon_neighbours(const struct WmNavMesh *navmesh,
+                                    struct WmPolygon polygon,
+                                    struct WmNeighbour *neighbours,
+                                    size_t size,
+                                    size_t capacity,
+                                    size_t *count);
+
+// Its point that is nearest `point` in plan view, at the ground's height.
+enum WmStatus wm_polygon_nearest_point(const struct WmNavMesh *navmesh,
+                                       struct WmPolygon polygon,
+                                       struct WmVec3 point,
+                                       struct WmVec3 *nearest);
+
+// This and the next two change a polygon for every query, with no rebuild. Corridors and agents notice by themselves.
+enum WmStatus wm_polygon_set_area(struct WmNavMesh *navmesh,
+                                  struct WmPolygon polygon,
+                                  WmArea area);
+
+// A polygon with no flags is admitted by no query.
+enum WmStatus wm_polygon_set_flags(struct WmNavMesh *navmesh, struct WmPolygon polygon, uint16_t flags);
+
+enum WmStatus wm_polygon_set_enabled(struct WmNavMesh *navmesh, struct WmPolygon polygon, bool enabled);
+
 enum WmStatus wm_query_new(struct WmQuery **query);
 
 void wm_query_free(struct WmQuery *query);
@@ -538,6 +769,96 @@ enum WmStatus wm_query_set_size(struct WmQuery *query, float radius, float heigh
 
 // The layer to which points snap. The default is WM_ANY_LAYER.
 enum WmStatus wm_query_set_layer(struct WmQuery *query, WmLayer layer);
+
+// The ground on which the query's agent fits, as a navmesh of its own, to draw.
+enum WmStatus wm_query_navmesh_that_fits(struct WmQuery *query,
+                                         const struct WmNavMesh *navmesh,
+                                         struct WmNavMesh **fitted);
+
+// A walker at the ground that is nearest `position`, with no goal yet.
+enum WmStatus wm_corridor_new(struct WmQuery *query,
+                              const struct WmNavMesh *navmesh,
+                              struct WmVec3 position,
+                              struct WmCorridor **corridor);
+
+void wm_corridor_free(struct WmCorridor *corridor);
+
+// Puts the walker elsewhere, with no goal.
+enum WmStatus wm_corridor_reset(struct WmCorridor *corridor,
+                                struct WmQuery *query,
+                                const struct WmNavMesh *navmesh,
+                                struct WmVec3 position);
+
+// Takes `query`'s last path, and puts the walker at its start.
+enum WmStatus wm_corridor_set_path(struct WmCorridor *corridor, const struct WmQuery *query);
+
+// Finds the way from where the walker is to `goal`, at once.
+enum WmStatus wm_corridor_plan(struct WmCorridor *corridor,
+                               struct WmQuery *query,
+                               const struct WmNavMesh *navmesh,
+                               struct WmVec3 goal);
+
+// Up to `capacity` of the corners ahead. Unlike other lists, this one is never too long.
+enum WmStatus wm_corridor_corners(struct WmCorridor *corridor,
+                                  struct WmQuery *query,
+                                  const struct WmNavMesh *navmesh,
+                                  struct WmVec3 *corners,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Moves the walker a little way, sliding along walls. `position` gets where it then is, and may be NULL.
+enum WmStatus wm_corridor_move_to(struct WmCorridor *corridor,
+                                  struct WmQuery *query,
+                                  const struct WmNavMesh *navmesh,
+                                  struct WmVec3 target,
+                                  struct WmVec3 *position);
+
+// Likewise for the goal.
+enum WmStatus wm_corridor_move_goal(struct WmCorridor *corridor,
+                                    struct WmQuery *query,
+                                    const struct WmNavMesh *navmesh,
+                                    struct WmVec3 target,
+                                    struct WmVec3 *position);
+
+// Puts the walker at the end of the next crossing. `position` may be NULL.
+enum WmStatus wm_corridor_cross(struct WmCorridor *corridor,
+                                struct WmQuery *query,
+                                const struct WmNavMesh *navmesh,
+                                struct WmVec3 *position);
+
+// Cuts out a detour that the walker has been pushed into. `has_changed` may be NULL.
+enum WmStatus wm_corridor_shorten(struct WmCorridor *corridor,
+                                  struct WmQuery *query,
+                                  const struct WmNavMesh *navmesh,
+                                  bool *has_changed);
+
+// Finds a new way, at once, if any of the old one can no longer be used. `has_changed` may be NULL.
+enum WmStatus wm_corridor_repair(struct WmCorridor *corridor,
+                                 struct WmQuery *query,
+                                 const struct WmNavMesh *navmesh,
+                                 bool *has_changed);
+
+// Whether its first `lookahead` polygons can still be used.
+enum WmStatus wm_corridor_is_valid(const struct WmCorridor *corridor,
+                                   struct WmQuery *query,
+                                   const struct WmNavMesh *navmesh,
+                                   size_t lookahead,
+                                   bool *is_valid);
+
+enum WmStatus wm_corridor_info(const struct WmCorridor *corridor, struct WmCorridorInfo *info, size_t size);
+
+// From the walker's on.
+enum WmStatus wm_corridor_polygons(const struct WmCorridor *corridor,
+                                   struct WmPolygon *polygons,
+                                   size_t capacity,
+                                   size_t *count);
+
+// The crossings ahead, in order. `size` is that of one.
+enum WmStatus wm_corridor_crossings(const struct WmCorridor *corridor,
+                                    struct WmCrossing *crossings,
+                                    size_t size,
+                                    size_t capacity,
+                                    size_t *count);
 
 // Other areas keep their costs, which at first are those of `navmesh`.
 enum WmStatus wm_query_set_area_cost(struct WmQuery *query,
@@ -558,7 +879,27 @@ enum WmStatus wm_query_set_flags(struct WmQuery *query,
 // Shuts a gate for this query alone.
 enum WmStatus wm_query_lock_gate(struct WmQuery *query, const struct WmNavMesh *navmesh, const char *name);
 
-// Forgets the query's costs, mask, flags and locks.
+// Admits only the polygons for which `rule` is true, among those that the other settings admit. It replaces any earlier rule.
+//
+// The function must give the same answer all through a search, and must not throw or call Waymesh. It runs on the thread
+// that asks. Searches, crowds and navmeshes copy a query's filter, so `user` must last as long as they do.
+enum WmStatus wm_query_set_rule(struct WmQuery *query,
+                                const struct WmNavMesh *navmesh,
+                                WmRule rule,
+                                void *user);
+
+// Likewise, makes polygons dearer.
+enum WmStatus wm_query_set_surcharge(struct WmQuery *query,
+                                     const struct WmNavMesh *navmesh,
+                                     WmSurcharge surcharge,
+                                     void *user);
+
+// Makes the query's filter the navmesh's own, for which it keeps its search tables, and which its crowds start from.
+// Do this for a filter that many long paths use, such as the costs and flags of an imported navmesh.
+enum WmStatus wm_navmesh_set_filter(struct WmNavMesh *navmesh,
+                                    const struct WmQuery *query);
+
+// Forgets the query's costs, mask, flags, locks, rule and surcharge.
 enum WmStatus wm_query_reset_filter(struct WmQuery *query);
 
 // The nearest point on the ground, within the query's extents.
@@ -647,6 +988,132 @@ enum WmStatus wm_query_path_crossings(const struct WmQuery *query,
                                       size_t size,
                                       size_t capacity,
                                       size_t *count);
+
+// The polygons that the last path crosses, in order.
+enum WmStatus wm_query_path_polygons(const struct WmQuery *query,
+                                     struct WmPolygon *polygons,
+                                     size_t capacity,
+                                     size_t *count);
+
+// The last path's start, and each point where its area changes. `size` is that of one.
+enum WmStatus wm_query_path_area_changes(const struct WmQuery *query,
+                                         struct WmAreaChange *changes,
+                                         size_t size,
+                                         size_t capacity,
+                                         size_t *count);
+
+// Whether there is a way. It leaves the last path as it is.
+enum WmStatus wm_query_can_reach(struct WmQuery *query,
+                                 const struct WmNavMesh *navmesh,
+                                 struct WmVec3 start,
+                                 struct WmVec3 goal,
+                                 bool *can_reach);
+
+// The cost of the way to each goal, in one search. It is infinite if there is none within `limit`, which may be infinite.
+// `costs` has room for one for each goal.
+enum WmStatus wm_query_distances(struct WmQuery *query,
+                                 const struct WmNavMesh *navmesh,
+                                 struct WmVec3 start,
+                                 const struct WmVec3 *goals,
+                                 size_t goal_count,
+                                 float limit,
+                                 float *costs);
+
+// As `wm_query_nearest`, with the polygon. `nearest` may be NULL.
+enum WmStatus wm_query_nearest_polygon(struct WmQuery *query,
+                                       const struct WmNavMesh *navmesh,
+                                       struct WmVec3 point,
+                                       struct WmVec3 *nearest,
+                                       struct WmPolygon *polygon);
+
+// Whether the handle is still good, and the query admits its polygon.
+enum WmStatus wm_query_can_use(struct WmQuery *query,
+                               const struct WmNavMesh *navmesh,
+                               struct WmPolygon polygon,
+                               bool *can_use);
+
+// The polygons under the last `wm_query_raycast` or `wm_query_move_along`, in order.
+enum WmStatus wm_query_crossed(const struct WmQuery *query,
+                               struct WmPolygon *polygons,
+                               size_t capacity,
+                               size_t *count);
+
+// Those in the box between two corners, connected or not.
+enum WmStatus wm_query_polygons_in_box(struct WmQuery *query,
+                                       const struct WmNavMesh *navmesh,
+                                       struct WmVec3 corner,
+                                       struct WmVec3 opposite,
+                                       struct WmPolygon *polygons,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Those that can be reached without leaving a circle.
+enum WmStatus wm_query_polygons_in_circle(struct WmQuery *query,
+                                          const struct WmNavMesh *navmesh,
+                                          struct WmVec3 center,
+                                          float radius,
+                                          struct WmPolygon *polygons,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Those that can be reached without leaving a convex shape.
+enum WmStatus wm_query_polygons_in_shape(struct WmQuery *query,
+                                         const struct WmNavMesh *navmesh,
+                                         struct WmVec3 start,
+                                         const struct WmVec3 *shape,
+                                         size_t corner_count,
+                                         struct WmPolygon *polygons,
+                                         size_t capacity,
+                                         size_t *count);
+
+// Those that can be reached within a cost, cheapest first. `size` is that of one answer.
+enum WmStatus wm_query_reachable_within(struct WmQuery *query,
+                                        const struct WmNavMesh *navmesh,
+                                        struct WmVec3 start,
+                                        float cost,
+                                        struct WmReached *reached,
+                                        size_t size,
+                                        size_t capacity,
+                                        size_t *count);
+
+// The walls on the same storey within `radius`. `size` is that of one wall.
+enum WmStatus wm_query_walls_near(struct WmQuery *query,
+                                  const struct WmNavMesh *navmesh,
+                                  struct WmVec3 center,
+                                  float radius,
+                                  struct WmWall *walls,
+                                  size_t size,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Likewise, those of one polygon.
+enum WmStatus wm_query_walls_of(struct WmQuery *query,
+                                const struct WmNavMesh *navmesh,
+                                struct WmPolygon polygon,
+                                struct WmWall *walls,
+                                size_t size,
+                                size_t capacity,
+                                size_t *count);
+
+enum WmStatus wm_search_new(struct WmSearch **search);
+
+void wm_search_free(struct WmSearch *search);
+
+// Gives up any earlier search, and begins one for what `wm_query_path` would find now.
+enum WmStatus wm_search_begin(struct WmSearch *search,
+                              struct WmQuery *query,
+                              const struct WmNavMesh *navmesh,
+                              struct WmVec3 start,
+                              struct WmVec3 goal);
+
+// Takes about `budget` steps. A step is about the work of looking across eight polygons.
+enum WmStatus wm_search_advance(struct WmSearch *search, size_t budget, bool *is_done);
+
+// Takes any steps that are left, and makes the path `query`'s last, as `wm_query_path` does.
+enum WmStatus wm_search_finish(struct WmSearch *search,
+                               struct WmQuery *query,
+                               struct WmPathInfo *info,
+                               size_t size);
 
 // A navmesh with no tiles yet, from the bytes of a baked folder's index.bin. `agent_type` may be
 // NULL, for the first. Add tiles, and then call `wm_navmesh_survey`.
@@ -742,9 +1209,6 @@ enum WmStatus wm_volume_init(struct WmVolume *volume, size_t size);
 // The same, open, with no name yet.
 enum WmStatus wm_gate_init(struct WmGate *gate, size_t size);
 
-// A two-way jump of no width, priced by its length, with the flags 1.
-enum WmStatus wm_link_init(struct WmLink *link, size_t size);
-
 // At the origin, with no stops, no footprint and no prefab yet.
 enum WmStatus wm_placement_init(struct WmPlacement *placement, size_t size);
 
@@ -784,8 +1248,20 @@ enum WmStatus wm_scene_add_link(struct WmScene *scene, const struct WmLink *link
 enum WmStatus wm_scene_add_placement(struct WmScene *scene, const struct WmPlacement *placement);
 
 // Bakes the scene into a folder, keeping the tiles there that have not changed. With `threads` 0,
-// it uses one for each core. To bake in memory, make a world of the scene.
+// it uses one for each core. `wm_scene_bake_navmesh` bakes in memory.
 enum WmStatus wm_scene_bake(struct WmScene *scene, const char *folder, uint32_t threads);
+
+// Bakes the scene in memory, on `threads` as above. `agent_type` may be NULL, for the first.
+enum WmStatus wm_scene_bake_navmesh(struct WmScene *scene,
+                                    const char *agent_type,
+                                    uint32_t threads,
+                                    struct WmNavMesh **navmesh);
+
+// Reads a level or a scene file, as the command does. `wm_scene_warning` then has what was left out. The library has this
+// call only if it was built with the feature `import`.
+enum WmStatus wm_scene_read(const char *file,
+                            WmUpAxis up,
+                            struct WmScene **scene);
 
 // One of the last bake's warnings, counted from 0, or NULL past the last. It lasts until the next bake.
 const char *wm_scene_warning(const struct WmScene *scene, size_t warning);
@@ -827,6 +1303,20 @@ enum WmStatus wm_world_find(const struct WmWorld *world, WmKind kind, const char
 
 // The links with an end that finds no ground.
 enum WmStatus wm_world_loose_links(const struct WmWorld *world, WmId *ids, size_t capacity, size_t *count);
+
+// Plain ground on the default layer, with no samples yet.
+enum WmStatus wm_terrain_init(struct WmTerrain *terrain, size_t size);
+
+enum WmStatus wm_scene_add_terrain(struct WmScene *scene, const struct WmTerrain *terrain);
+
+// Adds the ground within `outlines`, less what is within `holes`, at height 0. Either may touch or overlap others, and an
+// outline that is wholly within a hole is an island. Where calls overlap, holes win, and then the higher area.
+enum WmStatus wm_scene_add_outlines(struct WmScene *scene,
+                                    const struct WmOutline *outlines,
+                                    size_t outline_count,
+                                    const struct WmOutline *holes,
+                                    size_t hole_count,
+                                    WmArea area);
 
 // A crowd with a navmesh for each agent type. It has the axes of the first.
 enum WmStatus wm_crowd_new(const struct WmNavMesh *const *navmeshes,

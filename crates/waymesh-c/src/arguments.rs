@@ -27,6 +27,11 @@ pub(crate) fn give<T>(out: &mut MaybeUninit<T>, value: T) -> Outcome {
     Ok(())
 }
 
+/// The same, where the caller may pass NULL.
+pub(crate) fn give_if_wanted<T>(out: Out<T>, value: T) -> Outcome {
+    out.map_or(Ok(()), |out| give(out, value))
+}
+
 /// The option that a constant stands for.
 pub(crate) fn choose<T: Copy>(name: &str, constant: u32, options: &[T]) -> Outcome<T> {
     let unknown = || invalid(format!("`{name}` is {constant}, but must be below {}", options.len()));
@@ -94,7 +99,6 @@ pub(crate) unsafe fn write<T>(out: *mut T, size: usize, value: T) -> Outcome {
 
 /// Lays the fields that the caller's version of a struct has over `defaults`. `given` is null, or
 /// starts with its own size, as a `usize`.
-#[cfg(any(feature = "crowd", feature = "world"))]
 pub(crate) unsafe fn read<T>(given: *const T, mut defaults: T) -> Outcome<T> {
     let size = unsafe { given.cast::<usize>().as_ref() }.copied().unwrap_or(0);
     check_size::<T>(given.is_null(), size)?;

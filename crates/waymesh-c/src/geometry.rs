@@ -18,6 +18,8 @@ pub struct WmVec3 {
 pub type WmUpAxis = u32;
 pub const WM_Y_UP: WmUpAxis = 0;
 pub const WM_Z_UP: WmUpAxis = 1;
+/// A 2D level, whose y runs down in pictures. Points have z 0, shapes need no height, and rotations are about z.
+pub const WM_2D: WmUpAxis = 2;
 
 /// A kind of ground, from 0 to 63.
 pub type WmArea = u32;
@@ -30,21 +32,26 @@ pub type WmLayer = i32;
 pub const WM_DEFAULT_LAYER: WmLayer = 0;
 pub const WM_ANY_LAYER: WmLayer = -1;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Axes(pub UpAxis);
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Axes(pub waymesh::Axes);
 
 impl Axes {
     pub fn new(up: WmUpAxis) -> Outcome<Self> {
-        choose("up", up, &[UpAxis::Y, UpAxis::Z]).map(Self)
+        choose("up", up, &[UpAxis::Y.into(), UpAxis::Z.into(), waymesh::Axes::PIXELS]).map(Self)
     }
 
     pub fn inward(self, WmVec3 { x, y, z }: WmVec3) -> Vec3 {
-        self.0.to_y_up(Vec3::new(x, y, z))
+        if self.0.is_2d { Vec3::new(x, 0.0, y) } else { self.0.up.to_y_up(Vec3::new(x, y, z)) }
     }
 
     pub fn outward(self, point: Vec3) -> WmVec3 {
-        let Vec3 { x, y, z } = self.0.to_level(point);
+        let Vec3 { x, y, z } =
+            if self.0.is_2d { Vec3::new(point.x, point.z, 0.0) } else { self.0.up.to_level(point) };
         WmVec3 { x, y, z }
+    }
+
+    pub fn all_outward(self, points: impl Iterator<Item = Vec3>) -> impl Iterator<Item = WmVec3> {
+        points.map(move |point| self.outward(point))
     }
 }
 

@@ -8,12 +8,15 @@
 #![allow(dead_code, reason = "most constants are for the header alone")]
 
 mod arguments;
+mod description;
 mod geometry;
 #[cfg(any(feature = "crowd", feature = "world"))]
 mod ids;
 mod status;
 
+mod link;
 mod navmesh;
+mod polygon;
 mod query;
 mod tiles;
 

@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use waymesh::query::{EditError, QueryError};
 use waymesh::{AreaError, FormatError, LoadError, SceneError, Vec3};
 
-use crate::geometry::Axes;
+use crate::geometry::{Axes, WmVec3};
 
 /// How a call ended. Later versions may add codes.
 #[repr(C)]
@@ -48,8 +48,10 @@ impl WmStatus {
 }
 
 impl Failure {
-    pub fn in_axes(self, Axes(up): Axes) -> Self {
-        if let Self::OffMesh(point) = self { Self::OffMesh(up.to_level(point)) } else { self }
+    pub fn in_axes(self, axes: Axes) -> Self {
+        let Self::OffMesh(point) = self else { return self };
+        let WmVec3 { x, y, z } = axes.outward(point);
+        Self::OffMesh(Vec3::new(x, y, z))
     }
 }
 
@@ -121,7 +123,7 @@ impl From<FormatError> for Failure {
 
 impl From<EditError> for Failure {
     fn from(error: EditError) -> Self {
-        invalid(error)
+        if error == EditError::StaleLink { WmStatus::WmStaleId.because(error) } else { invalid(error) }
     }
 }
 

@@ -55,9 +55,9 @@ pub unsafe extern "C" fn wm_navmesh_new(
             })?;
         let files =
             index.tiles.iter().filter_map(|entry| Some((*entry, c_text(&entry.file_name()?)))).collect();
-        let mesh = NavMesh::new(&index);
-        let catalogue = Some(IndexedTiles { index: index.into(), files, prefab_tiles: BTreeMap::new() });
-        give(navmesh, Box::new(WmNavMesh { mesh, axes, catalogue }))
+        let mut made = WmNavMesh::new(NavMesh::new(&index), axes);
+        made.catalogue = Some(IndexedTiles { index: index.into(), files, prefab_tiles: BTreeMap::new() });
+        give(navmesh, Box::new(made))
     })
 }
 

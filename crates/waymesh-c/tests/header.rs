@@ -16,3 +16,15 @@ fn the_header_matches_the_library() {
     let (kept, generated) = (fs::read_to_string(header).unwrap(), String::from_utf8(generated).unwrap());
     assert!(kept.lines().eq(generated.lines()), "the header is out of date");
 }
+
+#[test]
+fn the_guides_name_only_calls_that_exist() {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let header = fs::read_to_string(package.join("include/waymesh.h")).unwrap();
+    for guide in ["c.md", "detour-calls.md"] {
+        let text = fs::read_to_string(package.join("../../docs").join(guide)).unwrap();
+        for call in text.split('`').filter(|word| word.starts_with("wm_")) {
+            assert!(header.contains(&format!("{call}(")), "{guide} names {call}");
+        }
+    }
+}

@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use waymesh::Axes;
 
 use crate::Sample;
-use crate::points::typed;
 
 /// How a command ended: its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,9 +82,11 @@ impl Console {
     }
 
     /// Suggests what to do with the navmesh that `level` has become.
-    pub fn hint_at_uses(&self, folder: &Path, level: &Path) {
+    pub fn hint_at_uses(&self, folder: &Path, level: &Path, axes: Axes) {
         let sample = self.sample.as_ref().filter(|sample| sample.level == level);
-        let [from, to] = sample.map_or(["X,Y,Z"; 2].map(Into::into), |it| [it.from, it.to].map(typed));
+        let typed = |point: [f32; 3]| axes.to_level(point.into()).to_string();
+        let any = if axes.is_2d { "X,Y" } else { "X,Y,Z" };
+        let [from, to] = sample.map_or([any; 2].map(Into::into), |it| [it.from, it.to].map(typed));
         let (word, ends) = (shell_word(folder), format!("--from {from} --to {to}"));
         self.hint("Find a path:", format_args!("path {word} {ends}"));
         self.hint_at_picture(folder);

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
-use waymesh::UpAxis;
 use waymesh::explain::{Barrier, Explanation, Setting};
+use waymesh::{Axes, Coordinates};
 
+/// What `waymesh explain` finds.
 #[derive(Serialize)]
 pub struct ExplanationReport {
     connected: bool,
@@ -22,7 +23,7 @@ pub struct ExplanationReport {
 #[derive(Serialize)]
 struct BarrierSummary {
     reason: &'static str,
-    at: [f32; 3],
+    at: Coordinates,
     measured: Option<f32>,
     message: String,
     advice: String,
@@ -32,22 +33,23 @@ struct BarrierSummary {
 struct BarrierReport {
     #[serde(flatten)]
     summary: BarrierSummary,
-    ends: [[f32; 3]; 2],
+    ends: [Coordinates; 2],
     settings: BTreeMap<&'static str, f32>,
 }
 
 impl ExplanationReport {
-    pub fn new(explanation: &Explanation, up: UpAxis) -> Self {
+    /// With its points in `axes`.
+    pub fn new(explanation: &Explanation, axes: Axes) -> Self {
         let summary = |barrier: &Barrier| BarrierSummary {
             reason: barrier.reason.name(),
-            at: up.to_level(barrier.at).into(),
+            at: axes.to_level(barrier.at),
             measured: barrier.measured,
             message: barrier.message.clone(),
             advice: barrier.advice.clone(),
         };
         let entry = |barrier: &Barrier| BarrierReport {
             summary: summary(barrier),
-            ends: barrier.ends.map(|end| up.to_level(end).into()),
+            ends: barrier.ends.map(|end| axes.to_level(end)),
             settings: by_name(&barrier.settings),
         };
         Self {

@@ -1,7 +1,8 @@
-//! The `waymesh` command line, as a library so that `cargo xtask` runs the same code.
+//! The `waymesh` command line, as a library so that `cargo xtask` and the Python package run the same code.
 
 mod agent_size;
 mod baked;
+mod check_report;
 mod commands;
 mod console;
 mod examples;
@@ -16,12 +17,14 @@ mod summary;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+pub use crate::check_report::CheckReport;
 use crate::commands::Command;
 use crate::console::Console;
+pub use crate::explanation::ExplanationReport;
+pub use crate::export::picture;
 
 /// Bakes levels into navmeshes, finds paths on them, and draws them.
 #[derive(Parser)]
@@ -43,12 +46,12 @@ pub struct Sample {
     pub to: [f32; 3],
 }
 
-/// Runs the command in `arguments`. `program` is what the user types before them, for help and hints.
+/// Runs the command in `arguments`, and gives its exit status. `program` is what the user types before them, for help and hints.
 pub fn run(
     program: &'static str,
     arguments: impl IntoIterator<Item = OsString>,
     sample: Option<Sample>,
-) -> ExitCode {
+) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
     let status = match parse(program, &arguments, sample.as_ref()) {
         Ok(Arguments { command, json }) => {
@@ -59,7 +62,7 @@ pub fn run(
             Console::new(program, arguments.iter().any(|word| word == "--json"), None).usage(&usage)
         }
     };
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 fn parse(

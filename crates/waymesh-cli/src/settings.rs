@@ -11,11 +11,12 @@ use waymesh::{AgentType, Index, Partition, Scene, SettingError, UpAxis};
 use crate::agent_size::AgentSize;
 
 /// Lengths are in the level's units. A flag wins over a scene file, for every agent type. What is
-/// left unset follows from the radius and the height. A .map or .vmf defaults to its game's player.
+/// left unset follows from the radius and the height. A .map or .vmf defaults to its game's player, and a
+/// Tiled map to a radius of a quarter of a tile.
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Settings, in the level's units")]
 pub struct Settings {
-    /// The level's up axis [default: y, or z for .map and .vmf]
+    /// The level's up axis [default: y, or z for .map and .vmf, or by its shape for .stl and .ply]
     #[arg(long, ignore_case = true, value_parser = up_axis())]
     up: Option<UpAxis>,
     /// How far the navmesh keeps from walls and drops [default: 0.5]
@@ -141,10 +142,12 @@ pub struct BakedSettings {
     pub min_island_area: f32,
     pub fill_solids: bool,
     pub up: &'static str,
+    #[serde(skip)]
+    pub dimensions: usize,
 }
 
 impl BakedSettings {
-    pub fn of(Index { agent_type: agent, up, .. }: &Index) -> Self {
+    pub fn of(index @ Index { agent_type: agent, up, .. }: &Index) -> Self {
         Self {
             radius: agent.radius,
             height: agent.height,
@@ -159,6 +162,7 @@ impl BakedSettings {
             min_island_area: agent.min_island_area,
             fill_solids: agent.fill_solids,
             up: if *up == UpAxis::Z { "z" } else { "y" },
+            dimensions: index.axes().dimensions(),
         }
     }
 }

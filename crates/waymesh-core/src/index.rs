@@ -2,39 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
-
 use crate::{
-    AgentType, Areas, FormatError, Gate, Layer, Layers, Link, Placement, Scene, Tile, TileCoord, TileGrid,
+    AgentType, Areas, Axes, FormatError, Gate, Layer, Layers, Link, Placement, Scene, Tile, TileCoord,
+    TileGrid, UpAxis,
 };
-
-/// Which axis points up in a level's own file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum UpAxis {
-    /// As in the libraries.
-    #[default]
-    Y,
-    /// The level's (x, y, z) is the libraries' (x, z, -y): a rotation, so faces keep their winding.
-    Z,
-}
-
-impl UpAxis {
-    /// A point of the level, in the libraries' Y-up axes.
-    pub fn to_y_up(self, point: Vec3) -> Vec3 {
-        match self {
-            Self::Y => point,
-            Self::Z => Vec3::new(point.x, point.z, 0.0 - point.y),
-        }
-    }
-
-    /// A Y-up point, in the level's own axes.
-    pub fn to_level(self, point: Vec3) -> Vec3 {
-        match self {
-            Self::Y => point,
-            Self::Z => Vec3::new(point.x, 0.0 - point.z, point.y),
-        }
-    }
-}
 
 /// A set of tiles that were baked together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -114,6 +85,8 @@ pub struct Index {
     pub grid: TileGrid,
     /// The level's own up axis. Tiles are always Y-up.
     pub up: UpAxis,
+    /// Whether the level's own points have two coordinates.
+    pub is_2d: bool,
     /// The names and costs of the areas.
     pub areas: Areas,
     /// The names of the layers.
@@ -148,6 +121,7 @@ impl Index {
             agent_type: agent,
             grid,
             up,
+            is_2d: false,
             areas,
             layers,
             prefabs,
@@ -165,6 +139,7 @@ impl Index {
         let index = |(name, agent): (&str, &AgentType)| Self {
             agent_type_name: name.into(),
             up: scene.up_axis(),
+            is_2d: scene.axes().is_2d,
             areas: scene.areas().clone(),
             layers: scene.layers().clone(),
             prefabs: scene.prefabs().map(Into::into).collect(),
@@ -174,6 +149,11 @@ impl Index {
             ..Self::new(agent.clone(), TileGrid::of_bake(agent))
         };
         scene.agent_types().map(index).collect()
+    }
+
+    /// How the level's own points are written.
+    pub fn axes(&self) -> Axes {
+        Axes { up: self.up, is_2d: self.is_2d }
     }
 
     /// The tallest agent for which the tiles have [headroom](Tile::headroom): the agent type's own height,

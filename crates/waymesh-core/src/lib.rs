@@ -10,6 +10,7 @@
 
 mod agent;
 mod area;
+mod axes;
 pub mod codec;
 mod grid;
 mod index;
@@ -23,13 +24,14 @@ pub mod tile;
 
 pub use agent::{AgentType, Partition, SettingError};
 pub use area::{Area, AreaError, Areas};
+pub use axes::{Axes, AxesError, Coordinates, UpAxis};
 pub use codec::FormatError;
 pub use glam::{self, Quat, Vec2, Vec3};
 pub use grid::{TileCoord, TileGrid, TileKey};
-pub use index::{BakedSurface, Index, TileEntry, UpAxis};
+pub use index::{BakedSurface, Index, TileEntry};
 pub use overrides::AgentTypeOverrides;
 pub use scene::{
-    Footprint, Gate, Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Placement, PlayerMovement, Pose,
-    Scene, SceneError, SceneFault, Shape, Volume,
+    FloorPlan, Footprint, Gate, Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Placement, PlayerMovement,
+    Pose, Scene, SceneError, SceneFault, Shape, Terrain, Volume,
 };
 pub use tile::{Tile, TileError};

@@ -45,6 +45,13 @@ impl AgentTypeOverrides {
         }
     }
 
+    /// These settings, with what suits a 2D level where they are unset: this radius, a height in proportion, and no climbing.
+    pub fn in_2d(self, radius: f32) -> Self {
+        let own = self.radius.unwrap_or(radius);
+        let height = 4.0 * if own > 0.0 { own } else { radius };
+        self.or(Self { radius: Some(own), height: Some(height), max_climb: Some(0.0), ..Self::default() })
+    }
+
     /// The whole agent type.
     ///
     /// # Errors

@@ -81,3 +81,40 @@ pub enum EventKind {
     /// The agent came off ground of this area. [`AreaEntered`](Self::AreaEntered) follows.
     AreaLeft(Area),
 }
+
+impl AgentState {
+    /// What the bindings call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Planning => "planning",
+            Self::Moving => "moving",
+            Self::Blocked => "blocked",
+            Self::Stuck => "stuck",
+            Self::Stopped => "stopped",
+            Self::Arrived => "arrived",
+            Self::NoPath => "no-path",
+            Self::WaitingForSurface => "waiting-for-surface",
+            Self::Riding => "riding",
+            Self::Crossing => "crossing",
+            Self::HandedOver => "handed-over",
+            Self::OffMesh => "off-mesh",
+        }
+    }
+}
+
+impl EventKind {
+    /// What the bindings call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Arrived => "arrived",
+            Self::NoPath => "no-path",
+            Self::Stuck => "stuck",
+            Self::TargetLost => "target-lost",
+            Self::LinkEntered { .. } => "link-entered",
+            Self::LinkLeft { .. } => "link-left",
+            Self::AreaEntered { .. } => "area-entered",
+            Self::AreaLeft { .. } => "area-left",
+        }
+    }
+}

@@ -261,8 +261,8 @@ impl Wording<'_> {
     /// In the level's own axes, to within a cell.
     fn point(&self, point: Vec3) -> String {
         let scale = 10_f64.powi((-self.level.agent().cell_size.log10()).ceil().max(0.0) as i32);
-        let point = (self.level.navmesh.up_axis().to_level(point).as_dvec3() * scale).round() / scale + 0.0;
-        point.as_vec3().to_array().map(|it| it.to_string()).join(", ")
+        let point = ((point.as_dvec3() * scale).round() / scale + 0.0).as_vec3();
+        self.level.navmesh.axes().to_level(point).to_string().replace(',', ", ")
     }
 }
 

@@ -16,8 +16,10 @@ pub enum ImportError {
     Unreadable { file: PathBuf, cause: io::Error },
     #[error("{}: the file is over {} GiB; split it", file.display(), MAX_FILE_BYTES >> 30)]
     TooLarge { file: PathBuf },
-    #[error("{}: only .obj, .gltf, .glb, .map and .vmf levels, and .toml scenes of them, can be read; export the level as one of them", file.display())]
+    #[error("{}: only .obj, .gltf, .glb, .fbx, .stl, .ply, .map, .vmf, .tmx, .tmj, .png, .raw and .r16 levels, and .toml scenes of them, can be read; export the level as one of them", file.display())]
     UnknownFormat { file: PathBuf },
+    #[error("{}: this build cannot read it; switch on Waymesh's feature `{feature}`", file.display())]
+    NeedsFeature { file: PathBuf, feature: &'static str },
     #[error("{}", problem.in_file(file))]
     Malformed { file: PathBuf, problem: Problem },
     #[error("{}: the file has no faces; export the level as polygons or brushes", file.display())]
@@ -35,6 +37,12 @@ pub enum ImportError {
         file.display(), MAX_TRIANGLES / 1_000_000
     )]
     TooManyTriangles { file: PathBuf },
+}
+
+impl ImportError {
+    pub(crate) fn invalid(file: &Path, message: impl Into<String>) -> Self {
+        Self::Invalid { file: file.into(), message: message.into() }
+    }
 }
 
 /// Something wrong on a line of a file.

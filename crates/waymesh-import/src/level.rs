@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use waymesh_core::{AgentType, Scene, SceneError, UpAxis, Vec3};
+use waymesh_core::{AgentType, Scene, SceneError, SettingError, UpAxis, Vec3};
 
 use crate::file::Format;
 use crate::map::MapSet;
 use crate::meaning::{Player, Rule, level_of_maps, level_of_mesh};
 use crate::tracking::track;
-use crate::{AgentTypeOverrides, ImportError, read_model, scene_file, up_axis};
+use crate::{AgentTypeOverrides, ImportError, read_model_with, scene_file, up_axis};
 
 /// A level that has been read.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,33 @@ pub struct Level {
     pub connections: Vec<Connection>,
     /// Whom its brushes were built for, if it has any.
     pub(crate) player: Option<Player>,
+    /// The radius that suits it, if it is 2D.
+    pub(crate) radius_in_2d: Option<f32>,
+}
+
+impl Level {
+    /// A level in pixels that was read from `file` alone.
+    #[cfg(any(feature = "image", feature = "tiled"))]
+    pub(crate) fn in_2d(
+        file: &Path,
+        up: Option<UpAxis>,
+        mut scene: Scene,
+        radius: f32,
+    ) -> Result<Self, ImportError> {
+        if up == Some(UpAxis::Z) {
+            return Err(ImportError::invalid(
+                file,
+                "a 2D level is in pixels, with y down; leave the up axis unset",
+            ));
+        }
+        scene.set_axes(waymesh_core::Axes::PIXELS);
+        Ok(Self { scene, files: vec![file.into()], radius_in_2d: Some(radius), ..Self::default() })
+    }
+
+    /// The agent type with these settings, and those that suit the level where it has none.
+    pub(crate) fn agent_type(&self, given: AgentTypeOverrides) -> Result<AgentType, SettingError> {
+        Player::complete(self.player, self.radius_in_2d.map_or(given, |radius| given.in_2d(radius))).resolve()
+    }
 }
 
 /// Two Y-up points with a path from the first to the second, in a sound level.
@@ -64,7 +91,7 @@ impl Overrides {
     }
 }
 
-/// Reads a scene file (`.toml`) with all that it names, or one `.obj`, `.gltf`, `.glb`, `.map` or `.vmf`.
+/// Reads a scene file (`.toml`) with all that it names, or one level file of any format that this build has.
 ///
 /// # Errors
 /// A file cannot be read or is malformed, or an override is out of range.
@@ -86,7 +113,7 @@ pub fn read_level(file: impl AsRef<Path>, overrides: &Overrides) -> Result<Level
 
 fn read_alone(file: &Path, overrides: &Overrides) -> Result<Level, ImportError> {
     let mut level = read_geometry(file, overrides.up, &[], Scene::new())?;
-    let agent = Player::complete(level.player, overrides.for_agent(AgentType::DEFAULT_NAME)).resolve()?;
+    let agent = level.agent_type(overrides.for_agent(AgentType::DEFAULT_NAME))?;
     level.scene.set_agent_types([(AgentType::DEFAULT_NAME, agent)]).map_err(in_file(file))?;
     Ok(level)
 }
@@ -105,9 +132,15 @@ pub(crate) fn read_geometry(
             Err(ImportError::Invalid { file: file.into(), message })
         }
         Format::Brushes(syntax) => level_of_maps(&MapSet::read(file, syntax)?, rules, blank),
-        Format::Obj | Format::Gltf => {
-            level_of_mesh(file, &read_model(file)?, up.unwrap_or_default(), rules, blank)
+        #[cfg(feature = "image")]
+        Format::Image => crate::image::level_of(file, up, blank),
+        #[cfg(feature = "tiled")]
+        Format::Tiled => crate::meaning::level_of_tiled(file, up, rules, blank),
+        format if format.is_a_mesh() => {
+            let (mesh, up) = read_model_with(file, up)?;
+            level_of_mesh(file, &mesh, up, rules, blank)
         }
+        format => Err(format.lacking(file)),
     }
 }
 

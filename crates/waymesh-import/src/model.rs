@@ -19,9 +19,9 @@ pub struct Model {
     pub(crate) faces: Vec<FaceRecord>,
     pub(crate) names: Vec<String>,
     pub(crate) warnings: Vec<Problem>,
-    /// glTF's nodes, parents first.
+    /// The nodes of a glTF or an FBX, parents first.
     pub(crate) nodes: Vec<Node>,
-    /// glTF's materials, whose names are the first of `names`.
+    /// Their materials, whose names are the first of `names`.
     pub(crate) materials: Vec<Material>,
     /// The other files that it was read from.
     pub(crate) sources: Vec<PathBuf>,
@@ -89,6 +89,22 @@ impl Model {
     /// The most corners in one face.
     pub const MAX_FACE_CORNERS: usize = 1 << 16;
 
+    /// A mesh from memory.
+    ///
+    /// # Errors
+    /// A face has too few corners or too many, or names a vertex that is not there.
+    pub fn new(
+        vertices: Vec<Vec3>,
+        faces: impl IntoIterator<Item = impl AsRef<[u32]>>,
+    ) -> Result<Self, Problem> {
+        let mut mesh = Self { vertices, ..Self::default() };
+        for face in faces {
+            mesh.corners.extend(face.as_ref());
+            mesh.end_face(0, Labels::default())?;
+        }
+        mesh.check_corners(0).map(|()| mesh)
+    }
+
     /// The vertices in file order, used or not. They need not be finite. From glTF they come node by
     /// node, in the scene's space, and those of a node that share a place are one.
     pub fn vertices(&self) -> &[Vec3] {
@@ -103,6 +119,44 @@ impl Model {
     /// The faces in file order.
     pub fn faces(&self) -> impl ExactSizeIterator<Item = Face<'_>> + Clone {
         (0..self.faces.len()).map(|index| Face { mesh: self, index })
+    }
+
+    /// The label for `name`, which may be empty.
+    pub(crate) fn label(&mut self, name: String) -> u32 {
+        if name.is_empty() {
+            return 0;
+        }
+        self.names.push(name);
+        self.names.len() as u32
+    }
+
+    /// Makes a face of the corners since the last one.
+    #[inline]
+    pub(crate) fn end_face(&mut self, line: u32, labels: Labels) -> Result<(), Problem> {
+        let start = self.faces.last().map_or(0, |face| face.corners_end as usize);
+        let (count, most) = (self.corners.len() - start, Self::MAX_FACE_CORNERS);
+        if !(3..=most).contains(&count) {
+            return Err(Problem::new(
+                line,
+                format!("a face needs from 3 to {most} corners, but has {count}"),
+            ));
+        }
+        let corners_end = u32::try_from(self.corners.len())
+            .map_err(|_| Problem::new(line, "the mesh has too many faces; split it"))?;
+        self.faces.push(FaceRecord { corners_end, line, labels });
+        Ok(())
+    }
+
+    /// Faces may come before their vertices, so only at the end is a missing one known. The file counts them from `first`.
+    pub(crate) fn check_corners(&self, first: u64) -> Result<(), Problem> {
+        let count = self.vertices.len();
+        let Some(at) = self.corners.iter().position(|&vertex| vertex as usize >= count) else {
+            return Ok(());
+        };
+        let face = self.faces.partition_point(|face| face.corners_end as usize <= at);
+        let message =
+            format!("a face uses vertex {}, but the file has {count}", u64::from(self.corners[at]) + first);
+        Err(Problem::new(self.faces[face].line, message))
     }
 
     pub(crate) fn face(&self, index: usize) -> Face<'_> {
@@ -191,7 +245,7 @@ impl<'a> Face<'a> {
         self.corners().iter().map(|&corner| self.mesh.vertices[corner as usize].as_dvec3()).collect()
     }
 
-    /// The line of the file on which the face starts, counted from 1. It is 0 in glTF.
+    /// The line of the file on which the face starts, counted from 1. It is 0 in glTF, FBX and binary files.
     pub fn line(self) -> u32 {
         self.record().line
     }

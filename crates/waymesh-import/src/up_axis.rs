@@ -3,6 +3,8 @@
 use waymesh_core::glam::DVec3;
 use waymesh_core::{Scene, UpAxis};
 
+use crate::Model;
+
 /// The bounds of some Y-up triangles, and how much of their area faces along each axis.
 pub(crate) struct FacingStats {
     pub bounds: [DVec3; 2],
@@ -36,6 +38,15 @@ impl FacingStats {
             )
         })
     }
+}
+
+/// For a format that has no up axis. CAD programs and most scanners have z, so it takes a clear sign to choose y: more
+/// floor that way, and less height.
+pub(crate) fn likely_up(mesh: &Model) -> UpAxis {
+    let FacingStats { bounds: [low, high], facing } =
+        FacingStats::of(mesh.faces().map(|face| [0, 1, 2].map(|it| face.point(it))));
+    let size = high - low;
+    if facing.y * size.z > 1.5 * facing.z * size.y { UpAxis::Y } else { UpAxis::Z }
 }
 
 /// A warning, if the scene's meshes seem to lie on their side.

@@ -13,7 +13,7 @@ use crate::blob::Blob;
 use crate::{Files, LoadError, WorldFile, WorldRecord};
 
 /// A baked level's indexes, with the files that belong to them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Store {
     /// `None` if it is in memory.
     path: Option<PathBuf>,

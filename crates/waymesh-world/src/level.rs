@@ -128,6 +128,9 @@ impl BaseLevel {
             Part::Mesh(mesh, _) if mesh.dynamic => {
                 return Err(WorldError::DynamicMesh { name: mesh.name.clone() });
             }
+            Part::Mesh(mesh, _) if mesh.terrain().is_some() => {
+                Err(SceneFault::FixedTerrain.of("mesh", &mesh.name))
+            }
             Part::Mesh(mesh, pose) => {
                 mesh.validate(areas, layers).and(pose.check().map_err(|it| it.of("mesh", &mesh.name)))
             }

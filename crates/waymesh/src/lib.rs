@@ -1,7 +1,8 @@
 //! A navmesh engine: it bakes levels into tiles and finds paths on them.
 //!
 //! This crate gathers Waymesh's libraries. The shared types are at its root, with what builds, writes and
-//! reads a whole level. Each other library is a module behind a feature of the same name, on by default.
+//! reads a whole level. Each other library is a module behind a feature of the same name. All but `script` are on by
+//! default. The readers of FBX, STL, PLY, images and Tiled maps are behind `formats`.
 //!
 //! ```
 //! use waymesh::UpAxis;
@@ -17,14 +18,14 @@
 pub use waymesh_bake as bake;
 #[cfg(feature = "build")]
 pub use waymesh_build::{
-    Build, BuildError, WriteError, bake_scene, bake_triangles, changed_sources, clear_folder, pack,
-    write_folder,
+    Build, BuildError, FolderWriter, WriteError, bake_scene, bake_triangles, changed_sources, clear_folder,
+    pack, replace_file, write_folder,
 };
 pub use waymesh_core::{
-    AgentType, AgentTypeOverrides, Area, AreaError, Areas, BakedSurface, Footprint, FormatError, Gate, Index,
-    Layer, Layers, Link, LinkSettings, Mesh, Obstacle, Partition, Placement, PlayerMovement, Pose, Quat,
-    Scene, SceneError, SceneFault, SettingError, Shape, Tile, TileCoord, TileEntry, TileError, TileGrid,
-    TileKey, UpAxis, Vec2, Vec3, Volume, glam,
+    AgentType, AgentTypeOverrides, Area, AreaError, Areas, Axes, AxesError, BakedSurface, Coordinates,
+    FloorPlan, Footprint, FormatError, Gate, Index, Layer, Layers, Link, LinkSettings, Mesh, Obstacle,
+    Partition, Placement, PlayerMovement, Pose, Quat, Scene, SceneError, SceneFault, SettingError, Shape,
+    Terrain, Tile, TileCoord, TileEntry, TileError, TileGrid, TileKey, UpAxis, Vec2, Vec3, Volume, glam,
 };
 #[cfg(feature = "crowd")]
 pub use waymesh_crowd as crowd;
@@ -34,6 +35,8 @@ pub use waymesh_detour as detour;
 pub use waymesh_explain as explain;
 #[cfg(feature = "import")]
 pub use waymesh_import as import;
+#[cfg(feature = "script")]
+pub use waymesh_script as script;
 pub use waymesh_store::{LoadError, Store, read_index, read_index_for, read_indexes, read_tile};
 
 /// Paths, raycasts and other queries on a navmesh.
@@ -76,6 +79,10 @@ mod pages {
     mod settings {}
     #[doc = include_str!("../../../docs/sizes.md")]
     mod sizes {}
+    #[doc = include_str!("../../../docs/terrain.md")]
+    mod terrain {}
+    #[doc = include_str!("../../../docs/2d.md")]
+    mod two_dimensions {}
     #[doc = include_str!("../../../docs/viewer.md")]
     mod viewer {}
     #[doc = include_str!("../../../docs/world.md")]

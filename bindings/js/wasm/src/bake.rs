@@ -5,39 +5,13 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use js_sys::Function;
-use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use waymesh::query::NavMesh;
-use waymesh::{AgentType, AgentTypeOverrides, Build, LinkSettings, Scene, Store};
+use waymesh::script::{SceneOptions, Terms};
+use waymesh::{Area, Axes, Build, Mesh, Scene, Store};
 
-use crate::arguments::{Outcome, area, read};
-use crate::components::{SolidOptions, mesh};
-use crate::link::LinkOptions;
+use crate::arguments::{Outcome, points, read};
 use crate::navmesh::NavMeshHandle;
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-struct SceneOptions {
-    agent: AgentTypeOverrides,
-    /// In order, as the later of two volumes' areas wins.
-    areas: Vec<(String, f32)>,
-    /// The names that the numbers of the triangles' areas stand for.
-    area_names: Vec<String>,
-    obstacles: Vec<SolidOptions>,
-    volumes: Vec<SolidOptions>,
-    gates: Vec<SolidOptions>,
-    links: Vec<LinkOptions>,
-    generated_links: GeneratedLinks,
-    seeds: Vec<[f32; 3]>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-struct GeneratedLinks {
-    max_drop: f32,
-    max_jump_up: f32,
-    max_jump_distance: f32,
-}
 
 #[wasm_bindgen]
 pub struct SceneHandle {
@@ -47,22 +21,24 @@ pub struct SceneHandle {
 
 #[wasm_bindgen]
 impl SceneHandle {
+    /// With no `positions` it is 2D. `area_names` are those that the numbers of the triangles' areas stand for.
     #[wasm_bindgen(constructor)]
     pub fn new(
-        positions: &[f32],
+        positions: Option<Vec<f32>>,
         indices: Option<Vec<u32>>,
         triangle_areas: &[u8],
+        area_names: Vec<String>,
         options: &str,
     ) -> Outcome<Self> {
-        let (options, mut scene) = (read::<SceneOptions>(options)?, Scene::new());
-        scene.set_agent_types([(AgentType::DEFAULT_NAME, options.agent.resolve()?)])?;
-        for (name, cost) in &options.areas {
-            scene.areas_mut().define(name, *cost)?;
+        let axes = if positions.is_some() { Axes::default() } else { Axes::PIXELS };
+        let mut scene = read::<SceneOptions>(options)?.scene(axes)?;
+        if let Some(positions) = positions {
+            let areas = area_names
+                .iter()
+                .map(|name| Terms::of_scene(&scene).area(name))
+                .collect::<Result<Vec<_>, _>>()?;
+            scene.add_mesh(mesh(axes, &positions, indices, triangle_areas, &areas)?)?;
         }
-        let areas =
-            options.area_names.iter().map(|name| area(scene.areas(), name)).collect::<Outcome<Vec<_>>>()?;
-        scene.add_mesh(mesh(positions, indices, triangle_areas, &areas)?)?;
-        options.add_to(&mut scene)?;
         Ok(Self { scene, warnings: Vec::new() })
     }
 
@@ -98,28 +74,28 @@ impl SceneHandle {
     }
 }
 
-impl SceneOptions {
-    fn add_to(self, scene: &mut Scene) -> Outcome {
-        let (areas, layers, mut generated) =
-            (scene.areas().clone(), scene.layers().clone(), LinkSettings::default());
-        for obstacle in self.obstacles {
-            scene.add_obstacle(obstacle.obstacle(&layers)?)?;
-        }
-        for volume in self.volumes {
-            scene.add_volume(volume.volume(&areas, &layers)?)?;
-        }
-        for gate in self.gates {
-            scene.add_gate(gate.gate(&layers)?)?;
-        }
-        for link in self.links {
-            scene.add_link(link.link(&areas, &layers)?)?;
-        }
-        GeneratedLinks {
-            max_drop: generated.max_drop,
-            max_jump_up: generated.max_jump_up,
-            max_jump_distance: generated.max_jump_distance,
-        } = self.generated_links;
-        scene.set_link_settings(generated)?;
-        Ok(self.seeds.into_iter().try_for_each(|seed| scene.add_seed(seed.into()))?)
-    }
+/// With no `indices`, each three points are a triangle. `of_triangles` has the place of each one's area in `areas`, or is
+/// empty if they all have the first.
+pub fn mesh(
+    axes: Axes,
+    positions: &[f32],
+    indices: Option<Vec<u32>>,
+    of_triangles: &[u8],
+    areas: &[Area],
+) -> Outcome<Mesh> {
+    let vertices = points(axes, positions)?;
+    let indices = indices.unwrap_or_else(|| (0..vertices.len() as u32).collect());
+    let (triangles, []) = indices.as_chunks() else {
+        return Err(format!("{} corners are not triangles, which have three each", indices.len()).into());
+    };
+    let area =
+        |&place: &u8| areas.get(usize::from(place)).copied().ok_or("a triangle's area is not in the list");
+    Ok(match of_triangles {
+        [] => Mesh::new(vertices, triangles.into(), area(&0)?),
+        _ => Mesh::with_areas(
+            vertices,
+            triangles.into(),
+            of_triangles.iter().map(area).collect::<Result<_, _>>()?,
+        ),
+    }?)
 }

@@ -1,21 +1,20 @@
 //! A crowd on a shared navmesh. An agent crosses as the bits of its id.
 
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use waymesh::Vec3;
-use waymesh::crowd::{Agent, AgentId, AgentMut, AgentState, Crowd, EventKind};
-use waymesh::glam::vec3;
+use waymesh::crowd::{Agent, AgentId, AgentMut, Crowd, CrowdError};
+use waymesh::script::{
+    AgentOptions, CrossingReport, EventReport, FilterOptions, FormationOptions, SettingsReport,
+};
+use waymesh::{Axes, Vec3};
 
-use crate::arguments::{Outcome, flat, points, read, write};
-use crate::filter::FilterOptions;
+use crate::arguments::{Exception, Outcome, axes_of, flat, point, points, read, write};
 use crate::navmesh::{NavMeshHandle, Shared};
-use crate::path::CrossingReport;
-use crate::settings::{AgentOptions, FormationOptions, SettingsReport};
 
 #[wasm_bindgen]
 pub struct CrowdHandle {
     navmesh: Shared,
     crowd: Crowd,
+    axes: Axes,
 }
 
 /// The points and directions that an agent has.
@@ -50,18 +49,6 @@ pub enum PlainOrder {
     FinishCrossing,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct EventReport {
-    /// Its id, which may be too long for a number.
-    agent: String,
-    kind: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    area: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    user_id: Option<f64>,
-}
-
 impl Vector {
     fn of(self, agent: Agent) -> Option<Vec3> {
         match self {
@@ -79,8 +66,14 @@ impl Vector {
 #[wasm_bindgen]
 impl NavMeshHandle {
     pub fn crowd(&self) -> CrowdHandle {
-        CrowdHandle { navmesh: self.shared.clone(), crowd: Crowd::new(&self.shared.borrow()) }
+        let navmesh = self.shared.borrow();
+        CrowdHandle { navmesh: self.shared.clone(), crowd: Crowd::new(&navmesh), axes: axes_of(&navmesh) }
     }
+}
+
+/// With any point in the caller's axes.
+fn told<T>(axes: Axes, outcome: Result<T, CrowdError>) -> Outcome<T> {
+    outcome.map_err(|error| Exception::in_axes(axes)(error.into()))
 }
 
 impl CrowdHandle {
@@ -95,10 +88,10 @@ impl CrowdHandle {
 
 #[wasm_bindgen]
 impl CrowdHandle {
-    pub fn add(&mut self, x: f32, y: f32, z: f32, options: &str) -> Outcome<u64> {
+    pub fn add(&mut self, x: f32, y: f32, z: Option<f32>, options: &str) -> Outcome<u64> {
         let settings =
             read::<AgentOptions>(options)?.on(self.crowd.default_settings(), &self.navmesh.borrow())?;
-        Ok(self.crowd.add(vec3(x, y, z), settings)?.to_bits())
+        Ok(told(self.axes, self.crowd.add(point(self.axes, x, y, z)?, settings))?.to_bits())
     }
 
     pub fn remove(&mut self, id: u64) -> Outcome {
@@ -120,21 +113,21 @@ impl CrowdHandle {
     /// Writes each agent's at its index. The rest are NaN.
     pub fn read_all(&self, vector: Vector, numbers: &mut [f32]) {
         numbers.fill(f32::NAN);
+        let each = self.axes.dimensions();
         for agent in self.crowd.agents() {
-            if let (Some(place), Some(value)) =
-                (numbers.as_chunks_mut().0.get_mut(agent.id().index()), vector.of(agent))
-            {
-                *place = value.to_array();
+            let first = each * agent.id().index();
+            if let (Some(place), Some(value)) = (numbers.get_mut(first..first + each), vector.of(agent)) {
+                place.iter_mut().zip(self.axes.to_level(value)).for_each(|(place, number)| *place = number);
             }
         }
     }
 
     pub fn read(&self, id: u64, vector: Vector) -> Outcome<Option<Vec<f32>>> {
-        Ok(vector.of(self.agent(id)?).map(|value| flat([value])))
+        Ok(vector.of(self.agent(id)?).map(|value| flat(self.axes, &[value])))
     }
 
     pub fn state(&self, id: u64) -> Outcome<String> {
-        Ok(state_name(self.agent(id)?.state()).into())
+        Ok(self.agent(id)?.state().name().into())
     }
 
     pub fn area(&self, id: u64) -> Outcome<String> {
@@ -142,11 +135,13 @@ impl CrowdHandle {
     }
 
     pub fn crossing(&self, id: u64) -> Outcome<String> {
-        write(&self.agent(id)?.crossing().map(|it| CrossingReport::of(&self.navmesh.borrow(), &it)))
+        Ok(write(
+            &self.agent(id)?.crossing().map(|it| CrossingReport::of(&self.navmesh.borrow(), self.axes, &it)),
+        )?)
     }
 
     pub fn settings(&self, id: u64) -> Outcome<String> {
-        write(&SettingsReport::of(self.agent(id)?.settings()))
+        Ok(write(&SettingsReport::of(self.agent(id)?.settings()))?)
     }
 
     pub fn edit(&mut self, id: u64, options: &str) -> Outcome {
@@ -166,16 +161,17 @@ impl CrowdHandle {
         Ok(())
     }
 
-    pub fn order_with(&mut self, id: u64, order: PointOrder, x: f32, y: f32, z: f32) -> Outcome {
-        let (mut agent, point) = (self.agent_mut(id)?, vec3(x, y, z));
-        Ok(match order {
+    pub fn order_with(&mut self, id: u64, order: PointOrder, x: f32, y: f32, z: Option<f32>) -> Outcome {
+        let (axes, point, mut agent) = (self.axes, point(self.axes, x, y, z)?, self.agent_mut(id)?);
+        let outcome = match order {
             PointOrder::SetDestination => agent.set_destination(point),
             PointOrder::Drive => agent.drive(point),
             PointOrder::Teleport => agent.teleport(point),
             PointOrder::SetPosition => agent.set_position(point),
             PointOrder::SetFacing => agent.set_facing(point),
             PointOrder::Face => agent.face(point),
-        }?)
+        };
+        told(axes, outcome)
     }
 
     pub fn follow(&mut self, id: u64, target: u64, distance: f32) -> Outcome {
@@ -186,24 +182,34 @@ impl CrowdHandle {
         Ok(self.agent_mut(id)?.surround(AgentId::from_bits(target), distance)?)
     }
 
-    pub fn flee(&mut self, id: u64, x: f32, y: f32, z: f32, distance: f32) -> Outcome {
-        Ok(self.agent_mut(id)?.flee(vec3(x, y, z), distance)?)
+    pub fn flee(&mut self, id: u64, x: f32, y: f32, z: Option<f32>, distance: f32) -> Outcome {
+        let threat = point(self.axes, x, y, z)?;
+        Ok(self.agent_mut(id)?.flee(threat, distance)?)
     }
 
-    pub fn send(&mut self, ids: &[u64], x: f32, y: f32, z: f32, formation: Option<String>) -> Outcome {
+    pub fn send(
+        &mut self,
+        ids: &[u64],
+        x: f32,
+        y: f32,
+        z: Option<f32>,
+        formation: Option<String>,
+    ) -> Outcome {
         let agents: Vec<_> = ids.iter().copied().map(AgentId::from_bits).collect();
-        Ok(match formation {
+        let goal = point(self.axes, x, y, z)?;
+        let outcome = match formation {
             Some(it) => self.crowd.send_in_formation(
                 &agents,
-                vec3(x, y, z),
-                &read::<FormationOptions>(&it)?.formation()?,
+                goal,
+                &read::<FormationOptions>(&it)?.formation(self.axes)?,
             ),
-            None => self.crowd.send(&agents, vec3(x, y, z)),
-        }?)
+            None => self.crowd.send(&agents, goal),
+        };
+        told(self.axes, outcome)
     }
 
     pub fn send_together(&mut self, ids: &[u64], goals: &[f32]) -> Outcome {
-        let goals = points(goals)?;
+        let goals = points(self.axes, goals)?;
         if goals.len() != ids.len() {
             return Err(format!(
                 "there are {} agents and {} goals; give one for each",
@@ -212,9 +218,11 @@ impl CrowdHandle {
             )
             .into());
         }
-        Ok(self
-            .crowd
-            .send_together(&ids.iter().copied().map(AgentId::from_bits).zip(goals).collect::<Vec<_>>())?)
+        told(
+            self.axes,
+            self.crowd
+                .send_together(&ids.iter().copied().map(AgentId::from_bits).zip(goals).collect::<Vec<_>>()),
+        )
     }
 
     pub fn set_filter(&mut self, number: u8, options: &str) -> Outcome {
@@ -231,13 +239,7 @@ impl CrowdHandle {
     }
 
     pub fn events(&self) -> Outcome<String> {
-        let navmesh = self.navmesh.borrow();
-        let events = self.crowd.events().iter().map(|event| {
-            let (kind, area, user_id) = describe(event.kind);
-            let (area, user_id) = (area.map(|it| navmesh.areas().label(it)), user_id.map(|it| it as f64));
-            EventReport { agent: event.agent.to_bits().to_string(), kind, area, user_id }
-        });
-        write(&events.collect::<Vec<_>>())
+        Ok(write(&EventReport::of_all(&self.navmesh.borrow(), self.crowd.events()))?)
     }
 
     pub fn save(&self) -> Vec<u8> {
@@ -250,38 +252,5 @@ impl CrowdHandle {
 
     pub fn hash(&self) -> u64 {
         self.crowd.state_hash()
-    }
-}
-
-fn describe(kind: EventKind) -> (&'static str, Option<waymesh::Area>, Option<u64>) {
-    match kind {
-        EventKind::Arrived => ("arrived", None, None),
-        EventKind::NoPath => ("no-path", None, None),
-        EventKind::Stuck => ("stuck", None, None),
-        EventKind::TargetLost => ("target-lost", None, None),
-        EventKind::LinkEntered { user_id, .. } => ("link-entered", None, Some(user_id)),
-        EventKind::LinkLeft { user_id, .. } => ("link-left", None, Some(user_id)),
-        EventKind::AreaEntered(area) => ("area-entered", Some(area), None),
-        EventKind::AreaLeft(area) => ("area-left", Some(area), None),
-        _ => ("other", None, None),
-    }
-}
-
-fn state_name(state: AgentState) -> &'static str {
-    match state {
-        AgentState::Idle => "idle",
-        AgentState::Planning => "planning",
-        AgentState::Moving => "moving",
-        AgentState::Blocked => "blocked",
-        AgentState::Stuck => "stuck",
-        AgentState::Stopped => "stopped",
-        AgentState::Arrived => "arrived",
-        AgentState::NoPath => "no-path",
-        AgentState::WaitingForSurface => "waiting-for-surface",
-        AgentState::Riding => "riding",
-        AgentState::Crossing => "crossing",
-        AgentState::HandedOver => "handed-over",
-        AgentState::OffMesh => "off-mesh",
-        _ => "other",
     }
 }

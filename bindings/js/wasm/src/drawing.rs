@@ -4,7 +4,7 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use waymesh::query::debug::{Colour, Colouring, Drawing};
 
-use crate::arguments::{Outcome, flat, read};
+use crate::arguments::{Outcome, read};
 use crate::navmesh::NavMeshHandle;
 
 #[derive(Deserialize)]
@@ -33,7 +33,7 @@ impl NavMeshHandle {
 #[wasm_bindgen]
 impl DrawingHandle {
     pub fn triangles(&self) -> Vec<f32> {
-        flat(self.0.triangles.iter().flat_map(|triangle| triangle.corners))
+        self.0.triangles.iter().flat_map(|triangle| triangle.corners).flat_map(<[f32; 3]>::from).collect()
     }
 
     pub fn triangle_colours(&self) -> Vec<u8> {
@@ -41,7 +41,7 @@ impl DrawingHandle {
     }
 
     pub fn lines(&self) -> Vec<f32> {
-        flat(self.0.lines.iter().flat_map(|line| line.ends))
+        self.0.lines.iter().flat_map(|line| line.ends).flat_map(<[f32; 3]>::from).collect()
     }
 
     pub fn line_colours(&self) -> Vec<u8> {

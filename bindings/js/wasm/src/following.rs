@@ -1,12 +1,12 @@
 //! Paths that are found or walked over many frames.
 
 use wasm_bindgen::prelude::*;
-use waymesh::glam::vec3;
 use waymesh::query::{Corridor, PathSearch, PathStatus, Progress};
+use waymesh::script::{CrossingReport, on_mesh};
 
-use crate::arguments::{Outcome, flat, write};
-use crate::path::{CrossingReport, LATEST};
-use crate::query::{QueryHandle, on_mesh, position};
+use crate::arguments::{Outcome, flat, point, write};
+use crate::path::LATEST;
+use crate::query::{QueryHandle, position};
 
 #[wasm_bindgen]
 pub struct SearchHandle(PathSearch);
@@ -24,18 +24,20 @@ impl QueryHandle {
         &self,
         x: f32,
         y: f32,
-        z: f32,
+        z: Option<f32>,
         to_x: f32,
         to_y: f32,
-        to_z: f32,
+        to_z: Option<f32>,
     ) -> Outcome<Option<SearchHandle>> {
         let mut search = PathSearch::default();
-        let begun = self.ask(|query| on_mesh(search.begin(query, vec3(x, y, z), vec3(to_x, to_y, to_z))))?;
+        let begun = self.ask(|query, axes| {
+            on_mesh(search.begin(query, point(axes, x, y, z)?, point(axes, to_x, to_y, to_z)?))
+        })?;
         Ok(begun.map(|()| SearchHandle(search)))
     }
 
-    pub fn corridor(&self, x: f32, y: f32, z: f32) -> Outcome<CorridorHandle> {
-        let corridor = self.ask(|query| Ok(Corridor::new(query.nearest(vec3(x, y, z))?)))?;
+    pub fn corridor(&self, x: f32, y: f32, z: Option<f32>) -> Outcome<CorridorHandle> {
+        let corridor = self.ask(|query, axes| Ok(Corridor::new(query.nearest(point(axes, x, y, z)?)?)))?;
         Ok(CorridorHandle { query: self.clone(), corridor })
     }
 }
@@ -53,40 +55,41 @@ impl SearchHandle {
 #[wasm_bindgen]
 impl CorridorHandle {
     pub fn position(&self) -> Outcome<Vec<f32>> {
-        self.query.ask(|query| Ok(flat([query.navmesh().position_of(self.corridor.position())])))
+        self.query.ask(|query, axes| Ok(flat(axes, &[query.navmesh().position_of(self.corridor.position())])))
     }
 
     pub fn is_complete(&self) -> bool {
         self.corridor.status() == PathStatus::Complete
     }
 
-    pub fn plan(&mut self, x: f32, y: f32, z: f32) -> Outcome {
-        self.query.ask(|query| Ok(self.corridor.plan(query, vec3(x, y, z))?))
+    pub fn plan(&mut self, x: f32, y: f32, z: Option<f32>) -> Outcome {
+        self.query.ask(|query, axes| Ok(self.corridor.plan(query, point(axes, x, y, z)?)?))
     }
 
     pub fn corners(&mut self, most: usize) -> Outcome<Vec<f32>> {
-        self.query.ask(|query| Ok(flat(self.corridor.corners(query, most)?.iter().copied())))
+        self.query.ask(|query, axes| Ok(flat(axes, self.corridor.corners(query, most)?)))
     }
 
-    pub fn move_to(&mut self, x: f32, y: f32, z: f32) -> Outcome<Vec<f32>> {
-        self.query.ask(|query| Ok(position(self.corridor.move_to(query, vec3(x, y, z))?)))
+    pub fn move_to(&mut self, x: f32, y: f32, z: Option<f32>) -> Outcome<Vec<f32>> {
+        self.query.ask(|query, axes| Ok(position(axes, self.corridor.move_to(query, point(axes, x, y, z)?)?)))
     }
 
-    pub fn move_goal(&mut self, x: f32, y: f32, z: f32) -> Outcome<Vec<f32>> {
-        self.query.ask(|query| Ok(position(self.corridor.move_goal(query, vec3(x, y, z))?)))
+    pub fn move_goal(&mut self, x: f32, y: f32, z: Option<f32>) -> Outcome<Vec<f32>> {
+        self.query
+            .ask(|query, axes| Ok(position(axes, self.corridor.move_goal(query, point(axes, x, y, z)?)?)))
     }
 
     pub fn shorten(&mut self) -> Outcome<bool> {
-        self.query.ask(|query| Ok(self.corridor.shorten(query)?))
+        self.query.ask(|query, _| Ok(self.corridor.shorten(query)?))
     }
 
     pub fn next_crossing(&self) -> Outcome<String> {
-        self.query.ask(|query| {
-            write(&self.corridor.next_crossing().map(|it| CrossingReport::of(query.navmesh(), &it)))
+        self.query.ask(|query, axes| {
+            write(&self.corridor.next_crossing().map(|it| CrossingReport::of(query.navmesh(), axes, &it)))
         })
     }
 
     pub fn cross(&mut self) -> Outcome<Vec<f32>> {
-        self.query.ask(|query| Ok(position(self.corridor.cross(query)?)))
+        self.query.ask(|query, axes| Ok(position(axes, self.corridor.cross(query)?)))
     }
 }

@@ -1,23 +1,18 @@
 //! What the package's TypeScript calls. None of it is public.
 //!
-//! Points and the answers that a game asks for every frame cross as numbers. Settings and the other answers cross as
-//! JSON, which names a key that is misspelt.
+//! Points and the answers that a game asks for every frame cross as numbers, with no z for a 2D level.
+//! Settings and the other answers cross as JSON, which names a key that is misspelt.
 
 mod arguments;
 #[cfg(feature = "bake")]
 mod bake;
-#[cfg(feature = "bake")]
-mod components;
 mod crowd;
 mod drawing;
-mod filter;
 mod following;
-mod link;
 mod memory;
 mod navmesh;
 mod path;
 mod query;
-mod settings;
 #[cfg(feature = "bake")]
 mod world;
 

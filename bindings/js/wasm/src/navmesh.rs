@@ -3,13 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use waymesh::Store;
 use waymesh::query::{LinkId, NavMesh};
+use waymesh::script::{LinkOptions, NavMeshReport, Terms};
 
-use crate::arguments::{Outcome, read, write};
-use crate::link::LinkOptions;
+use crate::arguments::{Outcome, axes_of, read, write};
 
 pub type Shared = Rc<RefCell<NavMesh>>;
 
@@ -20,19 +19,6 @@ pub struct NavMeshHandle {
     links: Vec<LinkId>,
     /// The navmesh with the changes that have yet to take effect.
     next: Option<NavMesh>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct About<'a> {
-    radius: f32,
-    height: f32,
-    max_radius: f32,
-    max_height: f32,
-    polygon_count: usize,
-    tile_count: usize,
-    areas: Vec<(&'a str, f32)>,
-    gates: Vec<(&'a str, bool)>,
 }
 
 impl NavMeshHandle {
@@ -48,17 +34,11 @@ impl NavMeshHandle {
     }
 
     pub fn about(&self) -> Outcome<String> {
-        let navmesh = self.shared.borrow();
-        write(&About {
-            radius: navmesh.agent_type().radius,
-            height: navmesh.agent_type().height,
-            max_radius: navmesh.max_radius(),
-            max_height: navmesh.max_height(),
-            polygon_count: navmesh.polygons().count(),
-            tile_count: navmesh.layers().iter().map(|layer| navmesh.tiles_on(layer.0).count()).sum(),
-            areas: navmesh.areas().iter().map(|(_, name, cost)| (name, cost)).collect(),
-            gates: navmesh.gates().map(|(_, name, open)| (name, open)).collect(),
-        })
+        Ok(write(&NavMeshReport::of(&self.shared.borrow()))?)
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.shared.borrow().axes().dimensions()
     }
 
     pub fn is_gate_open(&self, name: &str) -> Outcome<bool> {
@@ -71,7 +51,7 @@ impl NavMeshHandle {
 
     pub fn add_link(&mut self, options: &str) -> Outcome<usize> {
         let mut navmesh = self.shared.borrow_mut();
-        let link = read::<LinkOptions>(options)?.link(navmesh.areas(), navmesh.layers())?;
+        let link = read::<LinkOptions>(options)?.link(Terms::new(&navmesh, axes_of(&navmesh)))?;
         self.links.push(navmesh.add_link(link)?);
         Ok(self.links.len() - 1)
     }

@@ -1,16 +1,15 @@
-//! A world, and the navmesh that it keeps up to date. A component's id crosses as its kind and its bits, in text.
+//! A world, and the navmesh that it keeps up to date. A component's id crosses as its bits, in text.
 
 use std::rc::Rc;
 use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 use waymesh::query::NavMesh;
-use waymesh::world::{Id, Mode, World};
-use waymesh::{Gate, Link, Mesh, Obstacle, Placement, Volume};
+use waymesh::script::{self, LinkOptions, PoseOptions, SolidOptions, Terms};
+use waymesh::world::{Mode, World};
 
-use crate::arguments::{Outcome, area, points, read};
-use crate::components::{SolidOptions, mesh, pose};
-use crate::link::LinkOptions;
+use crate::arguments::{Outcome, axes_of, points, read};
+use crate::bake::mesh;
 use crate::navmesh::{NavMeshHandle, Shared};
 
 #[wasm_bindgen]
@@ -20,16 +19,6 @@ pub struct WorldHandle {
     navmesh: Shared,
     /// As it was at the last call of `changes`.
     mirrored: Option<NavMesh>,
-}
-
-/// Evaluates `$body` with `$T` as the component that is called `$kind`, among those listed.
-macro_rules! for_kind {
-    ($kind:expr, $T:ident in [$($name:literal: $component:ty),*], $body:expr) => {
-        match $kind {
-            $($name => { type $T = $component; $body })*
-            other => return Err(format!("{other:?} is not one of {:?}", [$($name),*]).into()),
-        }
-    };
 }
 
 #[wasm_bindgen]
@@ -47,23 +36,23 @@ impl WorldHandle {
     }
 
     pub fn add_obstacle(&mut self, options: &str) -> Outcome<String> {
-        let obstacle = read::<SolidOptions>(options)?.obstacle(self.world.layers())?;
-        Ok(id("obstacle", self.world.add(obstacle)?))
+        let obstacle = read::<SolidOptions>(options)?.obstacle(self.terms())?;
+        Ok(id(self.world.add(obstacle)?.to_bits()))
     }
 
     pub fn add_volume(&mut self, options: &str) -> Outcome<String> {
-        let volume = read::<SolidOptions>(options)?.volume(self.world.areas(), self.world.layers())?;
-        Ok(id("volume", self.world.add(volume)?))
+        let volume = read::<SolidOptions>(options)?.volume(self.terms())?;
+        Ok(id(self.world.add(volume)?.to_bits()))
     }
 
     pub fn add_gate(&mut self, options: &str) -> Outcome<String> {
-        let gate = read::<SolidOptions>(options)?.gate(self.world.layers())?;
-        Ok(id("gate", self.world.add(gate)?))
+        let gate = read::<SolidOptions>(options)?.gate(self.terms())?;
+        Ok(id(self.world.add(gate)?.to_bits()))
     }
 
     pub fn add_link(&mut self, options: &str) -> Outcome<String> {
-        let link = read::<LinkOptions>(options)?.link(self.world.areas(), self.world.layers())?;
-        Ok(id("link", self.world.add(link)?))
+        let link = read::<LinkOptions>(options)?.link(self.terms())?;
+        Ok(id(self.world.add(link)?.to_bits()))
     }
 
     pub fn add_mesh(
@@ -72,28 +61,21 @@ impl WorldHandle {
         indices: Option<Vec<u32>>,
         area_name: &str,
     ) -> Outcome<String> {
-        let mesh = mesh(positions, indices, &[], &[area(self.world.areas(), area_name)?])?;
-        Ok(id("mesh", self.world.add(mesh)?))
+        let mesh = mesh(self.terms().axes, positions, indices, &[], &[self.terms().area(area_name)?])?;
+        Ok(id(self.world.add(mesh)?.to_bits()))
     }
 
     pub fn find(&self, kind: &str, name: &str) -> Outcome<String> {
-        for_kind!(kind, T in ["obstacle": Obstacle, "volume": Volume, "gate": Gate, "mesh": Mesh, "placement": Placement], {
-            Ok(id(kind, self.world.find::<T>(name)?))
-        })
+        Ok(id(script::world::find(&self.world, kind, name)?))
     }
 
-    pub fn set_pose(&mut self, id: &str, position_and_rotation: &str) -> Outcome {
-        let ((kind, bits), (position, rotation)) = (parts_of(id)?, read(position_and_rotation)?);
-        for_kind!(kind, T in ["obstacle": Obstacle, "volume": Volume, "gate": Gate, "mesh": Mesh, "placement": Placement], {
-            Ok(self.world.set_pose(Id::<T>::from_bits(bits), pose(position, rotation))?)
-        })
+    pub fn set_pose(&mut self, id: &str, options: &str) -> Outcome {
+        let pose = read::<PoseOptions>(options)?.pose(self.terms().axes)?;
+        Ok(script::world::set_pose(&mut self.world, bits_of(id)?, pose)?)
     }
 
     pub fn remove(&mut self, id: &str) -> Outcome {
-        let (kind, bits) = parts_of(id)?;
-        for_kind!(kind, T in ["obstacle": Obstacle, "volume": Volume, "gate": Gate, "mesh": Mesh, "link": Link], {
-            Ok(self.world.remove(Id::<T>::from_bits(bits)).map(drop)?)
-        })
+        Ok(script::world::remove(&mut self.world, bits_of(id)?)?)
     }
 
     pub fn set_gate_open(&mut self, name: &str, open: bool) -> Outcome {
@@ -102,7 +84,7 @@ impl WorldHandle {
     }
 
     pub fn stream_around(&mut self, centers: &[f32], radius: f32) -> Outcome {
-        Ok(self.world.stream_around(&points(centers)?, radius)?)
+        Ok(self.world.stream_around(&points(self.terms().axes, centers)?, radius)?)
     }
 
     /// Builds for about this long, or else all that is pending. Nothing takes effect until a commit.
@@ -135,7 +117,7 @@ impl WorldHandle {
     }
 
     pub fn loose_links(&self) -> Vec<String> {
-        self.world.loose_links().into_iter().map(|link| id("link", link)).collect()
+        self.world.loose_links().into_iter().map(|link| id(link.to_bits())).collect()
     }
 
     pub fn save(&self) -> Vec<u8> {
@@ -161,17 +143,21 @@ impl WorldHandle {
 }
 
 impl WorldHandle {
+    fn terms(&self) -> Terms<'_> {
+        Terms::new(self.world.navmesh(), axes_of(self.world.navmesh()))
+    }
+
     fn publish(&self) -> Outcome {
         self.navmesh.replace(self.world.navmesh_for(&self.agent)?.clone());
         Ok(())
     }
 }
 
-fn id<T>(kind: &str, id: Id<T>) -> String {
-    format!("{kind}:{:x}", id.to_bits())
+fn id(bits: u64) -> String {
+    format!("#{bits:x}")
 }
 
-fn parts_of(id: &str) -> Outcome<(&str, u64)> {
-    let parts = id.split_once(':').and_then(|(kind, bits)| Some((kind, u64::from_str_radix(bits, 16).ok()?)));
-    Ok(parts.ok_or_else(|| format!("{id:?} is not an id that a world gave"))?)
+fn bits_of(id: &str) -> Outcome<u64> {
+    let bits = id.strip_prefix('#').and_then(|digits| u64::from_str_radix(digits, 16).ok());
+    Ok(bits.ok_or_else(|| format!("{id:?} is not an id that a world gave"))?)
 }

@@ -6,6 +6,7 @@ mod level;
 mod solids;
 mod stored;
 mod strays;
+mod terrain;
 mod threads;
 
 use waymesh_core::{AgentType, Area, Gate, Mesh, Obstacle, Pose, Shape, TileCoord, Volume};
@@ -17,10 +18,13 @@ use crate::{BakeError, Warning};
 use bins::Bins;
 pub(crate) use bins::TileRange;
 pub(crate) use level::{ClassifiedMesh, TriangleClass};
+use terrain::SampledTerrain;
 pub(crate) use threads::Parallelism;
 
 /// Raise this whenever the same input would bake to other bytes, so that old tiles are rebuilt.
 const REVISION: u32 = 7;
+/// A terrain is looked over as a mesh of this many squares along a side.
+const SURVEYED_SQUARES: u32 = 32;
 
 /// A mesh, an obstacle, a volume or a gate, ready to be baked into the tiles that it touches.
 ///
@@ -35,6 +39,11 @@ enum Content {
         level: ClassifiedMesh,
         bins: Bins,
         survey: Box<MeshStats>,
+    },
+    /// One that was read from a world file has no survey.
+    Terrain {
+        terrain: SampledTerrain,
+        survey: Option<Box<MeshStats>>,
     },
     /// One tile's share of a mesh.
     Share {
@@ -101,7 +110,18 @@ impl Geometry {
         threads: Parallelism,
     ) -> Result<Self, BakeError> {
         agent.validate()?;
-        let mut level = ClassifiedMesh::new(mesh.clone(), &VoxelRules::new(agent), threads);
+        let rules = VoxelRules::new(agent);
+        if let Some(terrain) = mesh.terrain() {
+            let coarse = ClassifiedMesh::new(mesh.triangulated(SURVEYED_SQUARES), &rules, threads);
+            let survey = MeshStats::of(&coarse).covering(terrain.bounds());
+            survey.check_size(agent)?;
+            let (terrain, survey) = (SampledTerrain::new(terrain.clone(), rules), Some(Box::new(survey)));
+            return Ok(Self {
+                settings: hash_of_settings(agent),
+                content: Content::Terrain { terrain, survey },
+            });
+        }
+        let mut level = ClassifiedMesh::new(mesh.clone(), &rules, threads);
         strays::skip(&mut level, agent);
         Self::of_level(level, agent, agent.fill_solids, threads)
     }
@@ -151,7 +171,8 @@ impl Geometry {
         let (bins, range) = match &self.content {
             Content::Mesh { bins, .. } => (Some(bins), None),
             Content::Share { coord, .. } => (None, Some(TileRange([*coord; 2]))),
-            Content::Marker { tiles, .. } => (None, Some(*tiles)),
+            Content::Marker { tiles, .. }
+            | Content::Terrain { terrain: SampledTerrain { tiles, .. }, .. } => (None, Some(*tiles)),
         };
         bins.into_iter().flat_map(Bins::coords).chain(range.into_iter().flat_map(TileRange::coords))
     }
@@ -161,6 +182,7 @@ impl Geometry {
         match &self.content {
             Content::Mesh { bins, .. } => bins.coords().len() as u64,
             Content::Share { .. } => 1,
+            Content::Terrain { terrain, .. } => terrain.tiles.count(),
             Content::Marker { tiles, .. } => tiles.count(),
         }
     }
@@ -170,6 +192,7 @@ impl Geometry {
         match &self.content {
             Content::Mesh { bins, .. } => bins.get(coord).is_some(),
             Content::Share { coord: own, .. } => *own == coord,
+            Content::Terrain { terrain, .. } => terrain.tiles.contains(coord),
             Content::Marker { tiles, .. } => tiles.contains(coord),
         }
     }
@@ -179,6 +202,7 @@ impl Geometry {
         match &self.content {
             Content::Mesh { bins, .. } => bins.get(coord).is_some_and(|bin| bin.has_floor),
             Content::Share { faces, .. } => self.touches(coord) && faces.iter().any(VoxelFace::is_floor),
+            Content::Terrain { .. } => self.touches(coord),
             Content::Marker { .. } => false,
         }
     }
@@ -187,6 +211,7 @@ impl Geometry {
     pub fn input_hash(&self, coord: TileCoord) -> u64 {
         match &self.content {
             Content::Mesh { bins, .. } => bins.get(coord).map_or(0, |bin| bin.hash),
+            Content::Terrain { terrain, .. } => terrain.input_hash(coord),
             Content::Share { hash, .. } | Content::Marker { hash, .. } => {
                 if self.touches(coord) {
                     *hash
@@ -208,6 +233,7 @@ impl Geometry {
                 let triangles = bins.get(coord).map_or(&[][..], |bin| &bin.triangles);
                 to.extend(triangles.iter().map(|&triangle| level.face(triangle)));
             }
+            Content::Terrain { terrain, .. } => terrain.add_faces(coord, to),
             Content::Share { faces, .. } if self.touches(coord) => to.extend(faces),
             _ => {}
         }
@@ -218,7 +244,11 @@ impl Geometry {
     }
 
     pub(crate) fn survey(&self) -> Option<&MeshStats> {
-        if let Content::Mesh { survey, .. } = &self.content { Some(survey) } else { None }
+        match &self.content {
+            Content::Mesh { survey, .. } => Some(survey),
+            Content::Terrain { survey, .. } => survey.as_deref(),
+            _ => None,
+        }
     }
 }
 

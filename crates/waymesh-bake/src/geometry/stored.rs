@@ -3,11 +3,11 @@
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use waymesh_core::codec::{self, Body};
+use waymesh_core::codec::{self, Body, Record, TerrainRecord};
 use waymesh_core::{AgentType, Area, FormatError, TileCoord};
-use waymesh_voxel::{Facing, LatticePoint, VoxelFace};
+use waymesh_voxel::{Facing, LatticePoint, VoxelFace, VoxelRules};
 
-use super::{Content, Geometry, bins, hash_of_settings};
+use super::{Content, Geometry, SampledTerrain, bins, hash_of_settings};
 
 const FACINGS: [Facing; 3] = [Facing::Up, Facing::Down, Facing::Steep];
 
@@ -27,9 +27,25 @@ impl Body for ShareFile {
     const KIND: &'static str = "geometry";
 }
 
+/// The coordinate, and the squares.
+#[derive(Serialize, Deserialize)]
+struct TerrainShareFile([i32; 2], TerrainRecord);
+
+impl Body for TerrainShareFile {
+    const MAGIC: [u8; 4] = ShareFile::MAGIC;
+    const KIND: &'static str = ShareFile::KIND;
+    const VERSION: u32 = 2;
+}
+
 impl Geometry {
     /// Its triangles near one tile, with a checksum. `None` if it has none there, as a volume never has.
     pub fn part_to_bytes(&self, coord: TileCoord, agent: &AgentType) -> Option<Vec<u8>> {
+        if let Content::Terrain { terrain, .. } = &self.content {
+            return Some(codec::seal(&TerrainShareFile(
+                [coord.x, coord.z],
+                Record::of(&terrain.part(coord)?),
+            )));
+        }
         let (mut faces, mut points, mut last) = (Vec::new(), Vec::new(), IVec2::ZERO);
         self.add_faces(coord, &mut faces);
         let mut numbers = FxHashMap::with_capacity_and_hasher(faces.len(), Default::default());
@@ -58,6 +74,14 @@ impl Geometry {
     /// # Errors
     /// The bytes are damaged, or were made for another agent type.
     pub fn from_bytes(bytes: &[u8], agent: &AgentType) -> Result<Self, FormatError> {
+        if codec::holds::<TerrainShareFile>(bytes) {
+            let TerrainShareFile([x, z], part) = codec::open(bytes)?;
+            let terrain = SampledTerrain::of_part(part.read()?, TileCoord::new(x, z), VoxelRules::new(agent));
+            return Ok(Self {
+                settings: hash_of_settings(agent),
+                content: Content::Terrain { terrain, survey: None },
+            });
+        }
         let file: ShareFile = codec::open(bytes)?;
         let invalid = |reason: &str| FormatError::Invalid { reason: reason.into() };
         if file.prepared_for != [agent.cell_size, agent.max_slope] {

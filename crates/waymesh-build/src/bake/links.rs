@@ -50,7 +50,7 @@ pub(super) fn loose_ends(
     timed(time, || navmesh.add_links(index.links.iter().copied()))?;
     let describe = |end: LooseEnd| {
         let link = navmesh.link(end.link)?;
-        let [from, to] = [link.start, link.end].map(|point| index.up.to_level(point));
+        let [from, to] = [link.start, link.end].map(|point| index.axes().to_level(point));
         let which = if end.is_start { "start" } else { "end" };
         Some(format!("the link from {from} to {to} finds no ground at its {which}; move it onto the navmesh"))
     };

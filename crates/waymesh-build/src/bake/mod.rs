@@ -8,6 +8,7 @@ mod tiles;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use waymesh_bake::{BakeError, Baker, ConnectedComponent, Geometry};
@@ -45,6 +46,7 @@ pub struct Build<'a> {
     pub tables: TablesMade,
     makes_tables: bool,
     reuses: bool,
+    stop: Option<&'a AtomicBool>,
 }
 
 /// One agent type's layer or prefab.
@@ -100,6 +102,7 @@ impl<'a> Build<'a> {
             tables: TablesMade::default(),
             makes_tables: true,
             reuses: false,
+            stop: None,
         })
     }
 
@@ -113,6 +116,11 @@ impl<'a> Build<'a> {
     /// them in its spare time, and [`add_tables`](crate::add_tables) adds them to a folder.
     pub fn skip_tables(&mut self) {
         self.makes_tables = false;
+    }
+
+    /// Makes the bake fail at its next tile once another thread has set `stop`.
+    pub fn stop_on(&mut self, stop: &'a AtomicBool) {
+        self.stop = Some(stop);
     }
 
     /// Keeps the tiles of the earlier bake in a folder that still hold.

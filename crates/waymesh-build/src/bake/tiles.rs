@@ -1,9 +1,10 @@
 //! Baking the tiles that are stale.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use waymesh_bake::StageTimes;
+use waymesh_bake::{BakeError, StageTimes};
 use waymesh_core::{BakedSurface, Tile, TileCoord, TileEntry};
 
 use super::{Build, SurfaceBake, TILES_IN_FLIGHT, timed};
@@ -41,8 +42,11 @@ impl Build<'_> {
         sink: &mut TileSink,
         on_tile: &(dyn Fn() + Sync),
     ) -> Result<(), BuildError> {
-        let baker = &self.surfaces[place].baker;
+        let (baker, stop) = (&self.surfaces[place].baker, self.stop);
         let bake = |&(coord, input_hash): &(TileCoord, u64)| {
+            if stop.is_some_and(|stop| stop.load(Relaxed)) {
+                return Err(BakeError::Stopped);
+            }
             baker
                 .bake_with_components(coord, |tile| encode(coord, input_hash, Some(tile)))
                 .inspect(|_| on_tile())

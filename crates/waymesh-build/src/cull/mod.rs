@@ -83,10 +83,10 @@ fn number_in_whole_tile(among_shown: u32, hidden: Option<&Vec<u32>>) -> u32 {
 }
 
 fn loose_seeds(loose: &[Vec3], all: usize, index: &Index) -> Option<String> {
-    let (Vec3 { x, y, z }, count) = (index.up.to_level(*loose.first()?), loose.len());
+    let (first, count) = (index.axes().to_level(*loose.first()?), loose.len());
     let outcome = if count == all { ", so unreachable ground is kept" } else { "" };
     Some(format!(
-        "seed points with no ground near them for {:?}: {count} of {all} (the first is at {x}, {y}, {z}){outcome}",
+        "seed points with no ground near them for {:?}: {count} of {all} (the first is at {first}){outcome}",
         index.agent_type_name
     ))
 }

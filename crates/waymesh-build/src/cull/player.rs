@@ -175,7 +175,9 @@ impl Heightfield {
             .filter(|it| player.swims_in.contains(&it.area) && it.layer.is_none_or(|only| only == layer))
             .map(|it| Geometry::of_obstacle(&Obstacle::new(it.shape.clone(), it.pose), &settings));
         let corners = scene.meshes_on(layer).flat_map(|mesh| {
-            mesh.triangles().as_flattened().iter().map(|&corner| mesh.vertices()[corner as usize])
+            let corners =
+                mesh.triangles().as_flattened().iter().map(|&corner| mesh.vertices()[corner as usize]);
+            corners.chain(mesh.terrain().into_iter().flat_map(|it| it.bounds()))
         });
         let [low, high] = corners
             .filter(|it| it.is_finite())

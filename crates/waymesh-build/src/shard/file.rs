@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use waymesh_core::codec::{
     self, Body, IndexListRecord, LinkSettingsRecord, MeshRecord, Record, SHARD_MAGIC, SolidRecord,
-    TileRecord, VolumeRecord, invalid, read_all, read_area,
+    TerrainRecord, TileRecord, VolumeRecord, invalid, read_all, read_area,
 };
-use waymesh_core::{FormatError, Index, PlayerMovement, Scene, SceneError, Vec3};
+use waymesh_core::{FormatError, Index, Mesh, PlayerMovement, Scene, SceneError, Vec3};
 use waymesh_store::SourceFile;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -30,8 +30,8 @@ struct SceneRecord<'a> {
     /// With no tiles.
     #[serde(borrow)]
     indexes: IndexListRecord<'a>,
-    /// Each with whether it is dynamic.
-    meshes: Vec<(MeshRecord<'a>, bool)>,
+    /// Each with whether it is dynamic, and its terrain.
+    meshes: Vec<(MeshRecord<'a>, bool, Option<TerrainRecord>)>,
     obstacles: Vec<SolidRecord<'a>>,
     volumes: Vec<VolumeRecord<'a>>,
     link_settings: LinkSettingsRecord,
@@ -100,7 +100,11 @@ impl<'a> SceneRecord<'a> {
     fn of(scene: &'a Scene, indexes: &'a [Index]) -> Self {
         Self {
             indexes: IndexListRecord::of(indexes),
-            meshes: scene.meshes().iter().map(|mesh| (Record::of(mesh), mesh.dynamic)).collect(),
+            meshes: scene
+                .meshes()
+                .iter()
+                .map(|mesh| (Record::of(mesh), mesh.dynamic, mesh.terrain().map(|it| Record::of(&**it))))
+                .collect(),
             obstacles: Record::of_all(scene.obstacles()),
             volumes: Record::of_all(scene.volumes()),
             link_settings: Record::of(&scene.link_settings()),
@@ -117,13 +121,17 @@ impl<'a> SceneRecord<'a> {
         scene
             .set_agent_types(indexes.iter().map(|it| (&it.agent_type_name, it.agent_type.clone())))
             .map_err(invalid)?;
-        let Index { up, areas, layers, gates, links, placements, .. } = indexes[0].clone();
-        scene.set_up_axis(up);
+        let Index { areas, layers, gates, links, placements, .. } = indexes[0].clone();
+        scene.set_axes(indexes[0].axes());
         *scene.areas_mut() = areas;
         layers.iter().try_for_each(|(_, name)| scene.define_layer(name).map(drop)).map_err(invalid)?;
-        for (record, dynamic) in self.meshes {
+        for (record, dynamic, terrain) in self.meshes {
             let mut mesh = record.read()?;
-            mesh.dynamic = dynamic;
+            let layer = mesh.layer;
+            if let Some(terrain) = terrain {
+                mesh = Mesh::of_terrain(terrain.read()?).named(mesh.name);
+            }
+            (mesh.dynamic, mesh.layer) = (dynamic, layer);
             scene.add_mesh(mesh).map_err(invalid)?;
         }
         let (obstacles, volumes) = (read_all(self.obstacles)?, read_all(self.volumes)?);

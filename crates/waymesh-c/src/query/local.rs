@@ -59,8 +59,10 @@ pub unsafe extern "C" fn wm_query_raycast(
     hit: *mut WmHit,
     size: usize,
 ) -> WmStatus {
-    WmQuery::ask(query, navmesh, |query, axes, _| {
+    WmQuery::ask(query, navmesh, |query, axes, answers| {
+        answers.crossed.clear();
         let ray = query.raycast(axes.inward(start), axes.inward(target))?;
+        answers.crossed.extend(query.crossed());
         let normal = if let RayEnd::Wall { normal } = ray.end { normal } else { Vec3::ZERO };
         let [position, normal] = [ray.stop.position(), normal].map(|it| axes.outward(it));
         unsafe { write(hit, size, WmHit { position, normal, is_clear: ray.is_clear() }) }
@@ -94,9 +96,12 @@ pub extern "C" fn wm_query_move_along(
     target: WmVec3,
     end: Option<&mut MaybeUninit<WmVec3>>,
 ) -> WmStatus {
-    WmQuery::ask(query, navmesh, |query, axes, _| {
+    WmQuery::ask(query, navmesh, |query, axes, answers| {
+        answers.crossed.clear();
         require!(end);
-        give(end, axes.outward(query.move_along(axes.inward(start), axes.inward(target))?.position()))
+        let spot = query.move_along(axes.inward(start), axes.inward(target))?;
+        answers.crossed.extend(query.crossed());
+        give(end, axes.outward(spot.position()))
     })
 }
 

@@ -1,21 +1,25 @@
 //! A query's handle and its settings.
 
+mod corridor;
+mod filter;
 mod local;
 mod path;
+mod polygons;
+mod search;
 
-use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use waymesh::query::{Extents, Filter, NavMesh, Path, Quality, Query};
-use waymesh::{Area, Layer, UpAxis, Vec3};
+use waymesh::query::{Extents, Filter, Path, PolygonId, Quality, Query};
+use waymesh::{Layer, Vec3};
 
-use crate::arguments::{choose, give, require, text};
-use crate::geometry::{self, Axes, WmArea, WmLayer};
+use crate::arguments::{choose, give, require};
+use crate::geometry::{self, Axes, WmLayer, WmVec3};
 use crate::navmesh::WmNavMesh;
 use crate::status::{Outcome, WmStatus, guard};
 
 /// Settings and working memory for questions to any navmesh, and the last path found. Each thread
 /// needs its own. Once warm, it allocates nothing.
+#[derive(Default)]
 pub struct WmQuery {
     /// `None` until the caller departs from the navmesh's own costs.
     filter: Option<Filter>,
@@ -27,6 +31,7 @@ pub struct WmQuery {
     answers: QueryResults,
 }
 
+#[derive(Default)]
 struct QueryResults {
     /// Kept after a failure too, for its memory.
     path: Path,
@@ -34,12 +39,21 @@ struct QueryResults {
     /// Those of the navmesh that the path is on.
     axes: Axes,
     points: Vec<Vec3>,
+    /// Under the last ray or move.
+    crossed: Vec<PolygonId>,
 }
 
 impl QueryResults {
     /// What the last search found, unless it failed.
     fn path(&self) -> Option<&Path> {
         self.has_path.then_some(&self.path)
+    }
+
+    /// The caller's points, Y-up.
+    fn take_in(&mut self, axes: Axes, points: &[WmVec3]) -> &[Vec3] {
+        self.points.clear();
+        self.points.extend(points.iter().map(|&point| axes.inward(point)));
+        &self.points
     }
 }
 
@@ -54,10 +68,6 @@ pub(crate) fn quality(quality: WmQuality) -> Outcome<Quality> {
 }
 
 impl WmQuery {
-    pub(crate) fn filter_on<'a>(&'a self, navmesh: &'a NavMesh) -> &'a Filter {
-        self.filter.as_ref().unwrap_or(navmesh.filter())
-    }
-
     fn ask(
         query: Option<&mut Self>,
         navmesh: Option<&WmNavMesh>,
@@ -82,33 +92,13 @@ impl WmQuery {
             change(query)
         })
     }
-
-    fn change_filter(
-        query: Option<&mut Self>,
-        navmesh: Option<&WmNavMesh>,
-        change: impl FnOnce(Filter, &NavMesh) -> Outcome<Filter>,
-    ) -> WmStatus {
-        Self::set(query, |query| {
-            require!(navmesh);
-            let filter = query.filter_on(&navmesh.mesh).clone();
-            query.filter = Some(change(filter, &navmesh.mesh)?);
-            Ok(())
-        })
-    }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn wm_query_new(query: Option<&mut MaybeUninit<Box<WmQuery>>>) -> WmStatus {
     guard(|| {
         require!(query);
-        let answers = QueryResults {
-            path: Path::default(),
-            has_path: false,
-            axes: Axes(UpAxis::Y),
-            points: Vec::new(),
-        };
-        let (filter, quality, extents, layer, size) = Default::default();
-        give(query, Box::new(WmQuery { filter, quality, extents, layer, size, answers }))
+        give(query, Box::default())
     })
 }
 
@@ -148,58 +138,15 @@ pub extern "C" fn wm_query_set_layer(query: Option<&mut WmQuery>, layer: WmLayer
     WmQuery::set(query, |query| geometry::layer_or_any(layer).map(|layer| query.layer = layer))
 }
 
-/// Other areas keep their costs, which at first are those of `navmesh`.
+/// The ground on which the query's agent fits, as a navmesh of its own, to draw.
 #[unsafe(no_mangle)]
-pub extern "C" fn wm_query_set_area_cost(
+pub extern "C" fn wm_query_navmesh_that_fits(
     query: Option<&mut WmQuery>,
     navmesh: Option<&WmNavMesh>,
-    area: WmArea,
-    cost: f32,
+    fitted: Option<&mut MaybeUninit<Box<WmNavMesh>>>,
 ) -> WmStatus {
-    WmQuery::change_filter(query, navmesh, |filter, _| Ok(filter.with_cost(geometry::area(area)?, cost)?))
-}
-
-/// Admits the areas whose bit `1 << area` is set, but never WM_AREA_UNWALK.
-#[unsafe(no_mangle)]
-pub extern "C" fn wm_query_set_area_mask(
-    query: Option<&mut WmQuery>,
-    navmesh: Option<&WmNavMesh>,
-    mask: u64,
-) -> WmStatus {
-    WmQuery::change_filter(query, navmesh, |filter, _| Ok(filter.with_mask(mask).without(Area::UNWALK)))
-}
-
-/// Admits the polygons and links that have one of Detour's flags in `include`, and none in `exclude`.
-/// The defaults are 0xffff and 0. Baked polygons have the flags 1.
-#[unsafe(no_mangle)]
-pub extern "C" fn wm_query_set_flags(
-    query: Option<&mut WmQuery>,
-    navmesh: Option<&WmNavMesh>,
-    include: u16,
-    exclude: u16,
-) -> WmStatus {
-    WmQuery::change_filter(query, navmesh, |filter, _| {
-        Ok(filter.with_include_flags(include).with_exclude_flags(exclude))
-    })
-}
-
-/// Shuts a gate for this query alone.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wm_query_lock_gate(
-    query: Option<&mut WmQuery>,
-    navmesh: Option<&WmNavMesh>,
-    name: *const c_char,
-) -> WmStatus {
-    WmQuery::change_filter(query, navmesh, |filter, mesh| {
-        Ok(filter.with_locked(mesh.gate(unsafe { text("name", name) }?)?))
-    })
-}
-
-/// Forgets the query's costs, mask, flags and locks.
-#[unsafe(no_mangle)]
-pub extern "C" fn wm_query_reset_filter(query: Option<&mut WmQuery>) -> WmStatus {
-    WmQuery::set(query, |query| {
-        query.filter = None;
-        Ok(())
+    WmQuery::ask(query, navmesh, |query, axes, _| {
+        require!(fitted);
+        give(fitted, Box::new(WmNavMesh::new(query.navmesh_that_fits()?, axes)))
     })
 }

@@ -5,9 +5,10 @@ use std::mem::MaybeUninit;
 use waymesh::query::{Crossing, CrossingKind, Path, Query};
 
 use super::{QueryResults, WmQuery};
-use crate::arguments::{fill, fill_growable, list, require, write};
+use crate::arguments::{fill, fill_growable, give, list, require, write};
 use crate::geometry::{Axes, WmArea, WmVec3};
 use crate::navmesh::WmNavMesh;
+use crate::polygon::WmPolygon;
 use crate::status::{Outcome, WmStatus, guard};
 
 #[repr(C)]
@@ -49,8 +50,15 @@ pub struct WmCrossing {
     pub end: WmVec3,
 }
 
+/// Where a path starts, or passes onto another area.
+#[repr(C)]
+pub struct WmAreaChange {
+    pub position: WmVec3,
+    pub area: WmArea,
+}
+
 impl WmPathInfo {
-    fn of(path: &Path, goal: usize) -> Self {
+    pub(super) fn of(path: &Path, goal: usize) -> Self {
         Self {
             corner_count: path.corners().len(),
             crossing_count: path.crossings().len(),
@@ -63,7 +71,7 @@ impl WmPathInfo {
 }
 
 impl WmCrossing {
-    fn of(crossing: &Crossing, axes: Axes) -> Self {
+    pub(super) fn of(crossing: &Crossing, axes: Axes) -> Self {
         let (kind, user_id) = match crossing.kind {
             CrossingKind::Link { user_id, .. } => (WmCrossingKind::WmCrossingLink, user_id),
             CrossingKind::Board { .. } => (WmCrossingKind::WmCrossingBoard, 0),
@@ -125,8 +133,7 @@ pub unsafe extern "C" fn wm_query_path_to_nearest(
     size: usize,
 ) -> WmStatus {
     let search = |query: &mut Query, axes: Axes, answers: &mut QueryResults| {
-        answers.points.clear();
-        answers.points.extend(unsafe { list("goals", goals, goal_count) }?.iter().map(|&it| axes.inward(it)));
+        answers.take_in(axes, unsafe { list("goals", goals, goal_count) }?);
         Ok(query.path_to_nearest_into(axes.inward(start), &answers.points, &mut answers.path)?)
     };
     unsafe { find_path(query, navmesh, info, size, search) }
@@ -191,5 +198,80 @@ pub unsafe extern "C" fn wm_query_path_crossings(
             .flat_map(Path::crossings)
             .map(|it| WmCrossing::of(it, query.answers.axes));
         unsafe { fill_growable(crossings, size, capacity, count, all) }
+    })
+}
+
+/// The polygons that the last path crosses, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_path_polygons(
+    query: Option<&WmQuery>,
+    polygons: *mut WmPolygon,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> WmStatus {
+    guard(|| {
+        require!(query);
+        unsafe {
+            fill(
+                polygons,
+                capacity,
+                count,
+                query.answers.path().into_iter().flat_map(Path::polygons).map(Into::into),
+            )
+        }
+    })
+}
+
+/// The last path's start, and each point where its area changes. `size` is that of one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_path_area_changes(
+    query: Option<&WmQuery>,
+    changes: *mut WmAreaChange,
+    size: usize,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> WmStatus {
+    guard(|| {
+        require!(query);
+        let all = query.answers.path().into_iter().flat_map(Path::area_changes);
+        let all = all.map(|it| WmAreaChange {
+            position: query.answers.axes.outward(it.position),
+            area: it.area.id().into(),
+        });
+        unsafe { fill_growable(changes, size, capacity, count, all) }
+    })
+}
+
+/// Whether there is a way. It leaves the last path as it is.
+#[unsafe(no_mangle)]
+pub extern "C" fn wm_query_can_reach(
+    query: Option<&mut WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+    start: WmVec3,
+    goal: WmVec3,
+    can_reach: Option<&mut MaybeUninit<bool>>,
+) -> WmStatus {
+    WmQuery::ask(query, navmesh, |query, axes, _| {
+        require!(can_reach);
+        give(can_reach, query.can_reach(axes.inward(start), axes.inward(goal))?)
+    })
+}
+
+/// The cost of the way to each goal, in one search. It is infinite if there is none within `limit`, which may be infinite.
+/// `costs` has room for one for each goal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_query_distances(
+    query: Option<&mut WmQuery>,
+    navmesh: Option<&WmNavMesh>,
+    start: WmVec3,
+    goals: *const WmVec3,
+    goal_count: usize,
+    limit: f32,
+    costs: *mut f32,
+) -> WmStatus {
+    WmQuery::ask(query, navmesh, |query, axes, answers| {
+        let goals = answers.take_in(axes, unsafe { list("goals", goals, goal_count) }?);
+        let found = query.distances(axes.inward(start), goals, limit)?.iter().copied();
+        unsafe { fill(costs, goal_count, Some(&mut MaybeUninit::uninit()), found) }
     })
 }

@@ -2,14 +2,15 @@
 
 use std::ffi::c_char;
 
-use waymesh::{Footprint, Gate, Link, Mesh, Obstacle, Placement, Tile, Volume};
+use waymesh::{Footprint, Gate, Mesh, Obstacle, Placement, Volume};
 
 use super::shape::{WmPose, WmShape};
-use crate::arguments::{list, optional_text, read, text, write};
+use crate::arguments::{list, optional_text, text};
+use crate::description::Description;
 use crate::geometry::{
-    Axes, WM_ANY_LAYER, WM_AREA_JUMP, WM_AREA_UNWALK, WmArea, WmLayer, WmVec3, area, layer, layer_or_any,
+    Axes, WM_ANY_LAYER, WM_AREA_UNWALK, WmArea, WmLayer, WmVec3, area, layer, layer_or_any,
 };
-use crate::status::{Outcome, WmStatus, guard, invalid};
+use crate::status::{Outcome, WmStatus};
 
 /// Triangles to walk on or round. A triangle faces along (b - a) × (c - a), and floors face up.
 #[repr(C)]
@@ -70,27 +71,6 @@ pub struct WmGate {
     pub open: bool,
 }
 
-/// A jump, ladder or teleporter.
-#[repr(C)]
-#[derive(Default)]
-pub struct WmLink {
-    pub size: usize,
-    /// The game's own number for it, which paths and events report.
-    pub user_id: u64,
-    pub start: WmVec3,
-    pub end: WmVec3,
-    pub width: f32,
-    /// Stands in for its length when a path is priced, if `has_cost`.
-    pub cost: f32,
-    pub area: WmArea,
-    pub start_layer: WmLayer,
-    pub end_layer: WmLayer,
-    pub has_cost: bool,
-    pub bidirectional: bool,
-    /// 16 bits, for `wm_query_set_flags`.
-    pub flags: u32,
-}
-
 /// A moving surface: a prefab's navmesh, put somewhere.
 #[repr(C)]
 #[derive(Default)]
@@ -115,24 +95,6 @@ pub struct WmPlacement {
     pub has_area: bool,
 }
 
-/// A C struct that stands for a component.
-pub(super) trait Description: Sized {
-    type Component;
-
-    fn defaults(size: usize) -> Self;
-
-    /// Its pointers are null, or point to what they say.
-    unsafe fn convert(self, axes: Axes) -> Outcome<Self::Component>;
-
-    unsafe fn read(given: *const Self, axes: Axes) -> Outcome<Self::Component> {
-        unsafe { read(given, Self::defaults(0))?.convert(axes) }
-    }
-
-    unsafe fn init(out: *mut Self, size: usize) -> WmStatus {
-        guard(|| unsafe { write(out, size, Self::defaults(size)) })
-    }
-}
-
 unsafe fn name_or_empty(name: *const c_char) -> Outcome<String> {
     Ok(unsafe { optional_text("name", name) }?.unwrap_or_default().into())
 }
@@ -147,8 +109,10 @@ impl Description for WmMesh {
     unsafe fn convert(self, axes: Axes) -> Outcome<Mesh> {
         let vertices = unsafe { list("vertices", self.vertices, self.vertex_count) }?;
         let vertices = vertices.iter().map(|&vertex| axes.inward(vertex)).collect();
+        let given = unsafe { list("indices", self.indices.cast::<[u32; 3]>(), self.triangle_count) }?;
+        // The axes of 2D are a mirror image of the libraries'.
         let triangles =
-            unsafe { list("indices", self.indices.cast::<[u32; 3]>(), self.triangle_count) }?.into();
+            given.iter().map(|&[a, b, c]| if axes.0.is_2d { [a, c, b] } else { [a, b, c] }).collect();
         let mut mesh = if self.triangle_areas.is_null() {
             Mesh::new(vertices, triangles, area(self.area)?)?
         } else {
@@ -208,33 +172,6 @@ impl Description for WmGate {
     }
 }
 
-impl Description for WmLink {
-    type Component = Link;
-
-    fn defaults(size: usize) -> Self {
-        let (start_layer, end_layer) = (WM_ANY_LAYER, WM_ANY_LAYER);
-        let flags = Tile::DEFAULT_FLAGS.into();
-        Self {
-            size,
-            area: WM_AREA_JUMP,
-            start_layer,
-            end_layer,
-            flags,
-            bidirectional: true,
-            ..Self::default()
-        }
-    }
-
-    unsafe fn convert(self, axes: Axes) -> Outcome<Link> {
-        let mut link = Link::new(axes.inward(self.start), axes.inward(self.end));
-        (link.width, link.bidirectional, link.user_id) = (self.width, self.bidirectional, self.user_id);
-        (link.area, link.cost) = (area(self.area)?, self.has_cost.then_some(self.cost));
-        (link.start_layer, link.end_layer) = (layer_or_any(self.start_layer)?, layer_or_any(self.end_layer)?);
-        link.flags = self.flags.try_into().map_err(|_| invalid("`flags` must fit in 16 bits"))?;
-        Ok(link)
-    }
-}
-
 impl Description for WmPlacement {
     type Component = Placement;
 
@@ -279,12 +216,6 @@ pub unsafe extern "C" fn wm_volume_init(volume: *mut WmVolume, size: usize) -> W
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wm_gate_init(gate: *mut WmGate, size: usize) -> WmStatus {
     unsafe { Description::init(gate, size) }
-}
-
-/// A two-way jump of no width, priced by its length, with the flags 1.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wm_link_init(link: *mut WmLink, size: usize) -> WmStatus {
-    unsafe { Description::init(link, size) }
 }
 
 /// At the origin, with no stops, no footprint and no prefab yet.

@@ -7,10 +7,12 @@ use waymesh::world::{Component, Id, World, WorldError};
 use waymesh::{Gate, Link, Mesh, Obstacle, Placement, Volume};
 
 use super::WmWorld;
-use super::components::{Description, WmGate, WmLink, WmMesh, WmObstacle, WmPlacement, WmVolume};
+use super::components::{WmGate, WmMesh, WmObstacle, WmPlacement, WmVolume};
 use super::shape::WmPose;
-use crate::arguments::{Out, choose, fill, give, require, text};
+use crate::arguments::{Out, choose, fill, give, give_if_wanted, require, text};
+use crate::description::Description;
 use crate::ids;
+use crate::link::WmLink;
 use crate::status::{Outcome, WmStatus, guard, invalid};
 
 /// A component of a world. No id is given twice, and each means the same after a restore.
@@ -69,7 +71,7 @@ unsafe fn add<D: Description<Component: Component>>(
 ) -> WmStatus {
     WmWorld::change(world, |world, axes| {
         let added = world.add(unsafe { D::read(given, axes) }?)?;
-        id.map_or(Ok(()), |id| give(id, added.to_bits()))
+        give_if_wanted(id, added.to_bits())
     })
 }
 

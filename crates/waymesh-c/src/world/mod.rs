@@ -7,6 +7,7 @@ mod components;
 mod scene;
 
 mod edit;
+mod ground;
 
 use std::ffi::{CString, c_char, c_void};
 use std::mem::MaybeUninit;

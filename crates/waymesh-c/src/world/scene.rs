@@ -4,13 +4,17 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::ptr;
 
+use waymesh::query::NavMesh;
 use waymesh::world::{Pool, WorldError, bake_folder};
-use waymesh::{LinkSettings, Scene, SceneError};
+use waymesh::{Build, BuildError, LinkSettings, Scene, SceneError};
 
 use super::agent_type::WmAgentType;
-use super::components::{Description, WmGate, WmLink, WmMesh, WmObstacle, WmPlacement, WmVolume};
-use crate::arguments::{give, require, text};
+use super::components::{WmGate, WmMesh, WmObstacle, WmPlacement, WmVolume};
+use crate::arguments::{give, optional_text, require, text};
+use crate::description::Description;
 use crate::geometry::{Axes, WmArea, WmLayer, WmUpAxis, WmVec3};
+use crate::link::WmLink;
+use crate::navmesh::WmNavMesh;
 use crate::status::{Outcome, WmStatus, c_text, guard};
 
 /// A level in memory: agent types, areas, meshes and other components.
@@ -21,14 +25,14 @@ pub struct WmScene {
     warnings: Vec<CString>,
 }
 
-fn change(scene: Option<&mut WmScene>, change: impl FnOnce(&mut WmScene) -> Outcome) -> WmStatus {
+pub(super) fn change(scene: Option<&mut WmScene>, change: impl FnOnce(&mut WmScene) -> Outcome) -> WmStatus {
     guard(|| {
         require!(scene);
         change(scene)
     })
 }
 
-unsafe fn add<D: Description, T>(
+pub(super) unsafe fn add<D: Description, T>(
     scene: Option<&mut WmScene>,
     given: *const D,
     add: fn(&mut Scene, D::Component) -> Result<T, SceneError>,
@@ -41,7 +45,7 @@ pub extern "C" fn wm_scene_new(up: WmUpAxis, scene: Option<&mut MaybeUninit<Box<
     guard(|| {
         require!(scene);
         let (axes, mut empty) = (Axes::new(up)?, Scene::new());
-        empty.set_up_axis(axes.0);
+        empty.set_axes(axes.0);
         give(scene, Box::new(WmScene { scene: empty, axes, has_own_agents: false, warnings: Vec::new() }))
     })
 }
@@ -156,7 +160,7 @@ pub unsafe extern "C" fn wm_scene_add_placement(
 }
 
 /// Bakes the scene into a folder, keeping the tiles there that have not changed. With `threads` 0,
-/// it uses one for each core. To bake in memory, make a world of the scene.
+/// it uses one for each core. `wm_scene_bake_navmesh` bakes in memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wm_scene_bake(
     scene: Option<&mut WmScene>,
@@ -169,6 +173,54 @@ pub unsafe extern "C" fn wm_scene_bake(
         let warnings = pool.install(|| bake_folder(&it.scene, folder)).map_err(WorldError::from)?;
         it.warnings.extend(warnings.iter().map(|warning| c_text(warning)));
         Ok(())
+    })
+}
+
+/// Bakes the scene in memory, on `threads` as above. `agent_type` may be NULL, for the first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_scene_bake_navmesh(
+    scene: Option<&mut WmScene>,
+    agent_type: *const c_char,
+    threads: u32,
+    navmesh: Option<&mut MaybeUninit<Box<WmNavMesh>>>,
+) -> WmStatus {
+    change(scene, |it| {
+        require!(navmesh);
+        it.warnings.clear();
+        let (name, pool) =
+            (unsafe { optional_text("agent_type", agent_type) }?, Pool::new(threads as usize)?);
+        let bake = || {
+            let mut build = Build::new(&it.scene)?;
+            build.skip_tables();
+            Ok::<_, BuildError>((build.run_in_memory(false)?, build.warnings))
+        };
+        let (store, warnings) = pool.install(bake).map_err(WorldError::from)?;
+        it.warnings.extend(warnings.iter().map(|warning| c_text(warning)));
+        give(navmesh, Box::new(WmNavMesh::new(NavMesh::from_store(&store, name)?, it.axes)))
+    })
+}
+
+/// Reads a level or a scene file, as the command does. `wm_scene_warning` then has what was left out. The library has this
+/// call only if it was built with the feature `import`.
+#[cfg(feature = "import")]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wm_scene_read(
+    file: *const c_char,
+    up: WmUpAxis,
+    scene: Option<&mut MaybeUninit<Box<WmScene>>>,
+) -> WmStatus {
+    guard(|| {
+        require!(scene);
+        let read = waymesh::import::read_level(unsafe { text("file", file) }?, &Default::default());
+        let level = read.map_err(|error| match error {
+            waymesh::import::ImportError::Unreadable { .. } => WmStatus::WmSystemError.because(error),
+            _ => WmStatus::WmBadData.because(error),
+        })?;
+        let warnings = level.warnings.iter().map(|warning| c_text(warning)).collect();
+        give(
+            scene,
+            Box::new(WmScene { scene: level.scene, axes: Axes::new(up)?, has_own_agents: true, warnings }),
+        )
     })
 }
 

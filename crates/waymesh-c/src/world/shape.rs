@@ -57,12 +57,13 @@ impl Default for WmPose {
 
 impl WmPose {
     pub(super) fn inward(self, axes: Axes) -> Pose {
-        // The change of axes is itself a rotation, so it turns a quaternion's axis as it does a point.
         let WmQuat { x, y, z, w } = self.rotation;
-        Pose::new(
-            axes.inward(self.position),
-            Quat::from_array(axes.inward(WmVec3 { x, y, z }).extend(w).into()),
-        )
+        let rotation = if axes.0.is_2d {
+            Quat::from_xyzw(-x, -z, -y, w)
+        } else {
+            axes.0.rotation(Quat::from_xyzw(x, y, z, w))
+        };
+        Pose::new(axes.inward(self.position), rotation)
     }
 }
 
@@ -84,13 +85,13 @@ impl WmShape {
         // Extents have no direction, so they take none from the change of axes.
         let signs = axes.inward(WmVec3 { x: 1.0, y: 1.0, z: 1.0 });
         let kinds = [WM_SHAPE_BOX, WM_SHAPE_CYLINDER, WM_SHAPE_CAPSULE, WM_SHAPE_HULL, WM_SHAPE_PRISM];
-        Ok(match choose("kind", self.kind, &kinds)? {
+        Ok(axes.0.solid(match choose("kind", self.kind, &kinds)? {
             WM_SHAPE_BOX => Shape::cuboid(axes.inward(extents) * signs),
             WM_SHAPE_CYLINDER => Shape::Cylinder { radius, height },
             WM_SHAPE_CAPSULE => Shape::Capsule { radius, height },
             WM_SHAPE_HULL => Shape::Hull { points: points()?.collect() },
             _ => Shape::Prism { outline: points()?.map(|it| Vec2::new(it.x, it.z)).collect(), height },
-        })
+        }))
     }
 }
 

@@ -21,7 +21,7 @@ const POLL: Duration = Duration::from_millis(100);
 /// Bake a level into a folder of tiles, rebuilding only those that changed
 #[derive(clap::Args)]
 pub struct Bake {
-    /// An .obj, .gltf, .glb, .map or .vmf file, or a .toml scene
+    /// A level: .obj, .gltf, .glb, .fbx, .stl, .ply, .map, .vmf, .tmx, .tmj, .png, .raw, .r16, or a .toml scene
     level: PathBuf,
     /// The folder to write [default: named after the level, beside it]
     #[arg(short, long, value_name = "DIR")]
@@ -55,9 +55,10 @@ impl Bake {
             return self.watch(&pool, console);
         }
         let (level, folder) = (self.read()?, self.folder());
+        let axes = level.scene.axes();
         let status = console.report(&pool.install(|| self.bake(level, console))?)?;
         if self.shard.is_none() {
-            console.hint_at_uses(&folder, &self.level);
+            console.hint_at_uses(&folder, &self.level, axes);
         }
         Ok(status)
     }

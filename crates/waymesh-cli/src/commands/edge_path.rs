@@ -15,7 +15,7 @@ use crate::numbers::rounded;
 /// Find a path along the edges of a mesh, from vertex to vertex
 #[derive(clap::Args)]
 pub struct EdgePathCommand {
-    /// An .obj file
+    /// An .obj, .gltf, .glb, .fbx, .stl or .ply file
     mesh: PathBuf,
     /// The vertices to visit, counted from 0 in file order
     #[arg(long, value_name = "A,B[,C…]", value_delimiter = ',', value_parser = vertex_number, required = true)]
@@ -76,7 +76,7 @@ impl EdgePathCommand {
         ensure!(!self.mesh.is_dir(), "{}: this is a folder; give a mesh, such as an exported .obj", name());
         let mesh = read_model(&self.mesh)?;
         for warning in mesh.warnings() {
-            console.note(format_args!("warning: {}:{}: {}", name(), warning.line(), warning.message()));
+            console.note(format_args!("warning: {}", warning.in_file(&self.mesh)));
         }
         let rules = self.rules(&mesh).with_context(name)?;
         let graph = EdgeGraph::new(mesh.vertices().iter().copied(), mesh.faces().map(Face::corners));

@@ -9,7 +9,7 @@ use serde::Serialize;
 use waymesh::explain::{Explainer, Setting};
 use waymesh::import::{Level, read_level};
 use waymesh::query::Filter;
-use waymesh::{Scene, Store, UpAxis, Vec3};
+use waymesh::{Axes, Coordinates, Scene, Store};
 use waymesh_build::Sources;
 use waymesh_store::is_baked_level;
 
@@ -18,20 +18,20 @@ use crate::baked::Folder;
 use crate::console::{Console, Status};
 use crate::explanation::ExplanationReport;
 use crate::numbers::milliseconds;
-use crate::points::point;
+use crate::points::{ends, point};
 use crate::settings::{Settings, agent_type_in};
 
 /// Say why there is no path between two points, and what would open one
 #[derive(clap::Args)]
 pub struct Explain {
-    /// An .obj, .gltf, .glb, .map or .vmf file, or a .toml scene; or a baked folder, for its level and settings
+    /// A level, as for bake; or a baked folder, for its level and settings
     level: PathBuf,
     /// The start, in the level's own axes
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
-    from: Vec3,
+    from: Coordinates,
     /// The goal
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
-    to: Vec3,
+    to: Coordinates,
     /// One of the scene's agent types [default: the first]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
@@ -53,17 +53,17 @@ struct ExplainReport {
 impl Explain {
     pub fn run(self, console: &Console) -> Result<Status> {
         let started = Instant::now();
-        let (explainer, up) = match self.explainer_of_navmesh()? {
+        let (explainer, axes) = match self.explainer_of_navmesh()? {
             Some(found) => found,
             None => self.explainer_of_level(console)?,
         };
         let baking = started.elapsed();
-        let explanation =
-            explainer.explain(up.to_y_up(self.from), up.to_y_up(self.to)).with_context(|| self.name())?;
+        let [from, to] = ends([self.from, self.to], axes)?;
+        let explanation = explainer.explain(from, to).with_context(|| self.name())?;
         let [bake_ms, explain_ms] = [baking, started.elapsed() - baking].map(milliseconds);
 
         let status = console.report(&ExplainReport {
-            report: ExplanationReport::new(&explanation, up),
+            report: ExplanationReport::new(&explanation, axes),
             bake_ms,
             explain_ms,
         })?;
@@ -78,7 +78,7 @@ impl Explain {
     }
 
     /// A folder answers for a larger agent as `path` does, if its baked agent has a way. Any other question needs the level.
-    fn explainer_of_navmesh(&self) -> Result<Option<(Explainer, UpAxis)>> {
+    fn explainer_of_navmesh(&self) -> Result<Option<(Explainer, Axes)>> {
         let Some(size) = self.settings.only_size().filter(|_| is_baked_level(&self.level)) else {
             return Ok(None);
         };
@@ -90,20 +90,18 @@ impl Explain {
         if let Err(refusal) = size.query(&navmesh) {
             return if has_level { Ok(None) } else { Err(refusal) };
         }
-        let (filter, up) =
-            (excluding(navmesh.filter().clone(), navmesh.areas(), &self.exclude)?, navmesh.up_axis());
-        if navmesh.query().set_filter(&filter).can_reach(up.to_y_up(self.from), up.to_y_up(self.to))
-            != Ok(true)
-        {
+        let filter = excluding(navmesh.filter().clone(), navmesh.areas(), &self.exclude)?;
+        let [from, to] = ends([self.from, self.to], navmesh.axes())?;
+        if navmesh.query().set_filter(&filter).can_reach(from, to) != Ok(true) {
             return Ok(None);
         }
         let mut explainer = Explainer::of_navmesh(&Scene::new(), &navmesh)?;
         explainer.set_size(size.radius, size.height)?;
         explainer.set_filter(filter);
-        Ok(Some((explainer, up)))
+        Ok(Some((explainer, navmesh.axes())))
     }
 
-    fn explainer_of_level(&self, console: &Console) -> Result<(Explainer, UpAxis)> {
+    fn explainer_of_level(&self, console: &Console) -> Result<(Explainer, Axes)> {
         let Level { scene, warnings, .. } = if is_baked_level(&self.level) {
             self.level_of_folder()
         } else {
@@ -114,7 +112,7 @@ impl Explain {
         let agent = agent_type_in(&scene, self.agent.as_deref()).with_context(|| self.name())?;
         let mut explainer = Explainer::new(&scene, agent).with_context(|| self.name())?;
         explainer.set_filter(filter);
-        Ok((explainer, scene.up_axis()))
+        Ok((explainer, scene.axes()))
     }
 
     /// The level as it is now, with the settings that it was baked with where no flag is given.

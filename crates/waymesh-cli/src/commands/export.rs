@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 use waymesh::query::debug::Colouring;
 use waymesh::query::{NavMesh, QueryError};
-use waymesh::{UpAxis, Vec3};
+use waymesh::{Axes, Coordinates, Vec3};
 
 use super::path::{UNREACHABLE, no_ground};
 use crate::agent_size::AgentSize;
@@ -15,7 +15,7 @@ use crate::baked::Folder;
 use crate::console::{Console, Status, counted};
 use crate::export::picture::{Look, Marks, Picture, Storey};
 use crate::export::{glb, html, mset, obj, pack};
-use crate::points::{point, read_pairs};
+use crate::points::{ends, point, read_pairs};
 
 /// Write a navmesh as a mesh, a picture, a web page or a Detour tile set
 #[derive(clap::Args)]
@@ -27,11 +27,11 @@ pub struct Export {
     output: PathBuf,
     /// Draw the path from this point
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "to")]
-    from: Option<Vec3>,
+    from: Option<Coordinates>,
     /// The goal of that path
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "from")]
-    to: Option<Vec3>,
-    /// Draw a path for each line of this file, which has a start and a goal: six numbers
+    to: Option<Coordinates>,
+    /// Draw a path for each line of this file, which has a start and a goal
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pairs: Option<PathBuf>,
     #[command(flatten)]
@@ -49,7 +49,7 @@ struct PictureFlags {
     /// The longer side [default: 1600]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(64..=16384))]
     size: Option<u32>,
-    /// What the ground's colours tell [default: height]
+    /// What the ground's colours tell [default: height, or area on a 2D level]
     #[arg(long, alias = "color", value_enum, value_name = "BY", ignore_case = true)]
     colour: Option<ColourBy>,
     /// Show only the ground between these heights; either may be left out
@@ -146,7 +146,7 @@ impl Export {
     /// Returns the number of polygons, and the warnings.
     fn draw(&self, format: ExportFormat, console: &Console) -> Result<(usize, Vec<String>)> {
         let (navmesh, file, mut warnings) = (self.folder.load()?, &self.output, Vec::new());
-        let pairs = self.pairs(navmesh.up_axis(), console)?;
+        let pairs = self.pairs(navmesh.axes(), console)?;
         let marks = self.paths(&navmesh, &pairs, &mut warnings)?;
         if format == ExportFormat::Html {
             let page = html::write(&self.folder, self.agent_size, &pairs, self.no_level, file)?;
@@ -156,18 +156,17 @@ impl Export {
         match format {
             ExportFormat::Obj => obj::write(&navmesh, file)?,
             ExportFormat::Glb => glb::write(&navmesh, &marks.paths, file)?,
-            _ => Picture::of(&navmesh, &self.picture.look(), &marks)?.write(file)?,
+            _ => Picture::of(&navmesh, &self.picture.look(&navmesh), &marks)?.write(file)?,
         }
         Ok((navmesh.polygons().count(), warnings))
     }
 
     /// The starts and goals that are asked for, Y-up.
-    fn pairs(&self, up: UpAxis, console: &Console) -> Result<Vec<[Vec3; 2]>> {
-        let pairs = match &self.pairs {
-            Some(file) => read_pairs(file, console)?,
-            None => self.from.zip(self.to).map(Into::into).into_iter().collect(),
-        };
-        Ok(pairs.into_iter().map(|ends| ends.map(|end| up.to_y_up(end))).collect())
+    fn pairs(&self, axes: Axes, console: &Console) -> Result<Vec<[Vec3; 2]>> {
+        match &self.pairs {
+            Some(file) => read_pairs(file, axes, console),
+            None => self.from.zip(self.to).map(|given| ends(given.into(), axes)).into_iter().collect(),
+        }
     }
 
     /// Their paths, laid on the ground. A bad line of a pairs file is only a warning.
@@ -194,11 +193,11 @@ impl Export {
 }
 
 impl PictureFlags {
-    fn look(&self) -> Look {
-        let usual = Look::default();
+    fn look(&self, navmesh: &NavMesh) -> Look {
+        let usual = Look::of(navmesh);
         Look {
             longer_side: self.size.unwrap_or(usual.longer_side),
-            colouring: self.colour.and_then(|colour| match colour {
+            colouring: self.colour.map_or(usual.colouring, |colour| match colour {
                 ColourBy::Height => None,
                 ColourBy::Area => Some(Colouring::Area),
                 ColourBy::Island => Some(Colouring::Island),

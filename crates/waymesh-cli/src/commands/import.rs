@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use waymesh::import::{AgentTypeOverrides, MAX_FILE_BYTES, Problem, read_model};
+use waymesh::import::{AgentTypeOverrides, MAX_FILE_BYTES, Problem, is_mesh_file, read_model_with};
 use waymesh::{Index, Tile, UpAxis, detour};
 
 use crate::baked::{check_unnamed_output, folder_beside, wait_to_write};
@@ -14,10 +14,10 @@ use crate::console::{Console, Status, counted};
 use crate::settings::{naming_its_flag, up_axis};
 use crate::summary::Summary;
 
-/// Turn a Detour tile set, or an OBJ that already is a navmesh, into a folder like a bake's
+/// Turn a Detour tile set, or a mesh that already is a navmesh, into a folder like a bake's
 #[derive(clap::Args)]
 pub struct Import {
-    /// A Detour tile set with 32-bit or 64-bit references, or an .obj file
+    /// A Detour tile set with 32-bit or 64-bit references, or an .obj, .gltf, .glb, .fbx, .stl or .ply file
     file: PathBuf,
     /// The folder to write [default: named after the file, beside it]
     #[arg(short, long, value_name = "DIR")]
@@ -28,9 +28,9 @@ pub struct Import {
 
 /// What a tile set says of itself, and a mesh does not.
 #[derive(clap::Args, Default, PartialEq)]
-#[command(next_help_heading = "For an OBJ")]
+#[command(next_help_heading = "For a mesh")]
 struct MeshSettings {
-    /// The file's up axis [default: y]
+    /// The file's up axis [default: y, or by its shape for .stl and .ply]
     #[arg(long, ignore_case = true, value_parser = up_axis())]
     up: Option<UpAxis>,
     /// The agent's radius, which sets how far points snap; the mesh is not shrunk [default: 0.5]
@@ -53,7 +53,7 @@ struct Converted {
 
 impl Import {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let is_mesh = self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
+        let is_mesh = self.file.extension().is_some() && is_mesh_file(&self.file);
         let Converted { index, tiles, warnings, time } =
             if is_mesh { self.mesh()? } else { self.tile_set()? };
         let folder = self.output.clone().unwrap_or_else(|| folder_beside(&self.file));
@@ -91,10 +91,9 @@ impl Import {
         let MeshSettings { up, radius, height, max_climb } = self.mesh;
         let mut settings = AgentTypeOverrides::default();
         (settings.radius, settings.height, settings.max_climb) = (radius, height, max_climb);
-        let (agent, up) =
-            (settings.resolve().map_err(|error| naming_its_flag(&error))?, up.unwrap_or_default());
+        let agent = settings.resolve().map_err(|error| naming_its_flag(&error))?;
 
-        let mesh = read_model(&self.file)?;
+        let (mesh, up) = read_model_with(&self.file, up)?;
         let started = Instant::now();
         let navmesh = mesh.to_navmesh(agent, up).with_context(|| self.file.display().to_string())?;
         let warnings = listed(&self.file, &[mesh.warnings(), &navmesh.warnings].concat());
@@ -107,7 +106,10 @@ fn read_tile_set(path: &Path) -> Result<Vec<u8>> {
     let (mut bytes, mut file) = (Vec::new(), File::open(path)?);
     ensure!(fs::metadata(path)?.len() <= MAX_FILE_BYTES, "the file is over {} GiB", MAX_FILE_BYTES >> 30);
     file.by_ref().take(4).read_to_end(&mut bytes)?;
-    ensure!(detour::is_tile_set(&bytes), "this is neither a Detour tile set ('MSET') nor an .obj file");
+    ensure!(
+        detour::is_tile_set(&bytes),
+        "this is neither a Detour tile set ('MSET') nor a mesh file, such as an .obj or a .glb"
+    );
     file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
@@ -115,7 +117,7 @@ fn read_tile_set(path: &Path) -> Result<Vec<u8>> {
 /// The first few problems, and how many follow.
 fn listed(file: &Path, problems: &[Problem]) -> Vec<String> {
     const MOST: usize = 20;
-    let line = |problem: &Problem| format!("{}:{}: {}", file.display(), problem.line(), problem.message());
+    let line = |problem: &Problem| problem.in_file(file);
     let more = problems.len().saturating_sub(MOST);
     let advice = "if this is a level and not a navmesh, bake it";
     let rest =

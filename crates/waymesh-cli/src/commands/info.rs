@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::DecimalBytes;
 use serde::Serialize;
 use waymesh::query::{NavMesh, Polygon};
-use waymesh::{Index, Store, Vec3};
+use waymesh::{Coordinates, Index, Store, Vec3};
 use waymesh_build::Sources;
 use waymesh_build::validate::{self, Fault};
 
@@ -32,6 +32,7 @@ struct InfoReport {
     agent: String,
     agent_types: Vec<String>,
     settings: BakedSettings,
+    dimensions: usize,
     tiles: usize,
     polygons: usize,
     bytes: u64,
@@ -39,7 +40,7 @@ struct InfoReport {
     /// In plan view.
     walkable_area: f64,
     /// The lowest and the highest corner, in the level's axes.
-    bounds: Option<[[f32; 3]; 2]>,
+    bounds: Option<[Coordinates; 2]>,
     areas: Vec<AreaReport>,
     layers: Vec<String>,
     links: usize,
@@ -78,6 +79,7 @@ impl Info {
         console.report(&InfoReport {
             agent: index.agent_type_name.clone(),
             agent_types: indexes.iter().map(|index| index.agent_type_name.clone()).collect(),
+            dimensions: index.axes().dimensions(),
             settings: BakedSettings::of(index),
             tiles: loaded_tiles(index).count(),
             polygons: navmesh.polygons().count(),
@@ -127,17 +129,24 @@ fn areas(navmesh: &NavMesh) -> Vec<AreaReport> {
     sizes.into_iter().map(facts).collect()
 }
 
-fn bounds(navmesh: &NavMesh) -> Option<[[f32; 3]; 2]> {
-    let points =
-        navmesh.polygons().flat_map(Polygon::triangles).flatten().map(|it| navmesh.up_axis().to_level(it));
+fn bounds(navmesh: &NavMesh) -> Option<[Coordinates; 2]> {
+    let (axes, points) = (navmesh.axes(), navmesh.polygons().flat_map(Polygon::triangles).flatten());
     let widen = |[low, high]: [Vec3; 2], [point, _]: [Vec3; 2]| [low.min(point), high.max(point)];
-    Some(points.map(|point| [point; 2]).reduce(widen)?.map(Into::into))
+    let own = points.map(|point| [axes.up.to_level(point); 2]).reduce(widen)?;
+    Some(own.map(|corner| axes.to_level(axes.up.to_y_up(corner))))
 }
 
 impl fmt::Display for BakedSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { radius, height, max_climb, max_slope, cell_size, cell_height, tile_size, .. } = self;
         let Self { partition, max_gap, min_island_area, fill_solids, up, .. } = self;
+        if self.dimensions == 2 {
+            writeln!(
+                f,
+                "Agent     radius {radius}\nGrid      cells {cell_size} wide, tiles of {tile_size}, 2D"
+            )?;
+            return write!(f, "Rules     {partition}, gaps to {max_gap}, islands from {min_island_area}");
+        }
         let solids = if *fill_solids { "filled" } else { "hollow" };
         let taller =
             if self.max_height > *height { format!(" to {}", self.max_height) } else { String::new() };
@@ -182,8 +191,9 @@ impl fmt::Display for InfoReport {
         writeln!(f, "Polygons  {}", self.polygons)?;
         writeln!(f, "Islands   {}", self.islands)?;
         if let Some(bounds) = self.bounds {
-            let [low, high] =
-                bounds.map(|corner| corner.map(|value| rounded(value.into()).to_string()).join(","));
+            let [low, high] = bounds.map(|corner| {
+                Vec::from_iter(corner.iter().map(|&it| rounded(it.into()).to_string())).join(",")
+            });
             writeln!(f, "Bounds    {low} to {high}")?;
         }
         writeln!(f, "Walkable  {} square units", rounded(self.walkable_area))?;

@@ -7,27 +7,27 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use waymesh::query::{Crossing, CrossingKind, Extents, Filter, NavMesh, Path, Quality, Query, QueryError};
-use waymesh::{Areas, Vec3};
+use waymesh::{Areas, Coordinates, Vec3};
 
 use crate::agent_size::AgentSize;
 use crate::baked::Folder;
 use crate::console::{Console, Status, counted, shell_word};
 use crate::numbers::{milliseconds, rounded};
-use crate::points::{point, read_pairs, typed};
+use crate::points::{ends, point, read_pairs};
 
 /// Find paths between points
 #[derive(clap::Args)]
 pub struct FindPaths {
     #[command(flatten)]
     folder: Folder,
-    /// The start, in the level's own axes
+    /// The start, in the level's own axes: X,Y on a 2D level
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
     #[arg(requires = "to", required_unless_present = "pairs")]
-    from: Option<Vec3>,
+    from: Option<Coordinates>,
     /// The goal
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "from")]
-    to: Option<Vec3>,
-    /// A file with a start and a goal on each line: six numbers
+    to: Option<Coordinates>,
+    /// A file with a start and a goal on each line: six numbers, or four on a 2D level
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pairs: Option<PathBuf>,
     #[command(flatten)]
@@ -74,13 +74,13 @@ struct PathsReport {
     load_ms: f64,
     paths: Vec<PathReport>,
     /// The ends of links that find no ground.
-    loose_ends: Vec<[f32; 3]>,
+    loose_ends: Vec<Coordinates>,
 }
 
 #[derive(Default, Serialize)]
 struct PathReport {
     status: &'static str,
-    points: Vec<[f32; 3]>,
+    points: Vec<Coordinates>,
     length: f32,
     cost: f32,
     micros: f64,
@@ -108,28 +108,38 @@ struct LinkLeg {
 
 impl LinkLeg {
     fn new(navmesh: &NavMesh, crossing: &Crossing) -> Self {
-        let (kind, user_id, surface, stop) = match crossing.kind {
-            CrossingKind::Link { user_id, .. } => ("link", Some(user_id), None, None),
-            CrossingKind::Dock { surface } => ("dock", None, Some(surface), None),
-            CrossingKind::Board { surface, stop } => ("board", None, Some(surface), Some(stop)),
-            CrossingKind::Leave { surface, stop } => ("leave", None, Some(surface), Some(stop)),
-            _ => ("other", None, None, None),
+        let (user_id, surface, stop) = match crossing.kind {
+            CrossingKind::Link { user_id, .. } => (Some(user_id), None, None),
+            CrossingKind::Dock { surface } => (None, Some(surface), None),
+            CrossingKind::Board { surface, stop } | CrossingKind::Leave { surface, stop } => {
+                (None, Some(surface), Some(stop))
+            }
+            _ => (None, None, None),
         };
         let surface = surface.and_then(|id| navmesh.surface(id)).map(|surface| surface.name().into());
         let area = navmesh.areas().name(crossing.area).unwrap_or_default().into();
-        Self { kind, point: crossing.corner, area, cost: crossing.cost, user_id, surface, stop }
+        Self {
+            kind: crossing.kind.name(),
+            point: crossing.corner,
+            area,
+            cost: crossing.cost,
+            user_id,
+            surface,
+            stop,
+        }
     }
 }
 
 impl FindPaths {
     pub fn run(self, console: &Console) -> Result<Status> {
-        let pairs = match &self.pairs {
-            Some(file) => read_pairs(file, console)?,
-            None => self.from.zip(self.to).map(Into::into).into_iter().collect(),
-        };
         let started = Instant::now();
         let navmesh = self.folder.load()?;
         let load_ms = milliseconds(started.elapsed());
+        let axes = navmesh.axes();
+        let pairs = match &self.pairs {
+            Some(file) => read_pairs(file, axes, console)?,
+            None => Vec::from_iter(self.from.zip(self.to).map(|given| ends(given.into(), axes)).transpose()?),
+        };
         let filter = excluding(navmesh.filter().clone(), navmesh.areas(), &self.exclude)?;
         let filter = filter.with_include_flags(self.include_flags).with_exclude_flags(self.exclude_flags);
         let (mut query, mut path) = (self.size.query(&navmesh)?, Path::default());
@@ -143,14 +153,16 @@ impl FindPaths {
         let failed = paths.iter().position(|path| path.reason.is_some());
         let status =
             console.report(&PathsReport { load_ms, paths, loose_ends: loose_ends(&navmesh, console) })?;
-        failed.into_iter().for_each(|pair| self.hint_at_explain(pairs[pair], console));
+        failed
+            .into_iter()
+            .for_each(|pair| self.hint_at_explain(pairs[pair].map(|end| axes.to_level(end)), console));
         Ok(status)
     }
 
     /// An imported navmesh has no level to measure.
-    fn hint_at_explain(&self, ends: [Vec3; 2], console: &Console) {
+    fn hint_at_explain(&self, [from, to]: [Coordinates; 2], console: &Console) {
         if self.folder.sources().paths().next().is_some() {
-            let ([from, to], folder) = (ends.map(typed), shell_word(&self.folder.path));
+            let folder = shell_word(&self.folder.path);
             let names = self
                 .exclude
                 .iter()
@@ -178,11 +190,11 @@ pub fn excluding(filter: Filter, areas: &Areas, names: &[String]) -> Result<Filt
 }
 
 /// Gives them all, and warns of the first few.
-fn loose_ends(navmesh: &NavMesh, console: &Console) -> Vec<[f32; 3]> {
+fn loose_ends(navmesh: &NavMesh, console: &Console) -> Vec<Coordinates> {
     const MOST_NAMED: usize = 5;
-    let ends: Vec<_> = navmesh.loose_ends().map(|end| navmesh.up_axis().to_level(end.position)).collect();
+    let ends: Vec<_> = navmesh.loose_ends().map(|end| navmesh.axes().to_level(end.position)).collect();
     if !ends.is_empty() {
-        let mut named: Vec<_> = ends.iter().take(MOST_NAMED).map(|&end| typed(end)).collect();
+        let mut named: Vec<_> = ends.iter().take(MOST_NAMED).map(ToString::to_string).collect();
         named.extend((ends.len() > MOST_NAMED).then(|| "others".into()));
         console.warn(format_args!(
             "no ground is near {} (at {}), and paths do not take such links; move each end onto the navmesh",
@@ -190,13 +202,12 @@ fn loose_ends(navmesh: &NavMesh, console: &Console) -> Vec<[f32; 3]> {
             named.join(" and ")
         ));
     }
-    ends.into_iter().map(Into::into).collect()
+    ends
 }
 
-/// `ends` and the answer are in the level's own axes.
-fn answer(query: &mut Query, ends: [Vec3; 2], path: &mut Path) -> Result<PathReport> {
-    let up = query.navmesh().up_axis();
-    let [start, goal] = ends.map(|end| up.to_y_up(end));
+/// The answer is in the level's own axes.
+fn answer(query: &mut Query, [start, goal]: [Vec3; 2], path: &mut Path) -> Result<PathReport> {
+    let axes = query.navmesh().axes();
     let started = Instant::now();
     let outcome = query.path_into(start, goal, path);
     let micros = started.elapsed().as_nanos() as f64 / 1e3;
@@ -207,7 +218,7 @@ fn answer(query: &mut Query, ends: [Vec3; 2], path: &mut Path) -> Result<PathRep
     outcome?;
     Ok(PathReport {
         status: if path.is_complete() { "complete" } else { "partial" },
-        points: path.corners().iter().map(|&corner| up.to_level(corner).into()).collect(),
+        points: path.corners().iter().map(|&corner| axes.to_level(corner)).collect(),
         length: path.length(),
         cost: path.cost(),
         micros,
@@ -220,8 +231,9 @@ pub const UNREACHABLE: &str = "the goal cannot be reached, so the path ends as n
 
 /// Says why `point`, which is Y-up, is off the mesh.
 pub fn no_ground(query: &Query, point: Vec3) -> String {
-    let (extents, point) = (query.extents(), typed(query.navmesh().up_axis().to_level(point)));
-    format!("there is no ground within {} across and {} up or down of {point}", extents.across, extents.up)
+    let (Extents { across, up }, axes) = (query.extents(), query.navmesh().axes());
+    let upright = if axes.is_2d { String::new() } else { format!(" across and {up} up or down") };
+    format!("there is no ground within {across}{upright} of {}", axes.to_level(point))
 }
 
 impl fmt::Display for PathsReport {
@@ -230,7 +242,7 @@ impl fmt::Display for PathsReport {
         if let [only] = &self.paths[..] {
             writeln!(f, "{only}")?;
             return only.points.iter().enumerate().try_for_each(|(number, &point)| {
-                writeln!(f, "  {}", typed(point))?;
+                writeln!(f, "  {point}")?;
                 let mut hops = only.crossings.iter().filter(|hop| hop.point == number);
                 hops.try_for_each(|hop| writeln!(f, "    {hop}"))
             });

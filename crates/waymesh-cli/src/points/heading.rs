@@ -3,12 +3,10 @@
 use super::names::{ColumnName, End, FURTHER};
 
 const AXES: [char; 3] = ['x', 'y', 'z'];
-const REMEDY: &str = "the columns must be the start's x, y, z, then the goal's, or be named like \
-                      \"start x\" and \"goal x\"";
 
-/// Where a heading puts the start's x, y and z and the goal's, among how many columns.
+/// Where a heading puts the start's coordinates and the goal's, among how many columns.
 pub struct PairsHeader {
-    places: [usize; 6],
+    places: Vec<usize>,
     /// Where it puts each of the [`FURTHER`] columns that it has.
     further: [Option<usize>; 3],
     count: usize,
@@ -18,9 +16,10 @@ pub struct PairsHeader {
 
 impl PairsHeader {
     /// `None` if the line says nothing of the order, as a title or a row of units does.
-    pub fn read(line: &str) -> Result<Option<Self>, String> {
-        let line = line.replace("\" \"", "\",\"");
-        let separator = ['\t', ';', '|', ','].into_iter().find(|&it| cells(&line, it).len() >= 6);
+    pub fn read(line: &str, dimensions: usize) -> Result<Option<Self>, String> {
+        let (line, axes) = (line.replace("\" \"", "\",\""), &AXES[..dimensions]);
+        let separator =
+            ['\t', ';', '|', ','].into_iter().find(|&it| cells(&line, it).len() >= 2 * dimensions);
         let by_word = names_by_word(&line);
         let by_cell: Option<Vec<ColumnName>> = separator.map(|separator| {
             share_ends(
@@ -28,10 +27,11 @@ impl PairsHeader {
                     .into_iter()
                     .map(ColumnName::of)
                     .collect(),
+                axes,
             )
         });
         let names = by_cell.as_ref().unwrap_or(&by_word);
-        match (places(names), places(&by_word)) {
+        match (places(names, axes), places(&by_word, axes)) {
             (Ok(places), _) => {
                 Ok(Some(Self { places, further: further(names), count: names.len(), separator }))
             }
@@ -39,16 +39,19 @@ impl PairsHeader {
             (_, Ok(places)) if by_word.len() > names.len() && axis_count(&by_word) > axis_count(names) => {
                 Ok(Some(Self { places, further: further(&by_word), count: by_word.len(), separator: None }))
             }
-            (Err(cause), _) if hints_at_other_order(names) => Err(format!("{REMEDY}, but {cause}")),
+            (Err(cause), _) if hints_at_other_order(names, axes) => Err(format!(
+                "the columns must be the start's {}, then the goal's, or be named like \"start x\" and \"goal x\", but {cause}",
+                Vec::from_iter(axes.iter().map(char::to_string)).join(", ")
+            )),
             _ => Ok(None),
         }
     }
 
-    /// The six cells of a line that is parted as the heading is. The others may be empty, or hold any text.
-    pub fn pick_cells<'a>(&self, line: &'a str) -> Option<[&'a str; 6]> {
+    /// The coordinates' cells of a line that is parted as the heading is. The others may be empty, or hold any text.
+    pub fn pick_cells<'a>(&self, line: &'a str) -> Option<Vec<&'a str>> {
         let cells = cells(line, self.separator?);
         let fits = cells.get(self.count..)?.iter().all(|cell| cell.is_empty());
-        fits.then(|| self.places.map(|place| cells[place]))
+        fits.then(|| self.places.iter().map(|&place| cells[place]).collect())
     }
 
     /// The cells of the [`FURTHER`] columns, given the line and its `words`. One that it lacks is empty.
@@ -62,11 +65,12 @@ impl PairsHeader {
         })
     }
 
-    /// A note with spaces adds words, which do no harm after the six. An empty cell could be any.
+    /// A note with spaces adds words, which do no harm after the coordinates. An empty cell could be any.
     pub fn pick_words<'a>(&self, words: &[&'a str]) -> Result<Vec<&'a str>, String> {
-        let are_first = self.count > 6 && self.places.iter().all(|&place| place < 6);
+        let are_first =
+            self.count > self.places.len() && self.places.iter().all(|&place| place < self.places.len());
         let is_whole = words.len() == self.count || (are_first && words.len() > self.count);
-        is_whole.then(|| self.places.map(|place| words[place]).into()).ok_or_else(|| {
+        is_whole.then(|| self.places.iter().map(|&place| words[place]).collect()).ok_or_else(|| {
             format!("the heading has {} columns, but this line has {}", self.count, words.len())
         })
     }
@@ -83,10 +87,10 @@ fn cells(line: &str, separator: char) -> Vec<&str> {
 }
 
 /// In `goal x, y, z`, the one end that is named holds for all three.
-fn share_ends(mut names: Vec<ColumnName>) -> Vec<ColumnName> {
+fn share_ends(mut names: Vec<ColumnName>, axes: &[char]) -> Vec<ColumnName> {
     let mut with_axis: Vec<&mut ColumnName> = names.iter_mut().filter(|name| name.axis.is_some()).collect();
-    for point in with_axis.chunks_exact_mut(3) {
-        let is_point = AXES.iter().all(|&axis| point.iter().any(|name| name.axis == Some(axis)));
+    for point in with_axis.chunks_exact_mut(axes.len()) {
+        let is_point = axes.iter().all(|&axis| point.iter().any(|name| name.axis == Some(axis)));
         let ends: Vec<End> = point.iter().filter(|name| !name.is_bare_axis()).map(|name| name.end).collect();
         if let (true, [end]) = (is_point, &ends[..]) {
             point.iter_mut().for_each(|name| name.end = *end);
@@ -131,9 +135,12 @@ fn names_by_word(line: &str) -> Vec<ColumnName> {
     names
 }
 
-fn places(names: &[ColumnName]) -> Result<[usize; 6], String> {
-    let mut places = [0; 6];
-    for (at, axis) in AXES.into_iter().enumerate() {
+fn places(names: &[ColumnName], axes: &[char]) -> Result<Vec<usize>, String> {
+    if names.iter().any(|name| name.axis.is_some_and(|axis| !axes.contains(&axis))) {
+        return Err("the heading names z, and the level is 2D".into());
+    }
+    let mut places = vec![0; 2 * axes.len()];
+    for (at, &axis) in axes.iter().enumerate() {
         let mut columns: Vec<usize> = (0..names.len()).filter(|&it| names[it].axis == Some(axis)).collect();
         let found = columns.len();
         if found > 2 {
@@ -145,7 +152,7 @@ fn places(names: &[ColumnName]) -> Result<[usize; 6], String> {
         let is_in_order = names[first].is_before(&names[second]).ok_or_else(|| {
             format!("the heading does not say which {axis} is the start's and which the goal's")
         })?;
-        [places[at], places[at + 3]] = if is_in_order { [first, second] } else { [second, first] };
+        [places[at], places[at + axes.len()]] = if is_in_order { [first, second] } else { [second, first] };
     }
     Ok(places)
 }
@@ -159,13 +166,13 @@ fn axis_count(names: &[ColumnName]) -> usize {
 }
 
 /// Whether a heading that gives no order would be misread if it were skipped.
-fn hints_at_other_order(names: &[ColumnName]) -> bool {
+fn hints_at_other_order(names: &[ColumnName], own_axes: &[char]) -> bool {
     let axes: String = names.iter().filter_map(|name| name.axis.or(name.axis_letter)).collect();
-    let is_ours = axes == "xyzxyz";
+    let is_ours = axes == String::from_iter(own_axes).repeat(2);
     let ends = || names.iter().filter(|name| name.end != End::Unsaid);
     let are_all_ends = names.iter().all(|name| name.axis.is_some() || !name.has_other_words);
     let names_goal_first =
         are_all_ends && ends().count() > 1 && ends().next().is_some_and(|it| it.end == End::Goal);
-    let has_axis_in_each = names.len() == 6 && axes.len() == 6;
-    names_goal_first || if has_axis_in_each { !is_ours } else { axis_count(names) > 3 }
+    let has_axis_in_each = names.len() == 2 * own_axes.len() && axes.len() == names.len();
+    names_goal_first || if has_axis_in_each { !is_ours } else { axis_count(names) > own_axes.len() }
 }

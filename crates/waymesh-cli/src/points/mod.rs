@@ -5,15 +5,22 @@ mod names;
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
-use waymesh::Vec3;
+use anyhow::{Context, Result, anyhow, ensure};
+use waymesh::{Axes, Coordinates, Vec3};
 
 use crate::console::Console;
 use heading::PairsHeader;
 
-/// Parses `X,Y,Z`.
-pub fn point(text: &str) -> Result<Vec3, String> {
-    numbers(text.trim_matches(['(', ')', '[', ']']).split(',').map(str::trim).collect()).map(Vec3::from)
+/// Parses `X,Y,Z`, or `X,Y`.
+pub fn point(text: &str) -> Result<Coordinates, String> {
+    let numbers = numbers(text.trim_matches(['(', ')', '[', ']']).split(',').map(str::trim).collect())?;
+    let count = numbers.len();
+    numbers.try_into().map_err(|_| format!("3 numbers are needed, or 2 on a 2D level, but there are {count}"))
+}
+
+/// The points of `--from` and `--to`, Y-up.
+pub fn ends([from, to]: [Coordinates; 2], axes: Axes) -> Result<[Vec3; 2]> {
+    Ok([axes.to_y_up(&from).context("--from")?, axes.to_y_up(&to).context("--to")?])
 }
 
 /// A line of a pairs file, with the further columns that its heading may name.
@@ -25,22 +32,23 @@ pub struct Trip {
 }
 
 /// Like [`read_pairs`], with each line's radius, speed and group.
-pub fn read_trips(file: &Path, console: &Console) -> Result<Vec<Trip>> {
-    read_lines(file, console, trip)
+pub fn read_trips(file: &Path, axes: Axes, console: &Console) -> Result<Vec<Trip>> {
+    read_lines(file, axes, console, trip)
 }
 
-/// Reads a start and a goal from each line of `file`, in the level's own axes.
+/// Reads a start and a goal from each line of `file`, which is in the level's own axes, and gives them Y-up.
 ///
-/// Blank lines, `#` comments and headings above the first pair are skipped. A heading that names the six
+/// Blank lines, `#` comments and headings above the first pair are skipped. A heading that names their
 /// columns, as `x1` or `Goal Y` do, gives their order, even in a comment.
-pub fn read_pairs(file: &Path, console: &Console) -> Result<Vec<[Vec3; 2]>> {
-    read_lines(file, console, pair)
+pub fn read_pairs(file: &Path, axes: Axes, console: &Console) -> Result<Vec<[Vec3; 2]>> {
+    read_lines(file, axes, console, pair)
 }
 
 fn read_lines<T>(
     file: &Path,
+    axes: Axes,
     console: &Console,
-    read: fn(&str, Option<&PairsHeader>) -> Result<T, String>,
+    read: fn(&str, Option<&PairsHeader>, Axes) -> Result<T, String>,
 ) -> Result<Vec<T>> {
     let text = waymesh::import::read_text(file)?.replace("\r\n", "\n");
     let (mut pairs, mut heading, mut commented) = (Vec::new(), None, None);
@@ -49,12 +57,15 @@ fn read_lines<T>(
         let at_place = |cause| anyhow!("{}: {cause}", place());
         let content = without_comment(line);
         if pairs.is_empty() {
-            let (named, has_number) =
-                (PairsHeader::read(content), words(content).any(|it| it.parse::<f32>().is_ok()));
+            let (named, has_number) = (
+                PairsHeader::read(content, axes.dimensions()),
+                words(content).any(|it| it.parse::<f32>().is_ok()),
+            );
             if let Ok(Some(named)) = named {
                 heading = Some(named);
                 continue;
-            } else if let (false, Ok(Some(named))) = (has_number, PairsHeader::read(line)) {
+            } else if let (false, Ok(Some(named))) = (has_number, PairsHeader::read(line, axes.dimensions()))
+            {
                 commented = Some(named);
                 continue;
             } else if !has_number && fields(content).next().is_some() {
@@ -63,14 +74,15 @@ fn read_lines<T>(
                 continue;
             } else if has_number && heading.is_none() {
                 // A comment that does not fit the first pair is only a comment.
-                heading = commented.take().filter(|it| pair(line, Some(it)).is_ok());
+                heading = commented.take().filter(|it| pair(line, Some(it), axes).is_ok());
             }
         }
         if fields(content).next().is_some() {
-            pairs.push(read(line, heading.as_ref()).map_err(at_place)?);
+            pairs.push(read(line, heading.as_ref(), axes).map_err(at_place)?);
         }
     }
-    ensure!(!pairs.is_empty(), "{}: there are no pairs; give six numbers on each line", file.display());
+    let count = if axes.is_2d { "four" } else { "six" };
+    ensure!(!pairs.is_empty(), "{}: there are no pairs; give {count} numbers on each line", file.display());
     Ok(pairs)
 }
 
@@ -94,11 +106,11 @@ fn is_failed_cell(after_hash: &str) -> bool {
     ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"].iter().any(|it| after_hash.starts_with(it))
 }
 
-fn pair(line: &str, heading: Option<&PairsHeader>) -> Result<[Vec3; 2], String> {
+fn pair(line: &str, heading: Option<&PairsHeader>, axes: Axes) -> Result<[Vec3; 2], String> {
     let content = without_comment(line);
     let cells = heading.and_then(|it| it.pick_cells(content).or_else(|| it.pick_cells(line)));
-    let six = match cells.filter(|cells| !cells.iter().any(|cell| cell.contains([',', '#']))) {
-        Some(cells) => cells.into(),
+    let coordinates = match cells.filter(|cells| !cells.iter().any(|cell| cell.contains([',', '#']))) {
+        Some(cells) => cells,
         None => {
             let odd_comma = fields(content).find(|field| field.split(',').count() == 2);
             if let (Some(field), 3..) = (odd_comma, fields(content).count()) {
@@ -108,37 +120,32 @@ fn pair(line: &str, heading: Option<&PairsHeader>) -> Result<[Vec3; 2], String> 
             heading.map(|it| it.pick_words(&words)).unwrap_or(Ok(words))?
         }
     };
-    let [a, b, c, d, e, f] = numbers(six)?;
-    Ok([Vec3::new(a, b, c), Vec3::new(d, e, f)])
+    let (numbers, needed) = (numbers(coordinates)?, 2 * axes.dimensions());
+    let (start, goal) = numbers.split_at(numbers.len() / 2);
+    let ends = axes.to_y_up(start).and_then(|start| Ok([start, axes.to_y_up(goal)?]));
+    ends.map_err(|_| format!("{needed} numbers are needed, but there are {}", numbers.len()))
 }
 
-fn trip(line: &str, heading: Option<&PairsHeader>) -> Result<Trip, String> {
-    let (ends, content) = (pair(line, heading)?, without_comment(line));
+fn trip(line: &str, heading: Option<&PairsHeader>, axes: Axes) -> Result<Trip, String> {
+    let (ends, content) = (pair(line, heading, axes)?, without_comment(line));
     let [radius, speed, group] =
         heading.map_or([""; 3], |it| it.pick_further(content, &words(content).collect::<Vec<_>>()));
-    let amount = |name: &str, cell: &str| match numbers(vec![cell]) {
+    let amount = |name: &str, cell: &str| match numbers(vec![cell]).as_deref() {
         _ if cell.is_empty() => Ok(None),
-        Ok([value]) if value > 0.0 => Ok(Some(value)),
+        Ok(&[value]) if value > 0.0 => Ok(Some(value)),
         _ => Err(format!("the {name} is {:?}, but must be a number above 0, such as 1.5", start(cell))),
     };
     let group = (!group.is_empty()).then(|| group.into());
     Ok(Trip { ends, radius: amount("radius", radius)?, speed: amount("speed", speed)?, group })
 }
 
-fn numbers<const N: usize>(words: Vec<&str>) -> Result<[f32; N], String> {
+fn numbers(words: Vec<&str>) -> Result<Vec<f32>, String> {
     let number = |word: &str| {
         // Documents and web pages turn a hyphen into a minus sign.
         let value = word.replace('−', "-").parse::<f32>().ok().filter(|value| value.is_finite());
         value.ok_or_else(|| format!("{:?} is not a finite number", start(word)))
     };
-    let values: Vec<f32> = words.into_iter().map(number).collect::<Result<_, _>>()?;
-    values.try_into().map_err(|all: Vec<f32>| format!("{N} numbers are needed, but there are {}", all.len()))
-}
-
-/// A point as `--from` takes it.
-pub fn typed(point: impl Into<Vec3>) -> String {
-    let Vec3 { x, y, z } = point.into() + 0.0;
-    format!("{x},{y},{z}")
+    words.into_iter().map(number).collect()
 }
 
 /// As much of a word as a message should quote.

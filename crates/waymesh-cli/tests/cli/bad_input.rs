@@ -55,7 +55,7 @@ fn wrong_files_and_folders_are_named() {
     workshop.write("theirs/index.bin", "mine");
     workshop.refuses("bake missing.obj", &["missing.obj"]);
     workshop.refuses("bake level", &["level"]);
-    workshop.refuses("bake level.fbx", &["level.fbx", ".obj, .gltf"]);
+    workshop.refuses("bake level.usd", &["level.usd", ".obj, .gltf"]);
     workshop.refuses("bake level.obj --output level.obj", &["level.obj", "another folder"]);
     workshop.refuses("bake level.obj --output theirs", &["index.bin", "another folder"]);
     workshop.refuses("info level.obj", &["level.obj", "folder"]);

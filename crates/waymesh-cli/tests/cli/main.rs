@@ -13,6 +13,7 @@ mod one_file;
 mod pairs;
 mod path;
 mod readme;
+mod samples;
 mod scenes;
 mod shards;
 mod sizes;

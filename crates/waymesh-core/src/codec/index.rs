@@ -9,6 +9,9 @@ use crate::{
     AgentType, Areas, Gate, Index, Layer, Layers, Partition, Tile, TileCoord, TileEntry, TileGrid, UpAxis,
 };
 
+const Z_UP: u8 = 1;
+const TWO_D: u8 = 2;
+
 #[derive(Serialize, Deserialize)]
 struct IndexFile<'a>(#[serde(borrow)] Vec<IndexRecord<'a>>);
 
@@ -19,7 +22,8 @@ struct IndexRecord<'a> {
     agent: AgentRecord<'a>,
     grid_origin: [f64; 2],
     tile_extent: [f64; 2],
-    z_up: bool,
+    /// The sum of [`Z_UP`] and [`TWO_D`], where they hold.
+    axes: u8,
     /// Number, name, cost.
     areas: Vec<(u8, &'a str, f32)>,
     /// Those after the default one.
@@ -112,7 +116,9 @@ impl Index {
     pub fn list_to_bytes(indexes: &[Self]) -> Vec<u8> {
         let file = IndexListRecord::of(indexes);
         let mut links = indexes.iter().flat_map(|index| index.links.iter().chain(&index.generated_links));
-        if links.all(|link| link.flags == Tile::DEFAULT_FLAGS) && file.1.iter().all(|&it| it == 0.0) {
+        if links.all(|link| link.flags == Tile::DEFAULT_FLAGS)
+            && indexes.iter().all(|index| index.agent_type.max_height == 0.0 && !index.is_2d)
+        {
             envelope::seal(&file.0)
         } else {
             envelope::seal(&file)
@@ -169,7 +175,7 @@ impl<'a> Record<'a, Index> for IndexRecord<'a> {
             agent: AgentRecord::of(&index.agent_type),
             grid_origin: index.grid.origin().into(),
             tile_extent: index.grid.tile_extent().into(),
-            z_up: index.up == UpAxis::Z,
+            axes: Z_UP * u8::from(index.up == UpAxis::Z) + TWO_D * u8::from(index.is_2d),
             areas: index.areas.iter().map(|(area, name, cost)| (area.id(), name, cost)).collect(),
             layers: index.layers.iter().skip(1).map(|(_, name)| name).collect(),
             prefabs: index.prefabs.iter().map(String::as_str).collect(),
@@ -187,12 +193,16 @@ impl<'a> Record<'a, Index> for IndexRecord<'a> {
     }
 
     fn read(self) -> Result<Index, FormatError> {
+        if self.axes > Z_UP + TWO_D {
+            return Err(invalid("unknown axes"));
+        }
         let grid = TileGrid::new(self.grid_origin.into(), self.tile_extent.into());
         let mut index = Index {
             agent_type_name: self.name.into(),
             agent_type: self.agent.read()?,
             grid: grid.ok_or_else(|| invalid("the tile grid has no size"))?,
-            up: if self.z_up { UpAxis::Z } else { UpAxis::Y },
+            up: if self.axes & Z_UP == 0 { UpAxis::Y } else { UpAxis::Z },
+            is_2d: self.axes & TWO_D != 0,
             areas: read_areas(&self.areas)?,
             layers: read_layers(&self.layers)?,
             prefabs: self.prefabs.into_iter().map(Into::into).collect(),

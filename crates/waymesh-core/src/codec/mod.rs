@@ -6,6 +6,7 @@
 mod envelope;
 mod index;
 mod parts;
+mod terrain;
 mod tile;
 
 pub use envelope::{Body, HEADER_LENGTH, check, hash, holds, open, seal};
@@ -14,6 +15,7 @@ pub use parts::{
     GateRecord, LinkRecord, LinkSettingsRecord, MeshRecord, PlacementRecord, PoseRecord, Record, SolidRecord,
     VolumeRecord, read_all, read_area,
 };
+pub use terrain::TerrainRecord;
 
 /// The first bytes of a tile's file.
 pub const TILE_MAGIC: [u8; 4] = *b"WAYT";

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Gate, Layer, Mesh, Shape};
+use super::{Gate, Layer, Mesh, Shape, Terrain};
 use crate::SettingError;
 
 /// Something that cannot join a scene or a world. The message names the thing and its fault.
@@ -47,6 +47,12 @@ pub enum SceneFault {
     NotConvex,
     #[error("the shape has {0} points, but may have {max}; simplify it", max = Shape::MAX_POINTS)]
     TooManyPoints(usize),
+    #[error("an outline needs three or more finite corners, and must not cross itself")]
+    NotAnOutline,
+    #[error("{samples} samples in rows of {columns} are no grid of 2 to {} on each side", Terrain::MAX_SIDE)]
+    SampleCount { samples: usize, columns: usize },
+    #[error("a terrain is a fixed part of its level; to add, move or remove ground in a game, use triangles")]
+    FixedTerrain,
     #[error("there is no area {0}; define it first")]
     UnknownArea(u8),
     #[error("there is no layer {0}; define it first")]

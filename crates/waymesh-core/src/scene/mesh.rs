@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Layer, Layers, Pose, SceneError, SceneFault, known_area, known_layer};
+use super::{Layer, Layers, Pose, SceneError, SceneFault, Terrain, known_area, known_layer};
 use crate::{Area, Areas};
 
-/// Triangles, each with an area. Y is up, and a floor winds anticlockwise seen from above.
+/// Triangles, each with an area, or else a [`Terrain`]. Y is up, and a floor winds anticlockwise seen from above.
 ///
 /// Closed solids are found within each mesh alone. A clone shares the triangles.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +24,7 @@ pub struct Mesh {
     vertices: Arc<Vec<Vec3>>,
     triangles: Arc<Vec<[u32; 3]>>,
     areas: Arc<Vec<Area>>,
+    terrain: Option<Arc<Terrain>>,
 }
 
 impl Mesh {
@@ -64,18 +65,39 @@ impl Mesh {
         Err(fault.of("mesh", ""))
     }
 
+    /// A mesh that has a terrain in place of vertices and triangles. It can be neither dynamic nor removable.
+    pub fn of_terrain(terrain: Terrain) -> Self {
+        Self { terrain: Some(Arc::new(terrain)), ..Self::default() }
+    }
+
+    /// Its terrain, if it is one.
+    pub fn terrain(&self) -> Option<&Arc<Terrain>> {
+        self.terrain.as_ref()
+    }
+
+    /// This mesh, with any terrain as triangles, of at most `most_across` squares along a side.
+    pub fn triangulated(&self, most_across: u32) -> Self {
+        let Some((vertices, triangles, areas)) = self.terrain.as_ref().map(|it| it.triangles(most_across))
+        else {
+            return self.clone();
+        };
+        let (vertices, triangles, areas) = (vertices.into(), triangles.into(), areas.into());
+        Self { vertices, triangles, areas, terrain: None, ..self.clone() }
+    }
+
     /// This mesh under another name.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }
     }
 
-    /// This mesh with its vertices carried to `pose`.
+    /// This mesh with its vertices carried to `pose`. A terrain that is moved becomes triangles.
     pub fn posed(&self, pose: Pose) -> Self {
         if pose == Pose::IDENTITY {
             return self.clone();
         }
-        let vertices = self.vertices.iter().map(|&vertex| pose.transform_point(vertex)).collect();
-        Self { vertices: Arc::new(vertices), ..self.clone() }
+        let mesh = self.triangulated(u32::MAX);
+        let vertices = mesh.vertices.iter().map(|&vertex| pose.transform_point(vertex)).collect();
+        Self { vertices: Arc::new(vertices), ..mesh }
     }
 
     /// The vertices, used or not.
@@ -101,8 +123,13 @@ impl Mesh {
     /// # Errors
     /// Names the mesh and what is unknown.
     pub fn validate(&self, areas: &Areas, layers: &Layers) -> Result<(), SceneError> {
-        let mut used = self.areas.chunk_by(|a, b| a == b).map(|run| run[0]);
-        let known = used.try_for_each(|area| known_area(area, areas));
+        if self.terrain.is_some() && (self.dynamic || self.removable) {
+            return Err(SceneFault::FixedTerrain.of("mesh", &self.name));
+        }
+        let used = self.areas.chunk_by(|a, b| a == b).map(|run| run[0]);
+        let known = used
+            .chain(self.terrain.iter().flat_map(|it| it.areas()))
+            .try_for_each(|area| known_area(area, areas));
         known.and(known_layer(Some(self.layer), layers)).map_err(|fault| fault.of("mesh", &self.name))
     }
 }

@@ -1,6 +1,7 @@
 //! A level in memory: what a bake starts from.
 
 mod error;
+mod floor_plan;
 mod layer;
 mod link;
 mod mesh;
@@ -9,12 +10,14 @@ mod player;
 mod pose;
 mod shape;
 mod solids;
+mod terrain;
 
 use std::collections::BTreeSet;
 
 use glam::Vec3;
 
 pub use error::{SceneError, SceneFault};
+pub use floor_plan::FloorPlan;
 pub use layer::{Layer, Layers};
 pub use link::{Link, LinkSettings};
 pub use mesh::Mesh;
@@ -23,8 +26,9 @@ pub use player::PlayerMovement;
 pub use pose::Pose;
 pub use shape::Shape;
 pub use solids::{Gate, Obstacle, Volume};
+pub use terrain::Terrain;
 
-use crate::{AgentType, Area, Areas, UpAxis};
+use crate::{AgentType, Area, Areas, Axes, UpAxis};
 
 /// A level, Y-up, and the agent types to bake it for.
 ///
@@ -45,7 +49,7 @@ pub struct Scene {
     link_settings: LinkSettings,
     seeds: Vec<Vec3>,
     player_movement: Option<PlayerMovement>,
-    up: UpAxis,
+    axes: Axes,
 }
 
 impl Default for Scene {
@@ -65,7 +69,7 @@ impl Default for Scene {
             link_settings: LinkSettings::default(),
             seeds: Vec::new(),
             player_movement: None,
-            up: UpAxis::Y,
+            axes: Axes::default(),
         }
     }
 }
@@ -181,7 +185,12 @@ impl Scene {
 
     /// Records the up axis of the level's own file, for the tools that speak in its axes. It moves nothing.
     pub fn set_up_axis(&mut self, up: UpAxis) {
-        self.up = up;
+        self.axes.up = up;
+    }
+
+    /// Likewise, and whether the level is 2D.
+    pub fn set_axes(&mut self, axes: Axes) {
+        self.axes = axes;
     }
 
     /// Adds a point that players are known to reach, such as a spawn.
@@ -229,7 +238,12 @@ impl Scene {
 
     /// The up axis of the level's own file. The scene itself is always Y-up.
     pub fn up_axis(&self) -> UpAxis {
-        self.up
+        self.axes.up
+    }
+
+    /// How the level's own points are written.
+    pub fn axes(&self) -> Axes {
+        self.axes
     }
 
     /// The names of the layers.
@@ -259,7 +273,10 @@ impl Scene {
 
     /// How many triangles the meshes have in all.
     pub fn triangle_count(&self) -> usize {
-        self.meshes.iter().map(|mesh| mesh.triangles().len()).sum()
+        self.meshes
+            .iter()
+            .map(|mesh| mesh.terrain().map_or(mesh.triangles().len(), |it| it.triangle_count()))
+            .sum()
     }
 
     /// The obstacles.

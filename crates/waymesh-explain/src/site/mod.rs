@@ -131,8 +131,11 @@ impl<'a> ClippedTriangle<'a> {
 
 /// Triangles are cut at the site's sides, lest a wide floor lead round a wall that was left out.
 fn add_shards<'a>(mesh: &'a Mesh, bounds: &Aabb, shards: &mut Vec<ClippedTriangle<'a>>) {
-    for (triangle, &area) in mesh.triangles().iter().zip(mesh.triangle_areas()) {
-        let [a, b, c] = triangle.map(|corner| mesh.vertices()[corner as usize]);
+    let corners = [bounds.mins, bounds.maxs].map(|corner| corner.xz().as_dvec2());
+    let part = mesh.terrain().and_then(|terrain| terrain.part_within(corners));
+    let near = part.map_or_else(|| mesh.clone(), |part| Mesh::of_terrain(part).triangulated(u32::MAX));
+    for (triangle, &area) in near.triangles().iter().zip(near.triangle_areas()) {
+        let [a, b, c] = triangle.map(|corner| near.vertices()[corner as usize]);
         if !Aabb::new(a.min(b).min(c), a.max(b).max(c)).intersects(bounds) {
             continue;
         }

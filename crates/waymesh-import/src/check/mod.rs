@@ -24,7 +24,7 @@ use crate::file::Format;
 use crate::map::{MapSet, TOLERANCE};
 pub use crate::repair::{Mend, Repair, repair};
 use crate::scene_file::MeshFile;
-use crate::{ImportError, Model, Overrides, read_level, read_model, scene_file};
+use crate::{ImportError, Model, Overrides, read_level, read_model_with, scene_file};
 use faces::Faces;
 use finding::{Defect, short};
 pub use finding::{Finding, Kind};
@@ -40,13 +40,21 @@ pub struct Options {
     pub grid: Option<f64>,
     /// A mesh file's up axis.
     pub up: UpAxis,
+    /// Whether y is meant even for an STL or a PLY, which otherwise goes by its shape.
+    pub is_up_given: bool,
     /// The height of the agent that a mesh is meant for, in the level's units.
     pub agent_height: f64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { brushes: false, grid: None, up: UpAxis::Y, agent_height: AgentType::default().height.into() }
+        Self {
+            brushes: false,
+            grid: None,
+            up: UpAxis::Y,
+            is_up_given: false,
+            agent_height: AgentType::default().height.into(),
+        }
     }
 }
 
@@ -68,7 +76,11 @@ pub struct Report {
 /// The file cannot be read at all.
 pub fn check(file: impl AsRef<Path>, options: &Options) -> Result<Report, ImportError> {
     let file = file.as_ref();
-    if scene_file::is_named_as_one(file) { check_scene(file, options) } else { check_file(file, options) }
+    if scene_file::is_named_as_one(file) {
+        check_scene(file, options)
+    } else {
+        Ok(check_file(file, options)?.0)
+    }
 }
 
 /// Meshes are judged by the scene's own up axis and first agent type.
@@ -76,13 +88,14 @@ fn check_scene(file: &Path, options: &Options) -> Result<Report, ImportError> {
     let scene = read_level(file, &Overrides::default())?.scene;
     let height = scene.agent_types().next().map_or(options.agent_height, |(_, agent)| agent.height.into());
     let (mut all, mut seen) = (Report::default(), FxHashSet::default());
-    let files = scene_file::level_files(file)?;
+    let files = scene_file::level_files(file, scene.axes())?;
+    all.objects = scene.meshes().iter().filter(|mesh| mesh.terrain().is_some()).count();
     for MeshFile { path, up, scale, pose } in files.iter().filter(|file| seen.insert(&file.path)) {
         let agent_height = height / f64::from(scale.y.abs());
-        let mut report = check_file(path, &Options { up: *up, agent_height, ..*options })?;
-        let has_brushes = matches!(Format::of(path)?, Format::Brushes(_));
+        let own = Options { up: up.unwrap_or_default(), is_up_given: up.is_some(), agent_height, ..*options };
+        let (mut report, up) = check_file(path, &own)?;
         for finding in report.problems.iter_mut().chain(&mut report.notes) {
-            let at = if has_brushes { UpAxis::Z } else { *up }.to_y_up(finding.at.as_vec3());
+            let at = up.to_y_up(finding.at.as_vec3());
             finding.in_scene = Some(pose.transform_point(at * *scale));
         }
         all.objects += report.objects;
@@ -94,10 +107,19 @@ fn check_scene(file: &Path, options: &Options) -> Result<Report, ImportError> {
     Ok(all)
 }
 
-fn check_file(file: &Path, options: &Options) -> Result<Report, ImportError> {
+/// With the axis that is up in its findings. A picture or a 2D map is sound if it can be read.
+fn check_file(file: &Path, options: &Options) -> Result<(Report, UpAxis), ImportError> {
     match Format::of(file)? {
-        Format::Brushes(syntax) => Ok(check_maps(&MapSet::read(file, syntax)?, options)),
-        Format::Obj | Format::Gltf => Ok(check_mesh(file, &read_model(file)?, options)),
+        Format::Brushes(syntax) => Ok((check_maps(&MapSet::read(file, syntax)?, options), UpAxis::Z)),
+        Format::Image | Format::Tiled => {
+            let objects = read_level(file, &Overrides::default())?.scene.meshes().len();
+            Ok((Report { objects, ..Report::default() }, UpAxis::Y))
+        }
+        _ => {
+            let given = Some(options.up).filter(|&up| options.is_up_given || up == UpAxis::Z);
+            let (mesh, up) = read_model_with(file, given)?;
+            Ok((check_mesh(file, &mesh, &Options { up, ..*options }), up))
+        }
     }
 }
 
@@ -117,7 +139,8 @@ pub(crate) fn check_maps(maps: &MapSet, options: &Options) -> Report {
     report
 }
 
-pub(crate) fn check_mesh(file: &Path, mesh: &Model, options: &Options) -> Report {
+/// Checks a mesh that is in memory. Its findings name `file`.
+pub fn check_mesh(file: &Path, mesh: &Model, options: &Options) -> Report {
     let objects = mesh.objects();
     let mut report = Report { objects: objects.len(), ..Report::default() };
     if !options.brushes {

@@ -196,13 +196,16 @@ impl SceneBuilder {
         defined.transpose().map_err(|error| error.to_string())
     }
 
-    /// A level has nowhere to list its areas, so naming one makes it.
-    fn area(&mut self, meaning: &Meaning, otherwise: &str) -> Checked<Area> {
-        let name = meaning.area.as_deref().unwrap_or(otherwise);
-        let cost = COSTS.iter().find(|entry| entry.0 == name).map_or(1.0, |entry| entry.1);
-        let known = self.scene.areas().find(name);
-        known.map_or_else(|| self.scene.areas_mut().define(name, cost).map_err(|error| error.to_string()), Ok)
+    pub fn area(&mut self, meaning: &Meaning, otherwise: &str) -> Checked<Area> {
+        area_in(&mut self.scene, meaning.area.as_deref().unwrap_or(otherwise))
     }
+}
+
+/// A level has nowhere to list its areas, so naming one makes it.
+pub(crate) fn area_in(scene: &mut Scene, name: &str) -> Checked<Area> {
+    let cost = COSTS.iter().find(|entry| entry.0 == name).map_or(1.0, |entry| entry.1);
+    let known = scene.areas().find(name);
+    known.map_or_else(|| scene.areas_mut().define(name, cost).map_err(|error| error.to_string()), Ok)
 }
 
 /// The corners of the box between two points, numbered by one bit for each axis.

@@ -12,6 +12,8 @@ mod rules;
 mod targets;
 mod terrain;
 mod things;
+#[cfg(feature = "tiled")]
+mod tiled;
 mod travel;
 mod warnings;
 
@@ -22,11 +24,15 @@ use waymesh_core::{Scene, UpAxis};
 use crate::level::in_file;
 use crate::{ImportError, Level, Model};
 use builder::SceneBuilder;
+#[cfg(feature = "image")]
+pub(crate) use builder::area_in;
 pub(crate) use builder::{Names, is_built_in_area};
 pub(crate) use maps::level_of_maps;
 use objects::Objects;
 pub(crate) use player::Player;
 pub(crate) use rules::{Rule, RuleKeys};
+#[cfg(feature = "tiled")]
+pub(crate) use tiled::level_of_tiled;
 
 /// `blank` brings the areas and layers that are known so far.
 pub(crate) fn level_of_mesh(

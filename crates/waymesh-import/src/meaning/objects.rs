@@ -1,4 +1,4 @@
-//! The objects of an OBJ and the nodes of a glTF, as parts of a scene.
+//! The objects of an OBJ and the nodes of a glTF or an FBX, as parts of a scene.
 
 use std::collections::BTreeMap;
 

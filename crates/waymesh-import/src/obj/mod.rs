@@ -1,12 +1,12 @@
 //! Wavefront OBJ.
 
 pub(crate) mod rewrite;
-mod words;
+pub(crate) mod words;
 
 use waymesh_core::Vec3;
 
 use crate::error::quoted;
-use crate::model::{FaceRecord, Labels};
+use crate::model::Labels;
 use crate::{Model, Problem};
 use words::Words;
 
@@ -127,22 +127,12 @@ impl ObjReader<'_> {
     }
 
     fn face(&mut self) -> Result<(), Problem> {
-        let (line, start) = (self.words.line(), self.mesh.corners.len());
+        let line = self.words.line();
         while let Some(word) = self.words.word() {
             let vertex = self.corner(word)?;
             self.mesh.corners.push(vertex);
         }
-        let (count, most) = (self.mesh.corners.len() - start, Model::MAX_FACE_CORNERS);
-        if !(3..=most).contains(&count) {
-            return Err(Problem::new(
-                line,
-                format!("a face needs from 3 to {most} corners, but has {count}"),
-            ));
-        }
-        let corners_end = u32::try_from(self.mesh.corners.len())
-            .map_err(|_| Problem::new(line, "the mesh has too many faces; split it"))?;
-        self.mesh.faces.push(FaceRecord { corners_end, line, labels: self.labels });
-        Ok(())
+        self.mesh.end_face(line, self.labels)
     }
 
     /// The vertex of `v`, `v/vt`, `v//vn` or `v/vt/vn`. A negative one counts back from here.
@@ -163,12 +153,7 @@ impl ObjReader<'_> {
     }
 
     fn label(&mut self) -> u32 {
-        let name = self.words.name();
-        if name.is_empty() {
-            return 0;
-        }
-        self.mesh.names.push(name);
-        self.mesh.names.len() as u32
+        self.mesh.label(self.words.name())
     }
 
     /// Programs add statements of their own, so a plain word only earns a warning.
@@ -190,17 +175,10 @@ impl ObjReader<'_> {
         Ok(())
     }
 
-    /// Faces may come before their vertices, so only now is a missing one known.
     fn finish(mut self) -> Result<Model, Problem> {
-        let count = self.mesh.vertices.len();
-        if let Some(at) = self.mesh.corners.iter().position(|&vertex| vertex as usize >= count) {
-            let face = self.mesh.faces.partition_point(|face| face.corners_end as usize <= at);
-            let message =
-                format!("a face uses vertex {}, but the file has {count}", self.mesh.corners[at] + 1);
-            return Err(Problem::new(self.mesh.faces[face].line, message));
-        }
+        self.mesh.check_corners(1)?;
         if !self.mesh.colours.is_empty() {
-            self.mesh.colours.resize(count, Vec3::ONE);
+            self.mesh.colours.resize(self.mesh.vertices.len(), Vec3::ONE);
         }
         Ok(self.mesh)
     }

@@ -1,7 +1,7 @@
 //! An OBJ file as statements made of words.
 
 /// A cursor in the text. A statement ends with its line, unless a backslash continues it.
-pub(super) struct Words<'a> {
+pub(crate) struct Words<'a> {
     text: &'a str,
     at: usize,
     line: u32,

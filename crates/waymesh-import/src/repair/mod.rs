@@ -63,6 +63,10 @@ pub fn repair(file: impl AsRef<Path>, options: &Options) -> Result<Repair, Impor
         Format::Brushes(syntax) => repair_map(file, &Text::decode(&bytes), syntax, options),
         Format::Obj => repair_obj(file, &Text::decode(&bytes), options),
         Format::Gltf => repair_gltf(file, &bytes, options),
+        _ => Err(ImportError::invalid(
+            file,
+            "only .obj, .gltf, .glb, .map and .vmf files can be mended; export it as one",
+        )),
     }
 }
 

@@ -20,6 +20,10 @@ pub(super) struct SceneKeys {
     pub areas: BTreeMap<SpannedText, AreaKeys>,
     pub rules: Vec<Spanned<RuleKeys>>,
     pub meshes: Vec<Spanned<MeshKeys>>,
+    #[cfg(feature = "image")]
+    pub terrains: Vec<Spanned<super::terrains::TerrainKeys>>,
+    #[cfg(not(feature = "image"))]
+    pub terrains: Vec<serde::de::IgnoredAny>,
     pub placements: Vec<Spanned<PlacementKeys>>,
     pub obstacles: Vec<Spanned<SolidKeys>>,
     pub volumes: Vec<Spanned<SolidKeys>>,
@@ -42,8 +46,8 @@ pub(super) struct MeshKeys {
     pub name: Option<String>,
     pub up: Option<Axis>,
     pub position: Option<ScenePoint>,
-    pub rotation: Option<Rotation>,
-    pub scale: Option<Scale>,
+    pub rotation: Option<Spanned<Rotation>>,
+    pub scale: Option<Spanned<Scale>>,
     pub area: Option<SpannedText>,
     pub layer: Option<SpannedText>,
     #[serde(default)]
@@ -59,7 +63,7 @@ pub(super) struct PlacementKeys {
     pub prefab: SpannedText,
     pub name: Option<String>,
     pub position: Option<ScenePoint>,
-    pub rotation: Option<Rotation>,
+    pub rotation: Option<Spanned<Rotation>>,
     pub area: Option<SpannedText>,
     pub layer: Option<SpannedText>,
     #[serde(default)]
@@ -74,8 +78,8 @@ pub(super) struct SolidKeys {
     pub name: Option<SpannedText>,
     pub shape: Option<SpannedText>,
     pub center: Option<ScenePoint>,
-    pub rotation: Option<Rotation>,
-    pub size: Option<Spanned<ScenePoint>>,
+    pub rotation: Option<Spanned<Rotation>>,
+    pub size: Option<ScenePoint>,
     pub radius: Option<Spanned<f32>>,
     pub height: Option<Spanned<f32>>,
     pub points: Option<Spanned<Vec<ScenePoint>>>,

@@ -9,7 +9,7 @@ use waymesh_core::{Area, Mesh, Placement, Pose, Scene, SceneError, UpAxis, Vec3}
 
 use super::keys::{MeshKeys, PlacementKeys};
 use super::parts::MeshPlacement;
-use super::{Result, SceneReader, is_named_as_one, values};
+use super::{Result, SceneReader, is_named_as_one};
 use crate::ImportError;
 use crate::error::quoted;
 use crate::file::Format;
@@ -53,18 +53,18 @@ impl SceneReader<'_> {
         keys.up.map(|axis| axis.0).or(self.given_up.filter(|_| !has_brushes(keys)))
     }
 
-    pub(super) fn scale_of(&self, keys: &MeshKeys) -> Vec3 {
-        keys.scale.map_or(Vec3::ONE, |scale| scale.0.as_size(self.up()))
-    }
-
     /// Where the mesh is, or its first placement if it is a prefab that has any.
-    pub(super) fn first_pose_of(&self, keys: &MeshKeys, placements: &[Spanned<PlacementKeys>]) -> Pose {
-        let own = values::pose(keys.position, keys.rotation, self.up());
+    pub(super) fn first_pose_of(
+        &self,
+        keys: &MeshKeys,
+        placements: &[Spanned<PlacementKeys>],
+    ) -> Result<Pose> {
+        let own = self.pose(keys.position.as_ref(), &keys.rotation)?;
         let is_placed_later = keys.dynamic && !keys.placed.as_ref().is_some_and(|it| *it.get_ref());
         let mut placements = placements.iter().map(Spanned::get_ref);
         match placements.find(|it| is_placed_later && *it.prefab.get_ref() == given_name(keys)) {
-            Some(it) => values::pose(it.position.or(it.stops.first().copied()), it.rotation, self.up()) * own,
-            None => own,
+            Some(it) => Ok(self.pose(it.position.as_ref().or(it.stops.first()), &it.rotation)? * own),
+            None => Ok(own),
         }
     }
 
@@ -81,10 +81,17 @@ impl SceneReader<'_> {
                 ImportError::Malformed { .. } => error,
                 _ => self.error(place.clone(), error),
             })?;
+        if self.level.scene.meshes().is_empty() && level.radius_in_2d.is_some() {
+            self.level.scene.set_axes(level.scene.axes());
+        } else if self.axes().is_2d != level.scene.axes().is_2d {
+            return Err(self.error(place, "a scene's files must all be 2D, or all 3D"));
+        }
+        let growth = self.scale(&keys.scale)?.y.abs();
+        self.level.radius_in_2d =
+            self.level.radius_in_2d.or(level.radius_in_2d.map(|radius| radius * growth));
         self.level.warnings.extend(level.warnings);
         self.level.files.extend(level.files);
-        self.level.player =
-            self.level.player.or(level.player.map(|it| it.scaled(self.scale_of(keys).y.abs())));
+        self.level.player = self.level.player.or(level.player.map(|it| it.scaled(growth)));
         let copied = copy_names(&level.scene, &mut self.level.scene);
         self.at(place, copied).map(|()| level.scene)
     }
@@ -115,8 +122,8 @@ impl SceneReader<'_> {
         }
         let is_placed_here =
             keys.dynamic && keys.placed.as_ref().map_or(!is_placed_later, |it| *it.get_ref());
-        let pose = values::pose(keys.position, keys.rotation, self.up());
-        let scale = self.scale_of(keys);
+        let pose = self.pose(keys.position.as_ref(), &keys.rotation)?;
+        let scale = self.scale(&keys.scale)?;
         let area = self.area(&keys.area)?;
 
         let scene = &mut self.level.scene;
@@ -141,7 +148,7 @@ impl SceneReader<'_> {
     }
 
     pub(super) fn add_placement(&mut self, table: &Spanned<PlacementKeys>) -> Result<()> {
-        let (keys, scene, up) = (table.get_ref(), &self.level.scene, self.up());
+        let (keys, scene) = (table.get_ref(), &self.level.scene);
         let Some(mesh) = scene.meshes_of_prefab(keys.prefab.get_ref()).next() else {
             return Err(self.unknown(
                 "prefab",
@@ -150,13 +157,13 @@ impl SceneReader<'_> {
                 "add a dynamic mesh of that name",
             ));
         };
-        let pose_at = |position| values::pose(position, keys.rotation, up);
+        let pose_at = |position| self.pose(position, &keys.rotation);
         let mut placement =
-            Placement::new(&mesh.name, pose_at(keys.position.or(keys.stops.first().copied())));
+            Placement::new(&mesh.name, pose_at(keys.position.as_ref().or(keys.stops.first()))?);
         placement.name = keys.name.clone().unwrap_or(placement.name);
         placement.area = self.area(&keys.area)?;
         placement.layer = self.layer(&keys.layer)?.unwrap_or(mesh.layer);
-        placement.stops = keys.stops.iter().map(|&stop| pose_at(Some(stop))).collect();
+        placement.stops = keys.stops.iter().map(|stop| pose_at(Some(stop))).collect::<Result<_>>()?;
         placement.footprint = keys.footprint.as_ref().map(|table| self.footprint(table)).transpose()?;
         let added = self.level.scene.add_placement(placement);
         self.at(table.span(), added)
@@ -198,6 +205,7 @@ pub(super) fn restyled(
     if scale == Vec3::ONE && area.is_none() {
         return Ok(mesh.clone());
     }
+    let mesh = mesh.triangulated(u32::MAX);
     let is_mirrored = scale.signum().element_product() < 0.0;
     Mesh::with_areas(
         mesh.vertices().iter().map(|&vertex| vertex * scale).collect(),

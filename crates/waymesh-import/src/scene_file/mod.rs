@@ -4,6 +4,8 @@ mod keys;
 mod meshes;
 mod parts;
 mod solids;
+#[cfg(feature = "image")]
+mod terrains;
 mod values;
 
 use std::collections::BTreeMap;
@@ -12,10 +14,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml::Spanned;
-use waymesh_core::{AgentType, Area, Layer, Link, Pose, SceneError, UpAxis, Vec3};
+use waymesh_core::{AgentType, Area, Axes, Layer, Link, Pose, SceneError, UpAxis, Vec3};
 
 use crate::error::quoted;
-use crate::meaning::{Player, Rule, RuleKeys, is_built_in_area};
+use crate::meaning::{Rule, RuleKeys, is_built_in_area};
 use crate::{AgentTypeOverrides, Connection, ImportError, Level, Overrides, Problem, read_text};
 use keys::{AreaKeys, ConnectionKeys, GeneratedLinkKeys, LinkKeys, MeshKeys, SceneKeys, SpannedText};
 
@@ -37,20 +39,21 @@ pub(crate) fn read(file: &Path, overrides: &Overrides) -> Result<Level> {
 /// A level file that a scene names, and how the scene shows it.
 pub(crate) struct MeshFile {
     pub path: PathBuf,
-    pub up: UpAxis,
+    /// As the user gave it.
+    pub up: Option<UpAxis>,
     pub scale: Vec3,
     pub pose: Pose,
 }
 
-pub(crate) fn level_files(file: &Path) -> Result<Vec<MeshFile>> {
-    let (reader, document) = SceneReader::open(file, None)?;
-    let entry = |keys: &MeshKeys| MeshFile {
-        path: reader.path_of(keys),
-        up: reader.up_of(keys).unwrap_or_default(),
-        scale: reader.scale_of(keys),
-        pose: reader.first_pose_of(keys, &document.placements),
+/// `axes` are those that the scene turns out to have.
+pub(crate) fn level_files(file: &Path, axes: Axes) -> Result<Vec<MeshFile>> {
+    let (mut reader, document) = SceneReader::open(file, None)?;
+    reader.level.scene.set_axes(axes);
+    let entry = |keys: &MeshKeys| {
+        let (scale, pose) = (reader.scale(&keys.scale)?, reader.first_pose_of(keys, &document.placements)?);
+        Ok(MeshFile { path: reader.path_of(keys), up: reader.up_of(keys), scale, pose })
     };
-    Ok(document.meshes.iter().map(|table| entry(table.get_ref())).collect())
+    document.meshes.iter().map(|table| entry(table.get_ref())).collect()
 }
 
 struct SceneReader<'a> {
@@ -85,10 +88,10 @@ impl<'a> SceneReader<'a> {
     }
 
     fn add_all(&mut self, document: &SceneKeys, overrides: &Overrides) -> Result<()> {
-        let up = self.up();
         in_file_order(&document.areas).try_for_each(|(name, keys)| self.add_area(name, keys))?;
         self.rules = document.rules.iter().map(|table| self.rule(table)).collect::<Result<_>>()?;
         self.add_meshes(&document.meshes, &document.placements)?;
+        document.terrains.iter().try_for_each(|keys| self.add_terrain(keys))?;
         self.warn_of_idle_rules(&document.rules);
         self.set_agent_types(&document.agents, overrides)?;
         document.placements.iter().try_for_each(|keys| self.add_placement(keys))?;
@@ -98,8 +101,16 @@ impl<'a> SceneReader<'a> {
         document.links.iter().try_for_each(|keys| self.add_link(keys))?;
         document.generated_links.iter().try_for_each(|keys| self.set_link_settings(keys))?;
         self.level.connections = self.connections(&document.connections)?;
-        let seeded = document.seeds.iter().try_for_each(|seed| self.level.scene.add_seed(seed.y_up(up)));
-        self.at(0..0, seeded)
+        document.seeds.iter().try_for_each(|seed| {
+            let point = self.point(seed)?;
+            let added = self.level.scene.add_seed(point);
+            self.at(seed.span(), added)
+        })
+    }
+
+    #[cfg(not(feature = "image"))]
+    fn add_terrain(&self, _: &serde::de::IgnoredAny) -> Result<()> {
+        Err(crate::file::Format::Image.lacking(self.file))
     }
 
     fn set_agent_types(
@@ -108,7 +119,7 @@ impl<'a> SceneReader<'a> {
         overrides: &Overrides,
     ) -> Result<()> {
         let mut agents = Vec::new();
-        let resolve = |given| Player::complete(self.level.player, given).resolve();
+        let resolve = |given| self.level.agent_type(given);
         for (name, settings) in in_file_order(tables) {
             // The overrides are to blame only if the table is sound without them.
             let given = overrides.for_agent(name.get_ref()).or(*settings);
@@ -151,7 +162,7 @@ impl<'a> SceneReader<'a> {
 
     fn add_link(&mut self, table: &Spanned<LinkKeys>) -> Result<()> {
         let keys = table.get_ref();
-        let mut link = Link::new(keys.start.y_up(self.up()), keys.end.y_up(self.up()));
+        let mut link = Link::new(self.point(&keys.start)?, self.point(&keys.end)?);
         (link.width, link.cost, link.user_id) = (keys.width, keys.cost, keys.id);
         link.bidirectional = keys.bidirectional.unwrap_or(link.bidirectional);
         link.area = self.area(&keys.area)?.unwrap_or(link.area);
@@ -176,7 +187,7 @@ impl<'a> SceneReader<'a> {
             }
             let since = std::mem::replace(&mut counted, table.span().start)..table.span().start;
             line += self.text.get(since).unwrap_or_default().matches('\n').count() as u32;
-            let (from, to) = (keys.from.y_up(self.up()), keys.to.y_up(self.up()));
+            let (from, to) = (self.point(&keys.from)?, self.point(&keys.to)?);
             let agent = keys.agent.clone().map(Spanned::into_inner);
             Ok(Connection {
                 name: keys.name.clone(),
@@ -199,14 +210,18 @@ impl<'a> SceneReader<'a> {
         self.at(table.span(), set)
     }
 
-    fn up(&self) -> UpAxis {
-        self.level.scene.up_axis()
+    fn axes(&self) -> Axes {
+        self.level.scene.axes()
     }
 
     fn area(&self, name: &Option<SpannedText>) -> Result<Option<Area>> {
+        name.as_ref().map(|name| self.named_area(name)).transpose()
+    }
+
+    fn named_area(&self, name: &SpannedText) -> Result<Area> {
         let areas = self.level.scene.areas();
-        let unknown = |name| self.unknown("area", name, areas.iter().map(|it| it.1), "add it under [areas]");
-        name.as_ref().map(|name| areas.find(name.get_ref()).ok_or_else(|| unknown(name))).transpose()
+        let unknown = || self.unknown("area", name, areas.iter().map(|it| it.1), "add it under [areas]");
+        areas.find(name.get_ref()).ok_or_else(unknown)
     }
 
     fn layer(&self, name: &Option<SpannedText>) -> Result<Option<Layer>> {

@@ -4,7 +4,7 @@ use toml::Spanned;
 use waymesh_core::{Area, Footprint, Gate, Obstacle, Pose, Shape, Volume};
 
 use super::keys::SolidKeys;
-use super::{Result, SceneReader, values};
+use super::{Result, SceneReader};
 use crate::error::quoted;
 
 type SolidTable = Spanned<SolidKeys>;
@@ -75,16 +75,22 @@ impl SceneReader<'_> {
         {
             return Err(needs(&["center"]));
         }
-        Ok((shape, values::pose(keys.center, keys.rotation, self.up())))
+        Ok((self.axes().solid(shape), self.pose(keys.center.as_ref(), &keys.rotation)?))
     }
 
     /// The shape, unless a key is missing, and the keys that it takes.
     fn shape(&self, table: &SolidTable, form: &str) -> Result<(Option<Shape>, &'static [&'static str])> {
-        let (keys, up) = (table.get_ref(), self.up());
+        let (keys, axes) = (table.get_ref(), self.axes());
         let [radius, height] = [&keys.radius, &keys.height].map(|key| key.as_ref().map(|it| *it.get_ref()));
-        let size = keys.size.as_ref().map(|size| size.get_ref().as_size(up));
-        let points = keys.points.as_ref().map(|list| list.get_ref().iter().map(|it| it.y_up(up)).collect());
-        let outline = keys.outline.as_ref().map(|list| list.get_ref().iter().map(|it| it.y_up(up)).collect());
+        let height = height.or(axes.is_2d.then_some(0.0));
+        let size = keys.size.as_ref().map(|size| self.size(size)).transpose()?;
+        let points = keys
+            .points
+            .as_ref()
+            .map(|list| list.get_ref().iter().map(|it| self.point(it)).collect())
+            .transpose()?;
+        let outline =
+            keys.outline.as_ref().map(|list| list.get_ref().iter().map(|it| axes.plan(it.0)).collect());
         let round = radius.zip(height);
         Ok(match form {
             "box" => (size.map(Shape::cuboid), &["size"]),

@@ -1,8 +1,11 @@
 //! Points, rotations and scales in a level's own axes, and what they are in Y-up ones.
 
 use serde::Deserialize;
-use waymesh_core::glam::{DQuat, DVec3, Vec3Swizzles};
-use waymesh_core::{Pose, Quat, UpAxis, Vec2, Vec3};
+use toml::Spanned;
+use waymesh_core::glam::{DQuat, DVec3};
+use waymesh_core::{Coordinates, Pose, Quat, UpAxis, Vec2, Vec3};
+
+use super::SceneReader;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
@@ -24,36 +27,12 @@ fn finite<const N: usize>(numbers: &[f32]) -> Option<[f32; N]> {
     numbers.try_into().ok().filter(|_| numbers.iter().all(|number| number.is_finite()))
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "Vec<f32>")]
-pub(super) struct ScenePoint(Vec3);
-
-impl TryFrom<Vec<f32>> for ScenePoint {
-    type Error = &'static str;
-
-    fn try_from(numbers: Vec<f32>) -> Result<Self, Self::Error> {
-        finite(&numbers)
-            .map(Vec3::from_array)
-            .map(Self)
-            .ok_or("expected three finite numbers, such as [4, 0, 9.5]")
-    }
-}
-
-impl ScenePoint {
-    pub fn y_up(self, up: UpAxis) -> Vec3 {
-        up.to_y_up(self.0)
-    }
-
-    /// As an extent along each axis, which keeps its sign.
-    pub fn as_size(self, up: UpAxis) -> Vec3 {
-        if up == UpAxis::Z { self.0.xzy() } else { self.0 }
-    }
-}
+pub(super) type ScenePoint = Spanned<Coordinates>;
 
 /// Along the two axes that are not up.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<f32>")]
-pub(super) struct PlanPoint(Vec2);
+pub(super) struct PlanPoint(pub Vec2);
 
 impl TryFrom<Vec<f32>> for PlanPoint {
     type Error = &'static str;
@@ -63,12 +42,6 @@ impl TryFrom<Vec<f32>> for PlanPoint {
             .map(Vec2::from_array)
             .map(Self)
             .ok_or("expected two finite numbers, such as [4, 9.5]")
-    }
-}
-
-impl PlanPoint {
-    pub fn y_up(self, up: UpAxis) -> Vec2 {
-        if up == UpAxis::Z { up.to_y_up(self.0.extend(0.0)).xz() } else { self.0 }
     }
 }
 
@@ -110,30 +83,63 @@ fn turn(axis: DVec3, degrees: f32) -> DQuat {
     DQuat::from_vec4((axis * sine).extend(cosine))
 }
 
-pub(super) fn pose(position: Option<ScenePoint>, rotation: Option<Rotation>, up: UpAxis) -> Pose {
-    let rotation = match rotation {
-        None => Quat::IDENTITY,
-        Some(Rotation::AboutUp(degrees)) => turn(DVec3::Y, degrees).as_quat(),
-        Some(Rotation::Any(any)) => Quat::from_vec4(up.to_y_up(any.xyz().as_vec3()).extend(any.w as f32)),
-    };
-    Pose::new(position.unwrap_or_default().y_up(up), rotation)
-}
-
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Numbers")]
-pub(super) struct Scale(pub ScenePoint);
+pub(super) enum Scale {
+    Even(f32),
+    ByAxis(Coordinates),
+}
 
 impl TryFrom<Numbers> for Scale {
     type Error = &'static str;
 
     fn try_from(numbers: Numbers) -> Result<Self, Self::Error> {
-        let factors = match numbers {
-            Numbers::One(factor) => vec![factor; 3],
-            Numbers::Several(factors) => factors,
+        let scale = match numbers {
+            Numbers::One(factor) => factor.is_normal().then_some(Self::Even(factor)),
+            Numbers::Several(factors) => {
+                Coordinates::try_from(factors).ok().filter(|it| !it.contains(&0.0)).map(Self::ByAxis)
+            }
         };
-        let factors = finite(&factors).filter(|factors| !factors.contains(&0.0));
-        factors
-            .map(|it| Self(ScenePoint(Vec3::from_array(it))))
-            .ok_or("a scale is one number or three, finite and not 0")
+        scale.ok_or("a scale is one number or three, finite and not 0")
+    }
+}
+
+impl SceneReader<'_> {
+    pub(super) fn point(&self, point: &ScenePoint) -> super::Result<Vec3> {
+        self.axes().to_y_up(point.get_ref()).map_err(|error| self.error(point.span(), error))
+    }
+
+    pub(super) fn point_or_origin(&self, point: &Option<ScenePoint>) -> super::Result<Vec3> {
+        point.as_ref().map_or(Ok(Vec3::ZERO), |point| self.point(point))
+    }
+
+    pub(super) fn size(&self, size: &ScenePoint) -> super::Result<Vec3> {
+        self.axes().size(size.get_ref()).map_err(|error| self.error(size.span(), error))
+    }
+
+    /// In 2D, heights grow with x.
+    pub(super) fn scale(&self, scale: &Option<Spanned<Scale>>) -> super::Result<Vec3> {
+        let factors = match scale.as_ref().map(|it| (it.span(), *it.get_ref())) {
+            None => Vec3::ONE,
+            Some((_, Scale::Even(factor))) => Vec3::splat(factor),
+            Some((span, Scale::ByAxis(factors))) => self.size(&Spanned::new(span, factors))?,
+        };
+        Ok(if self.axes().is_2d { factors.with_y(factors.x.abs()) } else { factors })
+    }
+
+    pub(super) fn pose(
+        &self,
+        position: Option<&ScenePoint>,
+        rotation: &Option<Spanned<Rotation>>,
+    ) -> super::Result<Pose> {
+        let rotation = match rotation.as_ref().map(|it| (it.span(), *it.get_ref())) {
+            None => Quat::IDENTITY,
+            Some((_, Rotation::AboutUp(degrees))) => self.axes().turn(degrees),
+            Some((span, _)) if self.axes().is_2d => {
+                return Err(self.error(span, "in 2D a rotation is one number, in degrees"));
+            }
+            Some((_, Rotation::Any(any))) => self.axes().rotation(any.as_quat()),
+        };
+        Ok(Pose::new(self.point_or_origin(&position.cloned())?, rotation))
     }
 }

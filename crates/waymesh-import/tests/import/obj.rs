@@ -123,7 +123,7 @@ fn what_is_left_out_earns_one_warning() {
 #[test]
 fn files_that_hold_no_level_are_refused() {
     assert!(matches!(read("level.obj", b""), Err(ImportError::NoFaces { .. })));
-    assert!(matches!(read("level.fbx", b""), Err(ImportError::UnknownFormat { .. })));
+    assert!(matches!(read("level.usd", b""), Err(ImportError::UnknownFormat { .. })));
     assert!(matches!(read("level.obj", b"\x64\x86\x07\x00"), Err(ImportError::Malformed { .. })));
     assert!(matches!(read_model("missing.obj"), Err(ImportError::Unreadable { .. })));
 }

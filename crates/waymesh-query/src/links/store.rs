@@ -25,6 +25,16 @@ pub struct LinkId {
 impl LinkId {
     /// Stale in every navmesh.
     pub(crate) const GONE: Self = Self { number: u32::MAX, generation: 0 };
+
+    /// The id as a number, for another language. It is never 0.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.number)
+    }
+
+    /// The reverse. Another number gives an id that is stale.
+    pub fn from_bits(bits: u64) -> Self {
+        Self { number: bits as u32, generation: (bits >> 32) as u32 }
+    }
 }
 
 /// An end of a link that has no ground near it. The link is not used until it has.

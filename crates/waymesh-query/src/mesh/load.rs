@@ -13,8 +13,8 @@ impl NavMesh {
     /// A navmesh with the agent, grid, areas and layers of `index`, and nothing in it.
     pub fn empty(index: &Index) -> Self {
         let mut settings = Index::new(index.agent_type.clone(), index.grid);
-        (settings.up, settings.areas, settings.layers) =
-            (index.up, index.areas.clone(), index.layers.clone());
+        (settings.up, settings.is_2d) = (index.up, index.is_2d);
+        (settings.areas, settings.layers) = (index.areas.clone(), index.layers.clone());
         let (directory, tiles, area_counts, islands, table_cell, neck_cache, gates, surfaces, links, network) =
             Default::default();
         Self {

@@ -33,7 +33,7 @@ mod topology;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use waymesh_core::{AgentType, Areas, Index, Layer, Layers, Tile, TileCoord, TileGrid, UpAxis};
+use waymesh_core::{AgentType, Areas, Axes, Index, Layer, Layers, Tile, TileCoord, TileGrid, UpAxis};
 
 use directory::Directory;
 pub(crate) use directory::TileSet;
@@ -110,6 +110,11 @@ impl NavMesh {
     /// The up axis of the level's own file. The navmesh itself is always Y-up.
     pub fn up_axis(&self) -> UpAxis {
         self.settings.0.up
+    }
+
+    /// How the level's own points are written.
+    pub fn axes(&self) -> Axes {
+        self.settings.0.axes()
     }
 
     /// The names and costs of its areas.

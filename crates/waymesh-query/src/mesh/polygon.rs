@@ -20,6 +20,16 @@ pub struct PolygonId {
 impl PolygonId {
     /// Stale in every navmesh.
     pub(crate) const GONE: Self = Self { key: Key::NONE, generation: 0 };
+
+    /// The id as numbers, for another language. They are never all 0.
+    pub fn to_bits(self) -> [u32; 3] {
+        [self.key.slot, self.key.index, self.generation]
+    }
+
+    /// The reverse. Other numbers give an id that is stale.
+    pub fn from_bits([slot, index, generation]: [u32; 3]) -> Self {
+        Self { key: Key { slot, index }, generation }
+    }
 }
 
 /// A convex polygon of a navmesh.

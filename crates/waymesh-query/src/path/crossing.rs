@@ -64,6 +64,16 @@ pub struct Crossing {
 }
 
 impl CrossingKind {
+    /// What the command and the bindings call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Link { .. } => "link",
+            Self::Dock { .. } => "dock",
+            Self::Board { .. } => "board",
+            Self::Leave { .. } => "leave",
+        }
+    }
+
     pub(crate) fn of(mesh: &NavMesh, edge: &LinkEdge) -> Self {
         match (edge.owner, edge.span) {
             (EdgeOwner::Link(number), _) => {

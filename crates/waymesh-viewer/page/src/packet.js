@@ -10,6 +10,7 @@
  * @typedef {object} About The facts of the part "about".
  * @property {string} name
  * @property {boolean} is_z_up
+ * @property {boolean} is_2d
  * @property {number | null} triangles
  * @property {number} polygons
  * @property {number} tiles

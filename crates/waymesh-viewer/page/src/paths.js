@@ -37,10 +37,13 @@ export function describePath({ status, length, cost, corners, crossings, micros 
  * @param {Parts} parts
  */
 export function asFlags(ends, parts) {
-  const { is_z_up } = parts.facts("about");
+  const { is_z_up, is_2d } = parts.facts("about");
   /** @type {(point: Vec3) => string} */
-  const typed = ([x, y, z]) =>
-    (is_z_up ? [x, -z, y] : [x, y, z]).map((value) => Number(value.toFixed(2))).join(",");
+  const typed = ([x, y, z]) => {
+    const own = is_z_up ? [x, -z, y] : [x, y, z];
+    if (is_2d) own.splice(is_z_up ? 2 : 1, 1);
+    return own.map((value) => Number(value.toFixed(2))).join(",");
+  };
   return ends.map((point, end) => `--${end ? "to" : "from"} ${typed(point)}`).join(" ");
 }
 

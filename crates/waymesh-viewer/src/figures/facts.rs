@@ -8,7 +8,7 @@ use waymesh::glam::IVec3;
 use waymesh::import::check::{Options, check};
 use waymesh::query::debug::{area_colour, island_colour, islands_by_size};
 use waymesh::query::{NavMesh, Polygon};
-use waymesh::{Scene, UpAxis, Vec3};
+use waymesh::{Mesh, Scene, UpAxis, Vec3};
 
 use crate::board::milliseconds;
 use crate::source::{LevelSource, file_name};
@@ -31,6 +31,7 @@ pub fn about(subject: &Subject, navmesh: &NavMesh) -> Value {
     json!({
         "name": subject.name,
         "is_z_up": navmesh.up_axis() == UpAxis::Z,
+        "is_2d": navmesh.axes().is_2d,
         "triangles": subject.level.as_ref().map(|level| level.1.triangle_count()),
         "polygons": navmesh.polygons().count(),
         "tiles": navmesh.layers().iter().flat_map(|(layer, _)| navmesh.tiles_on(layer)).count(),
@@ -87,6 +88,7 @@ fn outline(subject: &Subject) -> Vec<Vec3> {
     let mut points: Vec<Vec3> = subject.navmesh().polygons().flat_map(Polygon::corners).collect();
     if let (Some((_, scene)), true) = (&subject.level, points.is_empty()) {
         points.extend(scene.meshes().iter().flat_map(|mesh| mesh.vertices()).filter(|it| it.is_finite()));
+        points.extend(scene.meshes().iter().filter_map(Mesh::terrain).flat_map(|it| it.bounds()));
     }
     if points.is_empty() {
         return vec![Vec3::NEG_ONE, Vec3::ONE];

@@ -14,6 +14,8 @@ use crate::board::BoardPart;
 const SMOOTH: f32 = 0.82;
 /// A machine that draws slowly shows only this many faces of a view that is moving.
 const DRAFT_FACES: usize = 20_000;
+/// A terrain is drawn with at most this many squares along a side.
+const TERRAIN_SQUARES: u32 = 512;
 
 /// Triangles that share their equal vertices.
 #[derive(Default)]
@@ -25,7 +27,8 @@ pub struct WeldedMesh {
 /// If the level is mostly under a roof, the faces that are seen from inside it come first. Their creases
 /// are also given as lines, each with a normal for a colour, so that it can go when its face turns away.
 pub fn level(scene: &Scene, navmesh: &NavMesh) -> BoardPart {
-    let fixed = scene.meshes().iter().filter(|mesh| !mesh.dynamic).cloned();
+    let fixed =
+        scene.meshes().iter().filter(|mesh| !mesh.dynamic).map(|mesh| mesh.triangulated(TERRAIN_SQUARES));
     let placed = scene.placements().iter();
     let placed = placed.flat_map(|it| scene.meshes_of_prefab(&it.prefab).map(|mesh| mesh.posed(it.pose)));
     let mut surface = WeldedMesh::welding(fixed.chain(placed));

@@ -59,7 +59,7 @@ impl World {
             return Ok(None);
         }
         fn settings(index: &Index) -> impl PartialEq {
-            (&index.agent_type_name, &index.agent_type, index.grid, index.up, &index.areas, &index.layers)
+            (&index.agent_type_name, &index.agent_type, index.grid, index.axes(), &index.areas, &index.layers)
         }
         if !store.indexes().iter().map(settings).eq(self.level.indexes.iter().map(settings)) {
             return Err(WorldError::OtherSettings { folder: path.into() });

@@ -145,7 +145,7 @@ fn a_bake_warns_of_the_end_that_finds_no_ground() {
     scene.add_link(Link::new(WEST, EAST)).unwrap();
     scene.add_link(Link::new(WEST, [50.0, 0.0, 4.0])).unwrap();
     let warnings = bake_folder(&scene, tempfile::tempdir().unwrap()).unwrap();
-    assert!(matches!(&warnings[..], [only] if only.contains("[50, 0, 4]") && only.contains("at its end")));
+    assert!(matches!(&warnings[..], [only] if only.contains("50,0,4") && only.contains("at its end")));
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn a_seed_with_no_ground_earns_a_warning_and_alone_hides_nothing() {
     scene.clear_seeds();
     scene.add_seed([4.0, 9.0, 3.0].into()).unwrap();
     let warnings = bake_folder(&scene, &folder).unwrap();
-    assert!(warnings.len() == 1 && warnings[0].contains("4, 9, 3"), "{warnings:?}");
+    assert!(warnings.len() == 1 && warnings[0].contains("4,9,3"), "{warnings:?}");
     assert_eq!(kept(&scene, [[4.0, 0.0, 3.0], [16.0, 0.0, 3.0]]), [true; 2]);
 }
 

@@ -24,7 +24,7 @@ use crate::points::{Trip, read_trips};
 use agent_flags::AgentFlags;
 use orders::OrderFlags;
 
-const TRACE_HEADING: &str = "step,agent,x,y,z";
+const TRACE_HEADING: &str = "step,agent,x,y";
 const MOST_STEPS: f64 = 1e7;
 /// About the most points in all the trails of a picture. Longer runs are sampled less often.
 const TRAIL_POINTS: usize = 500_000;
@@ -34,7 +34,7 @@ const TRAIL_POINTS: usize = 500_000;
 pub struct RunCrowd {
     #[command(flatten)]
     folder: Folder,
-    /// A file with an agent's start and goal on each line: six numbers. A heading may add radius, speed and group
+    /// A file with an agent's start and goal on each line: six numbers, or four on a 2D level. A heading may add radius, speed and group
     #[arg(long, value_name = "FILE")]
     pairs: PathBuf,
     /// How long they walk
@@ -100,7 +100,8 @@ impl RunCrowd {
         let steps = (f64::from(self.seconds) * f64::from(self.rate)).round().max(1.0);
         ensure!(steps <= MOST_STEPS, "--seconds and --rate make {steps} steps, but the most is {MOST_STEPS}");
         self.trace.as_deref().map(check_trace_file).transpose()?;
-        let (trips, navmesh) = (read_trips(&self.pairs, console)?, self.folder.load()?);
+        let navmesh = self.folder.load()?;
+        let trips = read_trips(&self.pairs, navmesh.axes(), console)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build()?;
         let outcome = pool.install(|| {
             let mut walk = Simulation::new(&navmesh, &trips, &self)?;
@@ -116,7 +117,7 @@ impl RunCrowd {
             }
             if let Some(file) = &self.picture {
                 let marks = Marks { trails: std::mem::take(&mut walk.trails), ..Marks::default() };
-                Picture::of(&navmesh, &Look::default(), &marks)?.write(file)?;
+                Picture::of(&navmesh, &Look::of(&navmesh), &marks)?.write(file)?;
             }
             anyhow::Ok(walk.outcome())
         })?;
@@ -138,9 +139,8 @@ struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    /// `trips` are in the level's own axes.
     fn new(navmesh: &'a NavMesh, trips: &[Trip], flags: &RunCrowd) -> Result<Self> {
-        let (mut crowd, up, file) = (Crowd::new(navmesh), navmesh.up_axis(), &flags.pairs);
+        let (mut crowd, file) = (Crowd::new(navmesh), &flags.pairs);
         let usual = flags.agents.settings(navmesh, &mut crowd)?;
         let refusal = |number: usize, end: &str, error: CrowdError| {
             let place = format!("{}: the {end} of pair {}", file.display(), number + 1);
@@ -153,7 +153,7 @@ impl<'a> Simulation<'a> {
         };
         let mut assignments = Vec::with_capacity(trips.len());
         for (number, trip) in trips.iter().enumerate() {
-            let (mut settings, [start, goal]) = (usual.clone(), trip.ends.map(|end| up.to_y_up(end)));
+            let (mut settings, [start, goal]) = (usual.clone(), trip.ends);
             (settings.radius, settings.max_speed) =
                 (trip.radius.unwrap_or(usual.radius), trip.speed.unwrap_or(usual.max_speed));
             let agent = crowd.add(start, settings).map_err(|error| refusal(number, "start", error))?;
@@ -169,7 +169,8 @@ impl<'a> Simulation<'a> {
     }
 
     fn run(&mut self, steps: u32, rate: f32, mut trace: Option<&mut dyn Write>) -> Result<()> {
-        trace.iter_mut().try_for_each(|trace| writeln!(trace, "{TRACE_HEADING}"))?;
+        let third = if self.navmesh.axes().is_2d { "" } else { ",z" };
+        trace.iter_mut().try_for_each(|trace| writeln!(trace, "{TRACE_HEADING}{third}"))?;
         let stride = (steps as usize).saturating_mul(self.trails.len()) / TRAIL_POINTS + 1;
         for step in 0..steps {
             let started = Instant::now();
@@ -189,8 +190,12 @@ impl<'a> Simulation<'a> {
 
     fn write_places(&self, step: u32, trace: &mut dyn Write) -> std::io::Result<()> {
         self.crowd.agents().try_for_each(|agent| {
-            let Vec3 { x, y, z } = self.navmesh.up_axis().to_level(agent.position()) + 0.0;
-            writeln!(trace, "{step},{},{x},{y},{z}", agent.id().index())
+            writeln!(
+                trace,
+                "{step},{},{}",
+                agent.id().index(),
+                self.navmesh.axes().to_level(agent.position())
+            )
         })
     }
 

@@ -32,13 +32,17 @@ pub struct Look {
     pub longer_side: u32,
     /// What colours tell, or `None` for height.
     pub colouring: Option<Colouring>,
+    /// The heights that are shown.
     pub storey: Storey,
+    /// Whether it has a legend and a scale.
     pub has_legend: bool,
 }
 
-impl Default for Look {
-    fn default() -> Self {
-        Self { longer_side: 1600, colouring: None, storey: Storey::ALL, has_legend: true }
+impl Look {
+    /// The usual one for `navmesh`.
+    pub fn of(navmesh: &NavMesh) -> Self {
+        let colouring = navmesh.axes().is_2d.then_some(Colouring::Area);
+        Self { longer_side: 1600, colouring, storey: Storey::ALL, has_legend: true }
     }
 }
 

@@ -13,7 +13,8 @@ use waymesh::glam::Vec2;
 use super::{BACKGROUND, Colour, Fill, Pen, Picture, PictureShape, lettering};
 
 impl Picture {
-    pub(super) fn write_png(&self, out: &mut dyn Write) -> Result<()> {
+    /// Writes it as a PNG.
+    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
         let mut canvas = Pixmap::new(self.size.x, self.size.y).context("the picture has no size")?;
         canvas.fill(colour(BACKGROUND));
         for shape in &self.shapes {

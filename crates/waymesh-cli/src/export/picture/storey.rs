@@ -8,25 +8,26 @@ use waymesh::query::Polygon;
 
 use super::view::span;
 
+/// A range of heights.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Storey {
-    pub low: f32,
-    pub high: f32,
+    pub(super) low: f32,
+    pub(super) high: f32,
 }
 
 impl Storey {
-    pub const ALL: Self = Self { low: f32::NEG_INFINITY, high: f32::INFINITY };
+    pub(super) const ALL: Self = Self { low: f32::NEG_INFINITY, high: f32::INFINITY };
 
-    pub fn holds(self, point: Vec3) -> bool {
+    pub(super) fn holds(self, point: Vec3) -> bool {
         (self.low..=self.high).contains(&point.y)
     }
 
-    pub fn touches(self, polygon: Polygon) -> bool {
+    pub(super) fn touches(self, polygon: Polygon) -> bool {
         let [low, high] = span(polygon.triangles().flatten().map(|corner| corner.y));
         low <= self.high && self.low <= high
     }
 
-    pub fn clip_line(self, [a, b]: [Vec3; 2]) -> Option<[Vec3; 2]> {
+    pub(super) fn clip_line(self, [a, b]: [Vec3; 2]) -> Option<[Vec3; 2]> {
         let within = |end: Vec3| match self.holds(end) {
             true => end,
             false => a.lerp(b, (end.y.clamp(self.low, self.high) - a.y) / (b.y - a.y)),
@@ -35,7 +36,7 @@ impl Storey {
     }
 
     /// The part of a flat, convex outline that is within it. Corners may repeat.
-    pub fn clip_outline(self, corners: &[Vec3]) -> Vec<Vec3> {
+    pub(super) fn clip_outline(self, corners: &[Vec3]) -> Vec<Vec3> {
         let sides = corners.iter().zip(corners.iter().cycle().skip(1));
         let mut kept: Vec<_> =
             sides.filter_map(|(&from, &to)| self.clip_line([from, to])).flatten().collect();

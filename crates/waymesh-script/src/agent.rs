@@ -1,11 +1,12 @@
 //! An agent's settings, and formations.
 
 use serde::{Deserialize, Serialize};
-use waymesh::crowd::{AgentSettings, Avoidance, Formation, FormationShape};
-use waymesh::query::NavMesh;
+use waymesh_core::{Axes, Coordinates};
+use waymesh_crowd::{AgentSettings, Avoidance, Formation, FormationShape};
+use waymesh_query::NavMesh;
 
-use crate::arguments::Outcome;
-use crate::filter::{ByArea, QualityName, by_area};
+use crate::Outcome;
+use crate::query::{ByArea, QualityName, by_area};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -20,8 +21,9 @@ enum AvoidanceName {
 /// Declares the options, with the settings that cross as they are.
 macro_rules! agent_options {
     ($($name:ident: $kind:ty),*) => {
+        /// Some of an agent's settings.
         #[derive(Deserialize)]
-        #[serde(deny_unknown_fields, rename_all = "camelCase")]
+        #[serde(deny_unknown_fields)]
         pub struct AgentOptions {
             $($name: Option<$kind>,)*
             avoidance: Option<AvoidanceName>,
@@ -33,8 +35,8 @@ macro_rules! agent_options {
             filter: Option<Option<u8>>,
         }
 
+        /// Those of an agent's settings that are plain values.
         #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
         pub struct SettingsReport {
             $($name: $kind,)*
             filter: Option<u8>,
@@ -47,6 +49,7 @@ macro_rules! agent_options {
         }
 
         impl SettingsReport {
+            /// As they are.
             pub fn of(settings: &AgentSettings) -> Self {
                 Self { $($name: settings.$name,)* filter: settings.filter }
             }
@@ -65,6 +68,7 @@ fn given<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Option<Option<u8
 }
 
 impl AgentOptions {
+    /// `settings`, with these in their place.
     pub fn on(self, mut settings: AgentSettings, navmesh: &NavMesh) -> Outcome<AgentSettings> {
         self.copy_to(&mut settings);
         settings.filter = self.filter.unwrap_or(settings.filter);
@@ -92,17 +96,19 @@ enum ShapeName {
     Block,
 }
 
+/// A shape or slots.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FormationOptions {
     shape: Option<ShapeName>,
     slots: Option<Vec<[f32; 2]>>,
     gap: Option<f32>,
-    facing: Option<[f32; 3]>,
+    facing: Option<Coordinates>,
 }
 
 impl FormationOptions {
-    pub fn formation(self) -> Outcome<Formation> {
+    /// The formation.
+    pub fn formation(self, axes: Axes) -> Outcome<Formation> {
         let mut formation = Formation::new(match (self.shape, self.slots) {
             (Some(ShapeName::Line), None) => FormationShape::Line,
             (Some(ShapeName::Column), None) => FormationShape::Column,
@@ -110,7 +116,7 @@ impl FormationOptions {
             (None, Some(slots)) => FormationShape::Slots(slots.into_iter().map(Into::into).collect()),
             _ => return Err("a formation needs either a shape or slots".into()),
         });
-        (formation.gap, formation.facing) = (self.gap, self.facing.map(Into::into));
+        (formation.gap, formation.facing) = (self.gap, self.facing.map(|it| axes.to_y_up(&it)).transpose()?);
         Ok(formation)
     }
 }
