@@ -46,6 +46,7 @@ struct Level {
         navmesh = waymesh::NavMesh(wm_navmesh_from_detour, bytes.data(), bytes.size(), WM_Y_UP);
         for (size_t i = 0; const char *warning = wm_navmesh_warning(navmesh, i); i++) std::puts(warning);
         check(wm_query_set_flags(query, navmesh, WALK, SHUT)); // setIncludeFlags, setExcludeFlags
+        check(wm_navmesh_set_filter(navmesh, query));          // The search tables are then for this filter.
         // queryPolygons, by corners and not half extents. Keep them: once they are shut, the filter hides them.
         door = list<WmPolygon>(wm_query_polygons_in_box, query, navmesh, DOOR_MIN, DOOR_MAX);
         expect(!door.empty(), "the door has no polygons");

@@ -92,7 +92,9 @@ typedef enum WmEventKind {
 } WmEventKind;
 
 // The polygons between a walker and its goal, for a game that does its own steering. Give each call the same query's
-// settings, and the navmesh as it is now. When the ground on the way to its next corners changes, it repairs itself.
+// settings, and the navmesh as it is now. When the ground on the way to its next corners changes, it repairs itself,
+// by a search that is not sliced. If the ground under the walker closes, it moves to the nearest within the query's extents;
+// with none there, calls give WM_OFF_MESH until you widen those.
 typedef struct WmCorridor WmCorridor;
 
 // Agents that follow paths and avoid each other.
@@ -684,7 +686,7 @@ enum WmStatus wm_navmesh_find_layer(const struct WmNavMesh *navmesh, const char 
 // Opens or shuts a gate. A world has `wm_world_set_gate_open` instead.
 enum WmStatus wm_navmesh_set_gate_open(struct WmNavMesh *navmesh, const char *name, bool open);
 
-// The walkable surface, to draw: three corners for each triangle.
+// The walkable surface, to draw: three corners for each triangle, clockwise seen from above.
 enum WmStatus wm_navmesh_triangles(const struct WmNavMesh *navmesh,
                                    struct WmVec3 *corners,
                                    size_t capacity,
@@ -798,7 +800,8 @@ enum WmStatus wm_corridor_plan(struct WmCorridor *corridor,
                                const struct WmNavMesh *navmesh,
                                struct WmVec3 goal);
 
-// Up to `capacity` of the corners ahead. Unlike other lists, this one is never too long.
+// Up to `capacity` of the corners ahead, without the walker's position. There is always one, and the last of all is the
+// corridor's end or the start of a crossing. Unlike other lists, this one is never too long.
 enum WmStatus wm_corridor_corners(struct WmCorridor *corridor,
                                   struct WmQuery *query,
                                   const struct WmNavMesh *navmesh,
@@ -838,7 +841,7 @@ enum WmStatus wm_corridor_repair(struct WmCorridor *corridor,
                                  const struct WmNavMesh *navmesh,
                                  bool *has_changed);
 
-// Whether its first `lookahead` polygons can still be used.
+// Whether its first `lookahead` polygons can still be used. SIZE_MAX checks them all.
 enum WmStatus wm_corridor_is_valid(const struct WmCorridor *corridor,
                                    struct WmQuery *query,
                                    const struct WmNavMesh *navmesh,
@@ -894,7 +897,7 @@ enum WmStatus wm_query_set_surcharge(struct WmQuery *query,
                                      WmSurcharge surcharge,
                                      void *user);
 
-// Makes the query's filter the navmesh's own, for which it keeps its search tables, and which its crowds start from.
+// Makes the query's filter the navmesh's own, for which it keeps its search tables, and which agents with no filter use.
 // Do this for a filter that many long paths use, such as the costs and flags of an imported navmesh.
 enum WmStatus wm_navmesh_set_filter(struct WmNavMesh *navmesh,
                                     const struct WmQuery *query);
@@ -1038,7 +1041,7 @@ enum WmStatus wm_query_crossed(const struct WmQuery *query,
                                size_t capacity,
                                size_t *count);
 
-// Those in the box between two corners, connected or not.
+// Those that the query admits in the box between two corners, connected or not.
 enum WmStatus wm_query_polygons_in_box(struct WmQuery *query,
                                        const struct WmNavMesh *navmesh,
                                        struct WmVec3 corner,
@@ -1099,7 +1102,8 @@ enum WmStatus wm_search_new(struct WmSearch **search);
 
 void wm_search_free(struct WmSearch *search);
 
-// Gives up any earlier search, and begins one for what `wm_query_path` would find now.
+// Gives up any earlier search, and begins one for what `wm_query_path` would find now. The first question after an edit also
+// does the upkeep that `wm_navmesh_tend` has not done.
 enum WmStatus wm_search_begin(struct WmSearch *search,
                               struct WmQuery *query,
                               const struct WmNavMesh *navmesh,
@@ -1396,8 +1400,10 @@ enum WmStatus wm_agent_set_area_cost(struct WmCrowd *crowd, WmAgentId agent, WmA
 // What its top speed is multiplied by on an area.
 enum WmStatus wm_agent_set_area_speed(struct WmCrowd *crowd, WmAgentId agent, WmArea area, float factor);
 
-// Gives it one of the filters of `wm_crowd_set_filter`, or WM_NO_FILTER. Its own mask and costs apply on top.
-enum WmStatus wm_agent_set_filter(struct WmCrowd *crowd, WmAgentId agent, int32_t number);
+// Gives it a filter that `wm_crowd_set_filter` has already set, or WM_NO_FILTER. Its own mask and costs apply on top.
+enum WmStatus wm_agent_set_filter(struct WmCrowd *crowd,
+                                  WmAgentId agent,
+                                  int32_t number);
 
 // If false, it moves only the way that it faces, as cavalry and vehicles do. The default is true.
 enum WmStatus wm_agent_set_moves_sideways(struct WmCrowd *crowd, WmAgentId agent, bool moves_sideways);

@@ -204,7 +204,7 @@ pub unsafe extern "C" fn wm_navmesh_set_gate_open(
     WmNavMesh::change(navmesh, |mesh, _| Ok(mesh.set_gate_open(unsafe { text("name", name) }?, open)?))
 }
 
-/// The walkable surface, to draw: three corners for each triangle.
+/// The walkable surface, to draw: three corners for each triangle, clockwise seen from above.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wm_navmesh_triangles(
     navmesh: Option<&WmNavMesh>,

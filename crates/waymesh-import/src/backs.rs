@@ -52,7 +52,7 @@ pub(crate) fn backs(faces: &[Face], up: UpAxis) -> FxHashSet<usize> {
     flipped.map(|face| face.number()).collect()
 }
 
-/// The sets of an object's vertices, whose numbers are consecutive.
+/// The sets of an object's vertices, whose numbers are consecutive. Those in one place count as one.
 struct Joined {
     first: u32,
     sets: Sets,
@@ -62,9 +62,13 @@ impl Joined {
     fn of(faces: &[Face]) -> Self {
         let corners = || faces.iter().flat_map(|face| face.corners()).copied();
         let (first, last) = (corners().min().unwrap_or(0), corners().max().unwrap_or(0));
-        let mut sets = Sets::new((last - first) as usize + 1);
-        for pair in faces.iter().flat_map(|face| face.corners().windows(2)) {
-            sets.join(pair[0] - first, pair[1] - first);
+        let (mut sets, mut by_place) = (Sets::new((last - first) as usize + 1), FxHashMap::default());
+        for face in faces {
+            for (number, &corner) in face.corners().iter().enumerate() {
+                let twin = *by_place.entry(face.point(number).to_array().map(f64::to_bits)).or_insert(corner);
+                sets.join(corner - first, twin - first);
+                sets.join(corner - first, face.corners()[0] - first);
+            }
         }
         Self { first, sets }
     }

@@ -23,6 +23,8 @@ pub struct Model {
     pub(crate) nodes: Vec<Node>,
     /// Their materials, whose names are the first of `names`.
     pub(crate) materials: Vec<Material>,
+    /// Whether all its faces count as double-sided.
+    pub(crate) is_double_sided: bool,
     /// The other files that it was read from.
     pub(crate) sources: Vec<PathBuf>,
 }
@@ -270,7 +272,7 @@ impl<'a> Face<'a> {
     }
 
     pub(crate) fn is_double_sided(self) -> bool {
-        self.gltf_material().is_some_and(|material| material.double_sided)
+        self.mesh.is_double_sided || self.gltf_material().is_some_and(|material| material.double_sided)
     }
 
     /// Its place in the mesh.

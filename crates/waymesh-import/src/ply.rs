@@ -49,7 +49,9 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Model, Problem> {
     let first_line = lines(&header_text).count() as u32 + 1;
     let lines = (first_line..).zip(lines(&body_text)).filter(|(_, line)| !line.is_empty());
     let mut source = Body { encoding: header.encoding, bytes: body, lines };
-    let mut mesh = Model::default();
+    // Blender 3 writes a mirrored object inside out.
+    let is_double_sided = header.comments.iter().any(|comment| comment.contains("blender"));
+    let mut mesh = Model { is_double_sided, ..Model::default() };
     for (name, definition) in &header.elements {
         for _ in 0..definition.count {
             let (line, element) = source.next(definition)?;

@@ -156,6 +156,16 @@ impl Filter {
         self.has_rules || self.tests_flags()
     }
 
+    fn is_a_copy_of(&self, other: &Self) -> bool {
+        fn address<T>(rule: &Option<PolygonRule<T>>) -> Option<*const ()> {
+            rule.as_ref().map(|rule| Arc::as_ptr(rule).cast())
+        }
+        let tests = |it: &Self| {
+            (it.mask, it.include_flags, it.exclude_flags, address(&it.rule), address(&it.surcharge))
+        };
+        tests(self) == tests(other) && self.locked == other.locked && self.costs == other.costs
+    }
+
     /// Whether its flags, locked gates or rules may refuse or surcharge some polygon of `tile`.
     pub(crate) fn tests_may_refuse(&self, tile: &JoinedTile) -> bool {
         let is_locked =
@@ -200,6 +210,9 @@ pub(crate) struct FilteredMesh<'a> {
 impl<'a> FilteredMesh<'a> {
     #[inline]
     pub fn new(mesh: &'a NavMesh, filter: &'a Filter) -> Self {
+        // The tables serve a filter with tests only if it is the navmesh's own, which is known by its address.
+        let filter =
+            if filter.has_tests() && filter.is_a_copy_of(mesh.filter()) { mesh.filter() } else { filter };
         let (mut least_rate, mut most) = (f32::MAX, 0.0_f32);
         for area in set_bits(mesh.areas_present() & AreaSet::from(filter.mask)) {
             (least_rate, most) = (least_rate.min(filter.costs[area]), most.max(filter.costs[area]));

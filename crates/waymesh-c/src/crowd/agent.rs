@@ -100,7 +100,7 @@ fn set_entry(entries: &mut Vec<(Area, f32)>, area: Area, value: f32) {
 /// Stands for no filter of the crowd's.
 pub const WM_NO_FILTER: i32 = -1;
 
-/// Gives it one of the filters of `wm_crowd_set_filter`, or WM_NO_FILTER. Its own mask and costs apply on top.
+/// Gives it a filter that `wm_crowd_set_filter` has already set, or WM_NO_FILTER. Its own mask and costs apply on top.
 #[unsafe(no_mangle)]
 pub extern "C" fn wm_agent_set_filter(
     crowd: Option<&mut WmCrowd>,

@@ -13,7 +13,9 @@ use crate::polygon::WmPolygon;
 use crate::status::{Outcome, WmStatus, guard, invalid};
 
 /// The polygons between a walker and its goal, for a game that does its own steering. Give each call the same query's
-/// settings, and the navmesh as it is now. When the ground on the way to its next corners changes, it repairs itself.
+/// settings, and the navmesh as it is now. When the ground on the way to its next corners changes, it repairs itself,
+/// by a search that is not sliced. If the ground under the walker closes, it moves to the nearest within the query's extents;
+/// with none there, calls give WM_OFF_MESH until you widen those.
 pub struct WmCorridor {
     corridor: Corridor,
     axes: Axes,
@@ -112,7 +114,8 @@ pub extern "C" fn wm_corridor_plan(
     })
 }
 
-/// Up to `capacity` of the corners ahead. Unlike other lists, this one is never too long.
+/// Up to `capacity` of the corners ahead, without the walker's position. There is always one, and the last of all is the
+/// corridor's end or the start of a crossing. Unlike other lists, this one is never too long.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wm_corridor_corners(
     corridor: Option<&mut WmCorridor>,
@@ -195,7 +198,7 @@ pub extern "C" fn wm_corridor_repair(
     })
 }
 
-/// Whether its first `lookahead` polygons can still be used.
+/// Whether its first `lookahead` polygons can still be used. SIZE_MAX checks them all.
 #[unsafe(no_mangle)]
 pub extern "C" fn wm_corridor_is_valid(
     corridor: Option<&WmCorridor>,

@@ -131,7 +131,7 @@ pub unsafe extern "C" fn wm_query_set_surcharge(
     })
 }
 
-/// Makes the query's filter the navmesh's own, for which it keeps its search tables, and which its crowds start from.
+/// Makes the query's filter the navmesh's own, for which it keeps its search tables, and which agents with no filter use.
 /// Do this for a filter that many long paths use, such as the costs and flags of an imported navmesh.
 #[unsafe(no_mangle)]
 pub extern "C" fn wm_navmesh_set_filter(

@@ -84,7 +84,7 @@ pub unsafe extern "C" fn wm_query_crossed(
     })
 }
 
-/// Those in the box between two corners, connected or not.
+/// Those that the query admits in the box between two corners, connected or not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wm_query_polygons_in_box(
     query: Option<&mut WmQuery>,

@@ -35,7 +35,8 @@ pub extern "C" fn wm_search_free(search: Option<Box<WmSearch>>) {
     drop(search);
 }
 
-/// Gives up any earlier search, and begins one for what `wm_query_path` would find now.
+/// Gives up any earlier search, and begins one for what `wm_query_path` would find now. The first question after an edit also
+/// does the upkeep that `wm_navmesh_tend` has not done.
 #[unsafe(no_mangle)]
 pub extern "C" fn wm_search_begin(
     mut search: Option<&mut WmSearch>,

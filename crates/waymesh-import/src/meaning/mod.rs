@@ -42,7 +42,7 @@ pub(crate) fn level_of_mesh(
     rules: &[Rule],
     blank: Scene,
 ) -> Result<Level, ImportError> {
-    let scene = if rules.is_empty() && mesh.nodes.is_empty() {
+    let scene = if rules.is_empty() && mesh.nodes.is_empty() && !mesh.is_double_sided {
         mesh.added_to(blank, up)
     } else {
         let mut builder = SceneBuilder::new(blank, up);

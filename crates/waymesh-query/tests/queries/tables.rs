@@ -177,6 +177,10 @@ fn a_filter_that_is_made_the_navmeshs_own_gets_the_same_paths_in_fewer_steps() {
         assert_eq!(a, b);
     }
     assert!(10 * steps(&own, own.filter(), start, goal) < steps(&navmesh, &filter, start, goal));
+
+    let flagged = navmesh.filter().clone().with_exclude_flags(0x10).with_include_flags(0xff);
+    own.set_filter(flagged.clone());
+    assert_eq!(steps(&own, &flagged, start, goal), steps(&navmesh, navmesh.filter(), start, goal));
 }
 
 #[test]
