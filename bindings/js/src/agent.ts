@@ -122,7 +122,7 @@ export class Agent<V = Vec3> {
   get settings(): Readonly<
     Required<Omit<AgentSettings, "avoidance" | "areaCosts" | "areaSpeeds" | "pathQuality">>
   > {
-    return Object.freeze(parse(this.#crowd.settings(this.id)));
+    return Object.freeze(parse<Agent["settings"]>(this.#crowd.settings(this.id)));
   }
 
   /** Changes the settings that are given. */
