@@ -28,12 +28,12 @@ impl ConnectedFaces {
     }
 }
 
-/// The numbers of those of an object's triangles whose backs are floors.
+/// The numbers of those of an object's faces whose backs are floors.
 pub(crate) fn backs(faces: &[Face], up: UpAxis) -> FxHashSet<usize> {
     let up = up.to_level(Vec3::Y).as_dvec3();
     let facing = |face: &Face| {
-        let [a, b, c] = [0, 1, 2].map(|corner| face.point(corner));
-        (b - a).cross(c - a)
+        let spoke = |corner| face.point(corner) - face.point(0);
+        (2..face.corners().len()).map(|corner| spoke(corner - 1).cross(spoke(corner))).sum::<DVec3>()
     };
     let candidates: Vec<&Face> =
         faces.iter().filter(|it| it.is_double_sided() && facing(it).dot(up) < 0.0).collect();

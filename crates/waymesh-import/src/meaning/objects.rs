@@ -157,8 +157,10 @@ impl<'a> Objects<'a> {
     ) -> Checked {
         let style = self.builder.style(meaning, owner)?;
         let point = |corner: u32| self.mesh.vertices[!corner as usize].as_dvec3();
-        for face in faces.iter().filter(|face| backs.contains(&face.number())) {
-            self.builder.triangle(style, 0, [2, 1, 0].map(|at| !face.corners()[at]), point);
+        for [a, b, c] in
+            faces.iter().filter(|face| backs.contains(&face.number())).flat_map(|it| it.triangles())
+        {
+            self.builder.triangle(style, 0, [!c, !b, !a], point);
         }
         Ok(())
     }
