@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Serialize, Serializer};
 use waymesh_core::codec::{self, Body, TABLES_MAGIC, invalid};
 use waymesh_core::{FormatError, TileCoord};
 use waymesh_store::{LoadError, Store};
@@ -22,13 +23,12 @@ use crate::{Filter, NavMesh};
 const NODE_BYTES: usize = 4 + 4 + 16 + 4 + 2 * LANDMARKS;
 
 #[derive(Serialize, Deserialize)]
-struct TablesFile<'a> {
+struct TablesFile<Tiles> {
     quantum: f64,
-    #[serde(borrow)]
-    tiles: Vec<TableRecord<'a>>,
+    tiles: Tiles,
 }
 
-impl Body for TablesFile<'_> {
+impl<Tiles: Serialize> Body for TablesFile<Tiles> {
     const MAGIC: [u8; 4] = TABLES_MAGIC;
     const KIND: &'static str = "tables";
     const VERSION: u32 = 2;
@@ -48,28 +48,36 @@ struct TableRecord<'a> {
     arrays: [&'a [u8]; 5],
 }
 
-impl NavMesh {
-    /// The contents of a tables file for this navmesh, as its level has just been loaded. A bake calls it.
-    pub fn tables_to_bytes(&self) -> Vec<u8> {
-        let mut mesh = self.clone();
-        mesh.survey();
-        let (tables, mut numbers) = (mesh.tables(), vec![0; mesh.slot_count()]);
+/// A list of [`TableRecord`]s that are made one at a time, since the tables of a large level are most of a bake's memory.
+struct RecordsOf<'a>(&'a NavMesh);
+
+impl Serialize for RecordsOf<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mesh, tables, mut numbers) = (self.0, self.0.tables(), vec![0; self.0.slot_count()]);
         (0..).zip(mesh.joined_tiles()).for_each(|(number, (slot, _))| numbers[slot as usize] = number);
-        let arrays: Vec<_> =
-            mesh.joined_tiles().map(|(slot, _)| arrays_of(tables.tile(slot), &numbers)).collect();
-        let tiles = mesh.joined_tiles().zip(&arrays).map(|((slot, tile), arrays)| {
+        let mut list = serializer.serialize_seq(Some(mesh.joined_tiles().count()))?;
+        for (slot, tile) in mesh.joined_tiles() {
             let table = tables.tile(slot);
-            TableRecord {
+            list.serialize_element(&TableRecord {
                 place: place_of(tile),
                 fingerprint: fingerprint(tile),
                 rim_hash: table.rim_hash,
                 has_edges: table.stale == 0,
                 node_bits: table.node_bits as u8,
                 seen_count: table.seen_count,
-                arrays: arrays.each_ref().map(Vec::as_slice),
-            }
-        });
-        codec::seal(&TablesFile { quantum: tables.quantum, tiles: tiles.collect() })
+                arrays: arrays_of(table, &numbers).each_ref().map(Vec::as_slice),
+            })?;
+        }
+        list.end()
+    }
+}
+
+impl NavMesh {
+    /// The contents of a tables file for this navmesh, as its level has just been loaded. A bake calls it.
+    pub fn tables_to_bytes(&self) -> Vec<u8> {
+        let mut mesh = self.clone();
+        mesh.survey();
+        codec::seal(&TablesFile { quantum: mesh.tables().quantum, tiles: RecordsOf(&mesh) })
     }
 
     /// Takes the search tables that `store` has for the agent type called `agent`, or else for the first. Tiles
@@ -108,7 +116,7 @@ impl NavMesh {
     /// The tables, and the slots of the tiles that they do not fit.
     fn decode(
         &self,
-        file: &TablesFile,
+        file: &TablesFile<Vec<TableRecord>>,
         is_as_baked: impl Fn(&JoinedTile, u64) -> bool,
     ) -> Result<Option<(Tables, Vec<u32>)>, FormatError> {
         let slots = file.tiles.iter().map(|record| self.slot_at(record.place));
